@@ -1,0 +1,6 @@
+add_library(lstrace-plugin MODULE Plugin.cpp)
+target_link_libraries(lstrace-plugin PRIVATE lstrace-pass-support)
+set_target_properties(lstrace-plugin PROPERTIES
+  PREFIX ""
+  OUTPUT_NAME lstrace-${LLVM_VERSION_MAJOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lstrace)

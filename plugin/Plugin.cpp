@@ -1,0 +1,15 @@
+// The plugin's entry point: which pass runs where in clang's pipeline.
+#include "LLVMCompat.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include LSTRACE_PASS_PLUGIN_HEADER
+
+using namespace llvm;
+
+static void registerPasses(PassBuilder &) {}
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "lstrace", LLVM_VERSION_STRING,
+          registerPasses};
+}

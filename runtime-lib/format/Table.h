@@ -1,0 +1,216 @@
+// A translation unit's table: the names, types and sites that its records
+// refer to. The plugin writes it, the runtime copies it, the reader parses it.
+//
+//     XXH3-64 of the rest, little-endian | Symbols | vector<Run>
+//
+// Numbers and enums are ULEB128. A string or vector is its length, then its
+// elements. A struct is its fields, in the order of its `fields` function.
+#ifndef LSTRACE_FORMAT_TABLE_H
+#define LSTRACE_FORMAT_TABLE_H
+
+#include "format/Extent.h"
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace lstrace::format {
+
+/// Indices into Symbols' vectors. String 0 is empty, and type 0 is Opaque.
+using StringId = uint32_t;
+using TypeId = uint32_t;
+using FunctionId = uint32_t;
+using VariableId = uint32_t;
+using SiteId = uint32_t;
+
+enum class TypeKind : uint8_t {
+  Opaque, ///< The debug info has no layout for it.
+  Signed,
+  Unsigned,
+  Bool,
+  Char,
+  Float,    ///< IEEE, of `Size` bytes.
+  X87Float, ///< The first 10 bytes count.
+  BFloat,
+  Enum,     ///< `Element` is its integer type.
+  Pointer,  ///< Also a reference that is a member.
+  Struct,   ///< The members of base classes are among its own.
+  Union,    ///< An anonymous struct or union is a member with no name.
+  Array,    ///< `Count` of `Element`. With `Size` 0, the event has the size.
+  Wrapper,  ///< Shown as the `Element` at `Offset`: std::array, unique_ptr.
+  Optional, ///< The `Element` at `Offset`, if the byte at `Count` is not 0.
+  Sequence, ///< `Element`s, found by `Extent`.
+  Text,     ///< A Sequence that is shown as a string; UTF-8, -16 or -32.
+};
+
+struct Member {
+  StringId Name = 0;
+  TypeId Type = 0;
+  uint64_t BitOffset = 0;
+  /// 0 unless it is a bit-field.
+  uint32_t BitSize = 0;
+
+  static auto fields(auto &M) {
+    return std::tie(M.Name, M.Type, M.BitOffset, M.BitSize);
+  }
+};
+
+struct Enumerator {
+  StringId Name = 0;
+  /// Extended to 64 bits, by its sign if it has one.
+  uint64_t Value = 0;
+
+  static auto fields(auto &E) { return std::tie(E.Name, E.Value); }
+};
+
+/// A layout. It refers only to types with a smaller id.
+struct Type {
+  TypeKind Kind = TypeKind::Opaque;
+  StringId Name = 0;
+  uint64_t Size = 0;
+  TypeId Element = 0;
+  /// For an integer: its width in bits, if that is less than its size's.
+  uint64_t Count = 0;
+  uint64_t Offset = 0;
+  ExtentRule Extent;
+  std::vector<Member> Members;
+  std::vector<Enumerator> Enumerators;
+
+  static auto fields(auto &T) {
+    return std::tie(T.Kind, T.Name, T.Size, T.Element, T.Count, T.Offset,
+                    T.Extent.Kind, T.Extent.Pointer, T.Extent.Length,
+                    T.Extent.ElementSize, T.Members, T.Enumerators);
+  }
+};
+
+struct Function {
+  /// Qualified, without parameters or template arguments.
+  StringId Name = 0;
+  StringId LinkageName = 0;
+  /// For a lambda, the name of the function that it is written in.
+  StringId Container = 0;
+  /// As the compiler was given it. If relative, then to Symbols::Directory.
+  StringId File = 0;
+  uint32_t Line = 0;
+  bool IsCoroutine = false;
+
+  static auto fields(auto &F) {
+    return std::tie(F.Name, F.LinkageName, F.Container, F.File, F.Line,
+                    F.IsCoroutine);
+  }
+};
+
+struct Variable {
+  StringId Name = 0;
+  TypeId Type = 0;
+  bool IsParameter = false;
+
+  static auto fields(auto &V) {
+    return std::tie(V.Name, V.Type, V.IsParameter);
+  }
+};
+
+/// Each comment lists the event's fields. A "value" is the object's bytes, 8
+/// to a field; or, if the event is Captured, the object's whole size. "hop"
+/// counts a coroutine's resumptions, from 1.
+enum class SiteKind : uint8_t {
+  Enter,    ///< Nothing; for a coroutine, instance.
+  Return,   ///< value, or nothing.
+  Unwind,   ///< Nothing.
+  Store,    ///< value, then an index for each "[]" in `Path`.
+  Change,   ///< size, VariableId. Captured, with a Difference.
+  Alias,    ///< offset, VariableId: the target of `Variable`, of `Type`.
+  Throw,    ///< Nothing if `Detail` is the type; else a value: its mangling.
+  Catch,    ///< As Throw.
+  Suspend,  ///< Nothing.
+  Resume,   ///< instance, hop.
+  Destroy,  ///< instance, hop.
+};
+
+enum SiteFlags : uint32_t {
+  /// A parameter's value on entry.
+  SiteIsArgument = 1,
+  /// Parts that hold UnsetByte were never written.
+  SiteMayBeUnset = 2,
+  /// The value is a `const char *`, and Contents has the text with its NUL.
+  SiteHasText = 4,
+  /// The value is volatile or has no known layout, so it was not read.
+  SiteNotCopied = 8,
+};
+
+/// A place in the source that makes an event.
+struct Site {
+  SiteKind Kind = SiteKind::Enter;
+  uint32_t Flags = 0;
+  FunctionId Function = 0;
+  StringId File = 0;
+  uint32_t Line = 0;
+  /// For Store and Alias.
+  VariableId Variable = 0;
+  StringId Path = 0;
+  /// Of the value. Its name is the type as the source spells it.
+  TypeId Type = 0;
+  /// For Change, the callee. For Throw and Catch, the type. May be empty.
+  StringId Detail = 0;
+
+  static auto fields(auto &S) {
+    return std::tie(S.Kind, S.Flags, S.Function, S.File, S.Line, S.Variable,
+                    S.Path, S.Type, S.Detail);
+  }
+};
+
+struct Symbols {
+  /// Where the compiler ran.
+  StringId Directory = 0;
+  std::vector<std::string> Strings;
+  std::vector<Type> Types;
+  std::vector<Function> Functions;
+  std::vector<Variable> Variables;
+  std::vector<Site> Sites;
+
+  static auto fields(auto &S) {
+    return std::tie(S.Directory, S.Strings, S.Types, S.Functions, S.Variables,
+                    S.Sites);
+  }
+};
+
+enum class FieldEncoding : uint8_t { Constant, Unsigned32, Signed32, Word64 };
+
+/// One 64-bit operand of an event.
+struct Field {
+  FieldEncoding Encoding = FieldEncoding::Constant;
+  /// The constant, or the offset from the start of the record.
+  uint64_t Value = 0;
+
+  static auto fields(auto &F) { return std::tie(F.Encoding, F.Value); }
+};
+
+enum EventFlags : uint32_t {
+  /// The event's call has a token. A call that has none holds no loop and no
+  /// linked call, so it is over within a few records.
+  EventIsLinked = 1,
+  /// The value is in a capture that precedes the record.
+  EventIsCaptured = 2,
+};
+
+struct RunEvent {
+  SiteId Site = 0;
+  uint32_t Flags = 0;
+  std::vector<Field> Fields;
+
+  static auto fields(auto &E) { return std::tie(E.Site, E.Flags, E.Fields); }
+};
+
+/// Events that share one record. At most one of them enters, resumes or leaves
+/// a linked call.
+struct Run {
+  /// Of the record, without ticks.
+  uint32_t Size = 0;
+  std::vector<RunEvent> Events;
+
+  static auto fields(auto &R) { return std::tie(R.Size, R.Events); }
+};
+
+} // namespace lstrace::format
+
+#endif

@@ -1,0 +1,25 @@
+# Settings that all of lstrace's targets share.
+find_package(LLVM REQUIRED CONFIG)
+if(LLVM_VERSION_MAJOR LESS 19 OR LLVM_VERSION_MAJOR GREATER 22)
+  message(FATAL_ERROR "lstrace needs LLVM 19 to 22, but found ${LLVM_PACKAGE_VERSION}; set LLVM_DIR")
+endif()
+
+option(LSTRACE_WERROR "Treat warnings as errors" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra $<$<BOOL:${LSTRACE_WERROR}>:-Werror>)
+
+# The shared libLLVM alone: with a static part, a mismatched clang would crash.
+add_library(lstrace-llvm INTERFACE)
+target_include_directories(lstrace-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(lstrace-llvm INTERFACE LLVM)
+target_compile_options(lstrace-llvm INTERFACE -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
