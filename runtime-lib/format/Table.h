@@ -114,17 +114,17 @@ struct Variable {
 /// to a field; or, if the event is Captured, the object's whole size. "hop"
 /// counts a coroutine's resumptions, from 1.
 enum class SiteKind : uint8_t {
-  Enter,    ///< Nothing; for a coroutine, instance.
-  Return,   ///< value, or nothing.
-  Unwind,   ///< Nothing.
-  Store,    ///< value, then an index for each "[]" in `Path`.
-  Change,   ///< size, VariableId. Captured, with a Difference.
-  Alias,    ///< offset, VariableId: the target of `Variable`, of `Type`.
-  Throw,    ///< Nothing if `Detail` is the type; else a value: its mangling.
-  Catch,    ///< As Throw.
-  Suspend,  ///< Nothing.
-  Resume,   ///< instance, hop.
-  Destroy,  ///< instance, hop.
+  Enter,   ///< Nothing; for a coroutine, instance.
+  Return,  ///< value, or nothing.
+  Unwind,  ///< Nothing.
+  Store,   ///< value, then an index for each "[]" in `Path`.
+  Change,  ///< size, VariableId. Captured, with a Difference.
+  Alias,   ///< offset, VariableId: the target of `Variable`, of `Type`.
+  Throw,   ///< Nothing if `Detail` is the type; else a value: its mangling.
+  Catch,   ///< As Throw.
+  Suspend, ///< Nothing.
+  Resume,  ///< instance, hop.
+  Destroy, ///< instance, hop.
 };
 
 enum SiteFlags : uint32_t {
