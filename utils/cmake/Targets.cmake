@@ -18,8 +18,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra $<$<BOOL:${LSTRACE_WERROR}>:-Werror>)
 
+set(LSTRACE_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang)
+
+# Only LLVM's own headers: beside them may lie libc++abi's cxxabi.h, which would hide libstdc++'s.
+set(llvm_headers ${PROJECT_BINARY_DIR}/llvm-headers)
+file(MAKE_DIRECTORY ${llvm_headers})
+foreach(folder llvm llvm-c)
+  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${llvm_headers}/${folder} SYMBOLIC)
+endforeach()
+add_library(lstrace-llvm-headers INTERFACE)
+target_include_directories(lstrace-llvm-headers SYSTEM INTERFACE ${llvm_headers})
+target_compile_options(lstrace-llvm-headers INTERFACE -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+
 # The shared libLLVM alone: with a static part, a mismatched clang would crash.
 add_library(lstrace-llvm INTERFACE)
-target_include_directories(lstrace-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(lstrace-llvm INTERFACE LLVM)
-target_compile_options(lstrace-llvm INTERFACE -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+target_link_libraries(lstrace-llvm INTERFACE lstrace-llvm-headers LLVM)

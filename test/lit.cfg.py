@@ -1,0 +1,45 @@
+"""lit's settings. docs/testing.md lists the substitutions and features."""
+
+import os
+import re
+import shlex
+import sys
+
+import lit.formats
+
+config, lit_config = globals()["config"], globals()["lit_config"]
+
+if "build" not in lit_config.params:
+    lit_config.fatal("run the tests with the build folder's `lit`")
+lit_config.load_config(config, f"{lit_config.params['build']}/test/lit.site.cfg.py")
+
+config.name = "lstrace"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = f"{config.prefix}/test"
+config.available_features.add(f"llvm-{config.llvm_major}")
+
+# For FileCheck, not, split-file and LLVM's other tools.
+config.environment["PATH"] = f"{config.llvm_bin}:{config.environment['PATH']}"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+root = os.path.dirname(config.test_source_root)
+plugin = f"{config.prefix}/lib/lstrace/lstrace-{config.llvm_major}.so"
+check_case = f"{config.test_source_root}/support/check_case.py"
+commands = {
+    "%lstrace-clang++": [f"{config.prefix}/bin/lstrace-clang++"],
+    "%lstrace-clang": [f"{config.prefix}/bin/lstrace-clang"],
+    "%lstrace": [f"{config.prefix}/bin/lstrace"],
+    "%clang++": [f"{config.llvm_bin}/clang++"],
+    "%clang": [f"{config.llvm_bin}/clang"],
+    "%opt": [f"{config.llvm_bin}/opt", f"-load-pass-plugin={plugin}"],
+    "%check-case": [sys.executable, check_case, "--prefix", config.prefix],
+    "%python": [sys.executable],
+    "%plugin": [plugin],
+    "%prefix": [config.prefix],
+    "%root": [root],
+    "%llvm-major": [config.llvm_major],
+}
+config.substitutions += [(re.escape(name), shlex.join(words)) for name, words in commands.items()]

@@ -1,0 +1,20 @@
+add_library(lstrace-installation STATIC Installation.cpp)
+target_include_directories(lstrace-installation PUBLIC ..)
+target_compile_definitions(lstrace-installation PRIVATE LSTRACE_CLANG="${LSTRACE_CLANG}")
+target_link_libraries(lstrace-installation PUBLIC lstrace-llvm-headers)
+
+# Static, because loading libLLVM would slow down every compile.
+add_library(lstrace-wrapper STATIC CommandLine.cpp DryRun.cpp Wrapper.cpp)
+target_link_libraries(lstrace-wrapper PUBLIC lstrace-installation LLVMSupport)
+target_link_options(lstrace-wrapper INTERFACE LINKER:--as-needed,--gc-sections)
+
+function(add_wrapper target suffix)
+  add_executable(${target} Main.cpp)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME lstrace-clang${suffix})
+  target_compile_definitions(${target} PRIVATE LSTRACE_DRIVER_SUFFIX="${suffix}")
+  target_link_libraries(${target} PRIVATE lstrace-wrapper)
+endfunction()
+add_wrapper(lstrace-clang "")
+add_wrapper(lstrace-clangxx "++")
+
+configure_file(fingerprint.h ${PROJECT_BINARY_DIR}/lib/lstrace/fingerprint.h COPYONLY)

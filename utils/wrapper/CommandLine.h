@@ -1,0 +1,28 @@
+// Splits the wrapper's arguments into clang's and the plugin's.
+#ifndef LSTRACE_WRAPPER_COMMANDLINE_H
+#define LSTRACE_WRAPPER_COMMANDLINE_H
+
+#include "wrapper/Installation.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace lstrace {
+
+struct CommandLine {
+  Arguments ClangArguments;
+  /// Spelled as the plugin takes them.
+  Arguments PluginOptions;
+  /// The lists and profiles that those name.
+  Arguments PluginInputs;
+  bool SelectsAll = false;
+  bool OnlyPreprocesses = false;
+  /// If false, only clang can tell.
+  bool StopsBeforeLinking = false;
+};
+
+llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Argv);
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,83 @@
+#include "wrapper/DryRun.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+using Job = ArrayRef<StringRef>;
+
+constexpr StringLiteral SystemIncludeFlags[] = {
+    "-isystem",   "-c-isystem",        "-cxx-isystem",
+    "-idirafter", "-internal-isystem", "-internal-externc-isystem"};
+
+/// The last -fdebug-prefix-map that fits wins, as in clang.
+std::string spellInDebugInfo(StringRef Folder, Job Compile) {
+  SmallString<128> Path = Folder;
+  for (StringRef Argument : reverse(Compile)) {
+    if (!Argument.consume_front("-fdebug-prefix-map="))
+      continue;
+    auto [Old, New] = Argument.split('=');
+    if (sys::path::replace_path_prefix(Path, Old, New))
+      break;
+  }
+  return std::string(Path);
+}
+
+void readJob(Job Words, DryRun &Result) {
+  if (is_contained(Words, "-cc1")) {
+    for (auto [Flag, Folder] : zip(Words, Words.drop_front()))
+      if (is_contained(SystemIncludeFlags, Flag))
+        Result.SystemIncludes.insert(spellInDebugInfo(Folder, Words));
+    return;
+  }
+  // Only the linker is told its emulation.
+  if (is_contained(Words, "elf_x86_64") && !is_contained(Words, "-r") &&
+      !is_contained(Words, "--relocatable"))
+    Result.Link =
+        is_contained(Words, "-static") ? Linkage::Static : Linkage::Shared;
+}
+
+Expected<std::unique_ptr<MemoryBuffer>> printJobs(const Arguments &Command) {
+  SmallString<128> Output;
+  if (auto Failure = sys::fs::createTemporaryFile("lstrace", "jobs", Output))
+    return createFileError("a temporary file", Failure);
+  FileRemover Remover(Output);
+
+  SmallVector<StringRef> Argv(Command.begin(), Command.end());
+  Argv.insert(Argv.begin() + 1, "-###");
+  sys::ExecuteAndWait(Argv.front(), Argv, std::nullopt, {"", "", Output.str()});
+  return errorOrToExpected(MemoryBuffer::getFile(Output));
+}
+
+} // namespace
+
+Expected<DryRun> dryRun(const Arguments &Command) {
+  auto Output = printJobs(Command);
+  if (!Output)
+    return Output.takeError();
+
+  BumpPtrAllocator Allocator;
+  StringSaver Saver(Allocator);
+  DryRun Result;
+  for (StringRef Line : split((*Output)->getBuffer(), '\n')) {
+    if (!Line.starts_with(" \""))
+      continue;
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Line, Saver, Words);
+    readJob(to_vector_of<StringRef>(Words), Result);
+  }
+  return Result;
+}
+
+} // namespace lstrace

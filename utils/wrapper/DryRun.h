@@ -1,0 +1,26 @@
+// Asks clang what a command would do, so that nothing here has to imitate it.
+#ifndef LSTRACE_WRAPPER_DRYRUN_H
+#define LSTRACE_WRAPPER_DRYRUN_H
+
+#include "wrapper/Installation.h"
+
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <set>
+
+namespace lstrace {
+
+struct DryRun {
+  /// As the debug info will spell them.
+  std::set<std::string> SystemIncludes;
+  /// Set if the command links a program or a shared library.
+  std::optional<Linkage> Link;
+};
+
+/// A command that clang rejects does nothing: the real run reports why.
+llvm::Expected<DryRun> dryRun(const Arguments &Command);
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,48 @@
+#include "wrapper/Installation.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+Installation::Installation() {
+  std::string Program = sys::fs::getMainExecutable("", nullptr);
+  Prefix = sys::path::parent_path(sys::path::parent_path(Program));
+}
+
+std::string Installation::clang() { return LSTRACE_CLANG; }
+
+std::string Installation::plugin() const {
+  return resource("lstrace-" + std::to_string(LLVM_VERSION_MAJOR) + ".so");
+}
+
+std::string Installation::resource(const std::string &Name) const {
+  return Prefix + "/lib/lstrace/" + Name;
+}
+
+Arguments Installation::compileFlags() const {
+  return {"-g",
+          // Otherwise std::string and its like have no layout.
+          "-fstandalone-debug",
+          // Both would make the events depend on the -O level.
+          "-Xclang", "-mno-constructor-aliases", "-Xclang",
+          "-fexperimental-assignment-tracking=disabled",
+          // -fplugin loads the plugin early enough for it to take options.
+          "-fplugin=" + plugin(), "-fpass-plugin=" + plugin(),
+          "-I" + Prefix + "/include"};
+}
+
+Arguments Installation::linkFlags(Linkage Kind) const {
+  std::string Folder = Prefix + "/lib";
+  // Unlike a bare -L, this is searched after the toolchain's own folders.
+  Arguments Flags = {"-Xlinker", "-L" + Folder, "-llstrace"};
+  // A static PIE that has a run path crashes as it starts.
+  if (Kind == Linkage::Shared)
+    append(Flags, {"-Xlinker", "-rpath=" + Folder});
+  return Flags;
+}
+
+} // namespace lstrace
