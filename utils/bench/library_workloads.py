@@ -1,0 +1,30 @@
+"""The real libraries that the measures trace wholly."""
+
+from dataclasses import dataclass
+
+from harness import WORKLOADS, Bench
+
+SELECT_LIBRARIES = f"--lstrace-list={WORKLOADS}/libraries.list"
+
+
+@dataclass
+class Library:
+    driver: str
+    rounds: int
+    flags: tuple[str, ...]
+
+
+PNG = Library("png.c", 30, ("-lm",))
+INTERPRETER = Library(
+    "interpreter.c", 200, ("-I/usr/share/duktape", "/usr/share/duktape/duktape.c", "-lm")
+)
+JSON = Library("json.cpp", 100, ())
+REQUESTS = Library(
+    "requests.cpp",
+    50,
+    ("-std=c++20", "-pthread", "-DASIO_HAS_CO_AWAIT", "-DASIO_HAS_STD_COROUTINE"),
+)
+
+
+def chosen(bench: Bench, *libraries: Library) -> list[Library]:
+    return [library for library in libraries if bench.only in library.driver]
