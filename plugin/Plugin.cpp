@@ -1,4 +1,5 @@
 // The plugin's entry point: which pass runs where in clang's pipeline.
+#include "ExceptionPasses.h"
 #include "LLVMCompat.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -6,7 +7,9 @@
 
 using namespace llvm;
 
-static void registerPasses(PassBuilder &) {}
+static void registerPasses(PassBuilder &Builder) {
+  lstrace::registerExceptionPasses(Builder);
+}
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
 llvmGetPassPluginInfo() {

@@ -6,7 +6,7 @@
 //       type std::out_of_range
 //       catch main +6 validate.cpp
 //       through _ZL11decodeFieldi
-//       throw _ZL10checkRangei
+//       throw _ZL10checkRangei validate.cpp
 //
 // It holds no absolute line and no folder, so that it survives unrelated edits.
 #ifndef LSTRACE_FORMAT_EXCEPTIONPROFILE_H
@@ -40,6 +40,7 @@ struct ProfiledPair {
   std::vector<std::string> Through;
   /// Empty for a throw from untraced code.
   std::string Thrower;
+  std::string ThrowerFile;
 };
 
 /// Writes `Text` so that it cannot end its line.
@@ -65,7 +66,10 @@ inline void writeExceptionProfile(llvm::raw_ostream &OS,
                             ' ' + llvm::sys::path::filename(Pair.File).str());
     for (const std::string &Function : Pair.Through)
       WriteField("through", Function);
-    WriteField("throw", Pair.Thrower);
+    if (!Pair.Thrower.empty())
+      WriteField("throw",
+                 Pair.Thrower + ' ' +
+                     llvm::sys::path::filename(Pair.ThrowerFile).str());
   }
 }
 
