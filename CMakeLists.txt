@@ -1,13 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
 
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(utils/package/Subproject.cmake)
+  return()
+endif()
+
 include(utils/cmake/ChooseLLVM.cmake)
-project(lstrace VERSION 0.1.0 LANGUAGES C CXX ASM)
+project(lstrace
+  VERSION 0.1.0
+  DESCRIPTION "Tracer of C and C++ local variables"
+  LANGUAGES C CXX ASM)
 include(utils/cmake/Targets.cmake)
 
 add_subdirectory(runtime-lib)
 add_subdirectory(passes)
 add_subdirectory(plugin)
 add_subdirectory(utils)
-if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(test EXCLUDE_FROM_ALL)
-endif()
+add_subdirectory(utils/package)
+add_subdirectory(test EXCLUDE_FROM_ALL)

@@ -78,10 +78,10 @@ def history(events: list[Event], path: str) -> list[tuple[Any, Any]]:
             continue
         call = (event["process"], event["call"])
         stored, value = steps_of(event["path"]), comparable(event["value"])
-        if wanted[: len(stored)] == stored:
-            value = part_of(value, wanted[len(stored) :])
-        elif stored[: len(wanted)] == wanted and "->" not in stored[len(wanted) :]:
-            value = with_part(current.get(call), stored[len(wanted) :], value)
+        if wanted[:len(stored)] == stored:
+            value = part_of(value, wanted[len(stored):])
+        elif stored[:len(wanted)] == wanted and "->" not in stored[len(wanted):]:
+            value = with_part(current.get(call), stored[len(wanted):], value)
         else:
             continue
         if value is not UNKNOWN:

@@ -18,7 +18,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra $<$<BOOL:${LSTRACE_WERROR}>:-Werror>)
 
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 set(LSTRACE_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang)
+include(${CMAKE_CURRENT_LIST_DIR}/../package/lstrace-flags.cmake)
 
 # Only LLVM's own headers: beside them may lie libc++abi's cxxabi.h, which would hide libstdc++'s.
 set(llvm_headers ${PROJECT_BINARY_DIR}/llvm-headers)

@@ -1,6 +1,8 @@
 add_library(lstrace-installation STATIC Installation.cpp)
 target_include_directories(lstrace-installation PUBLIC ..)
-target_compile_definitions(lstrace-installation PRIVATE LSTRACE_CLANG="${LSTRACE_CLANG}")
+target_compile_definitions(lstrace-installation PRIVATE
+  LSTRACE_CLANG="${LSTRACE_CLANG}"
+  LSTRACE_CODEGEN_FLAGS="${LSTRACE_CODEGEN_FLAGS}")
 target_link_libraries(lstrace-installation PUBLIC lstrace-llvm-headers)
 
 # Static, because loading libLLVM would slow down every compile.
@@ -13,6 +15,7 @@ function(add_wrapper target suffix)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME lstrace-clang${suffix})
   target_compile_definitions(${target} PRIVATE LSTRACE_DRIVER_SUFFIX="${suffix}")
   target_link_libraries(${target} PRIVATE lstrace-wrapper)
+  install(TARGETS ${target})
 endfunction()
 add_wrapper(lstrace-clang "")
 add_wrapper(lstrace-clangxx "++")

@@ -1,5 +1,6 @@
 #include "wrapper/Installation.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -24,15 +25,12 @@ std::string Installation::resource(const std::string &Name) const {
 }
 
 Arguments Installation::compileFlags() const {
-  return {"-g",
-          // Otherwise std::string and its like have no layout.
-          "-fstandalone-debug",
-          // Both would make the events depend on the -O level.
-          "-Xclang", "-mno-constructor-aliases", "-Xclang",
-          "-fexperimental-assignment-tracking=disabled",
-          // -fplugin loads the plugin early enough for it to take options.
-          "-fplugin=" + plugin(), "-fpass-plugin=" + plugin(),
-          "-I" + Prefix + "/include"};
+  auto Fixed = split(LSTRACE_CODEGEN_FLAGS, ' ');
+  Arguments Flags(Fixed.begin(), Fixed.end());
+  // -fplugin loads the plugin early enough for it to take options.
+  append(Flags, {"-fplugin=" + plugin(), "-fpass-plugin=" + plugin(),
+                 "-I" + Prefix + "/include"});
+  return Flags;
 }
 
 Arguments Installation::linkFlags(Linkage Kind) const {

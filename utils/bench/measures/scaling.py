@@ -23,14 +23,10 @@ def compare_sizes(bench: Bench, label: str, write: Callable[[int], str]) -> Iter
     for count in (200, 2000):
         sources.append(bench.scratch / f"{count}.c")
         sources[-1].write_text(write(count).replace(";", ";\n"))
+    flag_sets = (["-c"], ["-c", bench.select("big")])
+    variants = [Variant(bench.compiler(source, flags)) for flags in flag_sets for source in sources]
     plain_small, plain_large, small, large = bench.compare(
-        *(
-            Variant(bench.compiler(source, ["-c", *flags]))
-            for flags in ([], [bench.select("big")])
-            for source in sources
-        ),
-        figure="cpu_seconds",
-        repeats=min(bench.repeats, 3),
+        *variants, figure="cpu_seconds", repeats=min(bench.repeats, 3)
     )
     yield Row(f"{label}, plain", plain_large, plain_small, "s")
     yield Row(f"{label}, traced", large, small, "s", LIMIT)

@@ -1,0 +1,42 @@
+# Shared by the scripts here. They run from the project's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+readonly default_llvm=22
+
+# install_packages LLVM LIST...: installs those packages of the lists that are missing.
+install_packages() {
+  local llvm=$1 package missing=() as_root=()
+  shift
+  for package in $(cd utils/scripts && sed "s/#.*//; s/@/$llvm/" "$@"); do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+build_folder() {
+  if (($1 == default_llvm)); then echo build; else echo "build-$1"; fi
+}
+
+# build LLVM [CMAKE_OPTION...]
+build() {
+  local llvm=$1 folder
+  shift
+  folder=$(build_folder "$llvm")
+  install_packages "$llvm" packages-build.txt
+  CC=clang-$llvm CXX=clang++-$llvm cmake -S . -B "$folder" -G Ninja --log-level=WARNING \
+    -DLLVM_DIR="/usr/lib/llvm-$llvm/lib/cmake/llvm" "$@"
+  cmake --build "$folder" --parallel "$(nproc)"
+}
+
+# build_for_tests LLVM
+build_for_tests() {
+  install_packages "$1" packages-build.txt packages-test.txt
+  build "$1" -DLSTRACE_WERROR=ON
+  cmake --build "$(build_folder "$1")" --parallel "$(nproc)" --target lstrace-unit-tests
+}

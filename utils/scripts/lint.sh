@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Checks the format, style and types of all the code.
+source "$(dirname "$0")/common.sh"
+
+build_for_tests "$default_llvm"
+install_packages "$default_llvm" packages-lint.txt
+# Node.js from outside Debian brings its own npm, and conflicts with Debian's.
+command -v npm >/dev/null || install_packages "$default_llvm" <(echo npm)
+npm ci --silent
+
+on_files() {
+  local patterns
+  read -ra patterns <<<"$1"
+  shift
+  echo "lint: $1"
+  git ls-files -z -- "${patterns[@]}" | xargs -0 "$@"
+}
+
+on_files '*.h *.c *.cpp' "clang-format-$default_llvm" --dry-run --Werror
+on_files '*.py' flake8
+on_files '*.sh .ci/run utils/package/completion' shellcheck --shell=bash --external-sources
+echo "lint: mypy"
+for folder in utils/bench utils/differential utils/scripts test/support; do
+  mypy --strict --cache-dir=build/mypy "$folder"
+done
+echo "lint: eslint and tsc"
+npm run --silent lint
+echo "lint: clang-tidy"
+"run-clang-tidy-$default_llvm" -quiet -hide-progress -p build '\.cpp$'
