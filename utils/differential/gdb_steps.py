@@ -57,8 +57,9 @@ class Call:
 
 
 def main() -> None:
+    # Keeps gdb from stepping into libc.
+    gdb.execute("set auto-solib-add off")
     gdb.execute("skip -gfi /usr/include/csmith/*")
-    gdb.execute("skip -rfu ^(crc32_|transparent_crc|platform_main_)")
     gdb.execute("break func_1")
     gdb.execute("run > /dev/null")
     calls: dict[tuple[int, ...], Call] = {}
