@@ -18,7 +18,10 @@ struct PluginOption {
 constexpr PluginOption PluginOptions[] = {
     {"--lstrace-all", Takes::Nothing},
     {"--lstrace-dormant", Takes::Nothing},
+    {"--lstrace-exception-budget", Takes::Value},
     {"--lstrace-exception-profile", Takes::File},
+    {"--lstrace-exception-rewrite", Takes::Value},
+    {"--lstrace-exception-threshold", Takes::Value},
     {"--lstrace-list", Takes::File},
     {"--lstrace-prune", Takes::Value},
     {"--lstrace-report-unused-rules", Takes::Nothing},
