@@ -57,8 +57,8 @@ class Call:
 
 
 def main() -> None:
-    # Keeps gdb from stepping into libc.
-    gdb.execute("set auto-solib-add off")
+    # With its debug info, gdb would step into libc.
+    gdb.execute("set debug-file-directory")
     gdb.execute("skip -gfi /usr/include/csmith/*")
     gdb.execute("break func_1")
     gdb.execute("run > /dev/null")
