@@ -55,7 +55,7 @@ struct FileHeader {
   /// NUL-terminated.
   char Program[256];
 };
-static_assert(sizeof(FileHeader) == 328);
+static_assert(sizeof(FileHeader) == 336);
 
 enum class BlockKind : uint32_t {
   Chunk = 0x4b4e4843,   ///< "CHNK": mapped, and written in place.
