@@ -1,0 +1,305 @@
+#include "reader/CallStack.h"
+
+#include "reader/Parts.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace lstrace {
+
+using format::Token;
+
+Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
+  return Out.emplace_back(
+      Event{.Kind = Kind, .On = &On, .In = In, .Where = Where});
+}
+
+void CallStack::apply(const Record &Next, Token Token, uint64_t Time,
+                      ArrayRef<Capture> Captures) {
+  size_t LostCaptures = Next.Layout->CaptureCount - Captures.size();
+  const Capture *NextCapture = Captures.data();
+  for (const Step &Each : Next.Layout->Steps) {
+    const Capture *Captured = nullptr;
+    if (Each.IsCaptured && LostCaptures)
+      --LostCaptures;
+    else if (Each.IsCaptured)
+      Captured = NextCapture++;
+
+    auto Kind = static_cast<EventKind>(Each.Where->Kind);
+    Call *In;
+    switch (Kind) {
+    case EventKind::Enter:
+      In = &enter(Each, Next, Token);
+      break;
+    case EventKind::Resume:
+    case EventKind::Destroy:
+      In = &resume(Each, Next, Token);
+      break;
+    case EventKind::Change:
+    case EventKind::Alias:
+      if (const Variable *Target = targetOf(Each, Next.Bytes.data()); !Target) {
+        gap(GapCause::Damaged);
+        continue;
+      } else if (Kind == EventKind::Change &&
+                 !changesValue(*Target->Layout, Captured)) {
+        continue;
+      }
+      [[fallthrough]];
+    default:
+      In = &callOf(Each);
+    }
+
+    In->LastSite = Each.Where;
+    Event &New = emit(Kind, In, Each.Where);
+    New.Time = Time;
+    New.Source = &Each;
+    New.Record = Next.Bytes.data();
+    New.Captured = Captured;
+    if (New.endsCall() || Kind == EventKind::Suspend)
+      leave(*In, Kind);
+  }
+}
+
+void CallStack::mark(uint64_t Time, const Capture *Label) {
+  Call *In = innermost();
+  Event &New = emit(EventKind::Mark, In, In ? In->LastSite : nullptr);
+  New.Time = Time;
+  New.Captured = Label;
+}
+
+void CallStack::gap(GapCause Cause) {
+  emit(EventKind::Gap, innermost(), nullptr).Cause = Cause;
+}
+
+/// The innermost call; or, if the event is not of that one, a call whose entry
+/// was lost.
+Call &CallStack::callOf(const Step &Next) {
+  Call *Top = innermost();
+  const Function &Owner = *Next.Where->Owner;
+  if (Top && Top->Callee == &Owner && Top->IsLinked == Next.IsLinked) [[likely]]
+    return *Top;
+  Call &Lost = Calls.create(Owner);
+  Lost.IsLinked = Next.IsLinked;
+  Token Running = Top ? 0 : Unnamed;
+  push(Lost, Next.IsLinked ? Running : 0, Next.IsLinked ? 0 : Running);
+  emitRestated(Lost, /*IsRepeat=*/false);
+  return Lost;
+}
+
+Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
+  auto CallerToken = Next.IsLinked ? From.callerToken() : Unnamed;
+  Call *Caller = adoptCaller(CallerToken);
+  Call &New = Calls.create(*Next.Where->Owner);
+  New.IsLinked = Next.IsLinked;
+  New.Caller = Caller ? Caller->Number : 0;
+  if (New.Callee->IsCoroutine)
+    Calls.setInstance(New, Hop::of(Next, From.Bytes.data()).Instance);
+  push(New, Next.IsLinked ? Token : 0, CallerToken);
+  return New;
+}
+
+Call &CallStack::resume(const Step &Next, const Record &From, Token Token) {
+  bool Opens = Next.opens();
+  auto CallerToken = Opens && Next.IsLinked ? From.callerToken() : Unnamed;
+  adoptCaller(CallerToken);
+  Hop Arriving = Hop::of(Next, From.Bytes.data());
+  Call *Known = Calls.findInstance(Arriving.Instance);
+  bool IsWhole = Arriving.continues(Known);
+  // What a coroutine did before a fork is in the parent's trace.
+  if (!IsWhole && (Known || !Process.File.header().ForkedFrom))
+    emit(EventKind::Gap, nullptr, nullptr).Cause = GapCause::MissingHop;
+
+  Call &Coroutine = findCoroutine(Next, Arriving);
+  if (Opens)
+    push(Coroutine, Token, CallerToken);
+  else
+    Calls.link(Coroutine, innermost(), 0);
+  if (!IsWhole)
+    emitRestated(Coroutine, /*IsRepeat=*/&Coroutine == Known);
+  return Coroutine;
+}
+
+Call &CallStack::findCoroutine(const Step &Next, Hop Arriving) {
+  Call *Found = Calls.findInstance(Arriving.Instance);
+  if (!Found || Found->Callee != Next.Where->Owner) {
+    Found = &Calls.create(*Next.Where->Owner);
+    Calls.setInstance(*Found, Arriving.Instance);
+  }
+  Found->IsLinked = true;
+  Found->Hop = Arriving.Number;
+  return *Found;
+}
+
+/// The innermost call, which a callee's record may be the first to name.
+Call *CallStack::adoptCaller(Token CallerToken) {
+  Call *Top = innermost();
+  if (!Top && CallerToken != Unnamed) {
+    continueIn(CallerToken);
+    return innermost();
+  }
+  if (Top && Top->IsLinked && !Top->Token)
+    Calls.setToken(*Top, CallerToken);
+  return Top;
+}
+
+void CallStack::push(Call &Running, Token Token, format::Token CallerToken) {
+  Calls.link(Running, innermost(), Token);
+  Running.CallerToken = CallerToken;
+  Current = CallRef(&Running);
+  Unnamed = 0;
+}
+
+void CallStack::pop(Call &Left) {
+  Current = Left.Parent;
+  if (!innermost())
+    continueIn(Left.CallerToken);
+}
+
+void CallStack::leave(Call &Left, EventKind How) {
+  if (How == EventKind::Suspend && Left.HasInstance) {
+    Calls.suspend(Left);
+  } else {
+    // With no instance id, the coroutine's next stretch cannot be told.
+    if (How == EventKind::Suspend)
+      emit(EventKind::Forget, &Left, Left.LastSite);
+    Calls.close(Left);
+  }
+  if (How != EventKind::Destroy)
+    pop(Left);
+}
+
+void CallStack::forget(Call &Lost) {
+  if (Lost.HasInstance) {
+    Calls.suspend(Lost);
+    Lost.IsAstray = true;
+    return;
+  }
+  emit(EventKind::Forget, &Lost, Lost.LastSite);
+  Calls.close(Lost);
+}
+
+bool CallStack::isOnStack(const Call *Candidate) const {
+  if (!Candidate)
+    return false;
+  const Call *Each = innermost();
+  while (Each && Each->Stretch > Candidate->Stretch)
+    Each = ifRunning(Each->Parent);
+  return Each == Candidate;
+}
+
+void CallStack::switchTo(Token Target) {
+  Process.HasFibers = true;
+  continueIn(Target);
+}
+
+void CallStack::land(Token Target, uint64_t Time) {
+  const Call *Landing = Calls.findToken(Target);
+  // A target whose entry was lost lies beneath all the calls that are known.
+  if (isOnStack(Landing) || (!Landing && !Process.HasFibers)) {
+    for (Call *Top = innermost(); Top && Top != Landing; Top = innermost()) {
+      emit(EventKind::Unwind, Top, Top->LastSite).Time = Time;
+      Calls.close(*Top);
+      Current = Top->Parent;
+    }
+  }
+  continueIn(Target);
+}
+
+void CallStack::endThread(uint64_t Time) {
+  Unreached.clear();
+  land(0, Time);
+}
+
+void CallStack::forgetAbove(Token Target) {
+  const Call *Kept = Calls.findToken(Target);
+  for (Call *Top = innermost(); Top && Top != Kept; Top = innermost()) {
+    forget(*Top);
+    Current = Top->Parent;
+  }
+  continueIn(Target);
+}
+
+void CallStack::continueIn(Token Target) {
+  std::vector<RestatedEntry> Chain;
+  if (Target && !Calls.findToken(Target))
+    Chain = takeEntries(Target);
+  restate(Chain, Target);
+}
+
+void CallStack::restart(ArrayRef<uint8_t> Restated, Token Innermost) {
+  RestatedBytes = Restated;
+  Unreached.clear();
+  for (const RestatedEntry &Open :
+       readRestatedEntries(RestatedBytes, Process.File))
+    Unreached.emplace(Open.Token, Open);
+
+  std::vector<RestatedEntry> Chain = takeEntries(Innermost);
+  std::set<const Call *> StillOpen;
+  for (const RestatedEntry &Open : Chain)
+    StillOpen.insert(Calls.findToken(Open.Token));
+  const Call *Beneath = Calls.findToken(Innermost);
+  for (Call *Each = innermost(); Each && Each != Beneath;
+       Each = ifRunning(Each->Parent))
+    if (!StillOpen.contains(Each))
+      forget(*Each);
+  restate(Chain, Innermost);
+}
+
+/// Follows callers from `Innermost`, and leaves it at the first with no entry.
+std::vector<RestatedEntry> CallStack::takeEntries(Token &Innermost) {
+  std::vector<RestatedEntry> Chain;
+  while (auto Found = Unreached.extract(Innermost)) {
+    Chain.push_back(Found.mapped());
+    Innermost = Chain.back().Entry.callerToken();
+  }
+  return Chain;
+}
+
+void CallStack::restate(ArrayRef<RestatedEntry> Chain, Token Beneath) {
+  Current = CallRef(Beneath ? Calls.findToken(Beneath) : nullptr);
+  Unnamed = innermost() ? 0 : Beneath;
+  for (const RestatedEntry &Open : reverse(Chain))
+    restate(Open);
+}
+
+void CallStack::restate(const RestatedEntry &Open) {
+  const Step &Opening = *Open.Opening;
+  const Function &Callee = *Opening.Where->Owner;
+  const uint8_t *Bytes = Open.Entry.Bytes.data();
+  Call *Running = Calls.findToken(Open.Token);
+  if (Callee.IsCoroutine)
+    Running = &findCoroutine(Opening, Hop::of(Opening, Bytes));
+  else if (!Running || Running->Callee != &Callee)
+    Running = &Calls.create(Callee);
+
+  bool IsRepeat = Running->Stretch != 0;
+  Running->IsLinked = true;
+  if (Call *Caller = innermost();
+      Caller && Opening.Where->Kind == SiteKind::Enter)
+    Running->Caller = Caller->Number;
+  push(*Running, Open.Token, Open.Entry.callerToken());
+  emitRestated(*Running, IsRepeat);
+
+  const Step *End =
+      Open.Entry.Layout->Steps.data() + Open.Entry.Layout->Steps.size();
+  for (const Step *Each = &Opening + 1; Each != End && !Each->opens(); ++Each) {
+    if (Each->Where->Kind != SiteKind::Store ||
+        !(Each->Where->Flags & format::SiteIsArgument))
+      continue;
+    Event &Argument = emit(EventKind::Store, Running, Each->Where);
+    Argument.IsRestated = true;
+    Argument.Source = Each;
+    Argument.Record = Bytes;
+  }
+}
+
+Event &CallStack::emitRestated(Call &Open, bool IsRepeat) {
+  Open.LastSite = &Open.Callee->Start;
+  Event &New = emit(EventKind::Enter, &Open, Open.LastSite);
+  New.IsRestated = true;
+  New.IsRepeat = IsRepeat;
+  return New;
+}
+
+} // namespace lstrace

@@ -1,0 +1,112 @@
+// The open calls of a process, whichever threads they are on.
+#ifndef LSTRACE_READER_CALLTABLE_H
+#define LSTRACE_READER_CALLTABLE_H
+
+#include "reader/Event.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace lstrace {
+
+/// The memory of calls, shared by the traces that are read together.
+class CallPool {
+public:
+  Call &allocate() {
+    if (Free.empty()) {
+      Free.push_back(&All.emplace_back());
+      All.back().Slot = All.size() - 1;
+    }
+    Call &New = *Free.pop_back_val();
+    New = {.Slot = New.Slot, .Parent = {}};
+    return New;
+  }
+
+  uint64_t nextStretch() { return ++Stretches; }
+
+  /// The call stays as it is until `recycle`, as events still refer to it.
+  void retire(Call &Ended) { Retired.push_back(&Ended); }
+
+  void recycle() {
+    while (!Retired.empty()) {
+      Free.push_back(Retired.pop_back_val());
+      Free.back()->Stretch = 0;
+    }
+  }
+
+private:
+  std::deque<Call> All;
+  llvm::SmallVector<Call *> Free, Retired;
+  uint64_t Stretches = 0;
+};
+
+class CallTable {
+public:
+  explicit CallTable(CallPool &Pool) : Pool(Pool) {}
+
+  Call &create(const Function &Callee) {
+    Call &New = Pool.allocate();
+    New.Number = ++Count;
+    New.Callee = &Callee;
+    return New;
+  }
+
+  /// Begins a stretch. A parent's is older, so parents never form a cycle.
+  void link(Call &Running, Call *Parent, format::Token Token) {
+    Running.Parent = CallRef(Parent == &Running ? nullptr : Parent);
+    Running.Depth = Parent ? Parent->Depth + 1 : 0;
+    Running.Stretch = Pool.nextStretch();
+    Running.IsSuspended = Running.IsAstray = false;
+    setToken(Running, Token);
+  }
+
+  void setToken(Call &Running, format::Token Token) {
+    if (Running.Token)
+      ByToken.erase(keyOf(Running.Token));
+    Running.Token =
+        Token && ByToken.try_emplace(keyOf(Token), &Running).second ? Token : 0;
+  }
+
+  void setInstance(Call &Coroutine, uint64_t Instance) {
+    Coroutine.Instance = Instance;
+    Coroutine.HasInstance = true;
+    ByInstance[keyOf(Instance)] = &Coroutine;
+  }
+
+  void suspend(Call &Coroutine) {
+    setToken(Coroutine, 0);
+    Coroutine.IsSuspended = true;
+  }
+
+  void close(Call &Ended) {
+    setToken(Ended, 0);
+    if (Ended.HasInstance && findInstance(Ended.Instance) == &Ended)
+      ByInstance.erase(keyOf(Ended.Instance));
+    Ended.IsClosed = true;
+    Pool.retire(Ended);
+  }
+
+  Call *findToken(format::Token Token) const {
+    return ByToken.lookup(keyOf(Token));
+  }
+  Call *findInstance(uint64_t Instance) const {
+    return ByInstance.lookup(keyOf(Instance));
+  }
+
+private:
+  /// A damaged file could hold the keys that DenseMap keeps for itself.
+  static uint64_t keyOf(uint64_t Id) { return std::min(Id, UINT64_MAX - 2); }
+
+  CallPool &Pool;
+  uint64_t Count = 0;
+  llvm::DenseMap<uint64_t, Call *> ByToken, ByInstance;
+};
+
+/// The call, if events can still belong to it.
+inline Call *ifRunning(CallRef Ref) {
+  Call *Found = Ref.get();
+  return Found && !Found->IsClosed && !Found->IsSuspended ? Found : nullptr;
+}
+
+} // namespace lstrace
+
+#endif

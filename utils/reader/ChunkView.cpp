@@ -1,0 +1,27 @@
+#include "reader/ChunkView.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+std::vector<RestatedEntry> readRestatedEntries(ArrayRef<uint8_t> Bytes,
+                                               const TraceFile &File) {
+  std::vector<RestatedEntry> Entries;
+  while (Bytes.size() >= sizeof(format::RestatedCall)) {
+    auto Token = loadUnaligned<format::Token>(Bytes.data());
+    Record Entry = Record::at(Bytes.drop_front(sizeof Token), File);
+    if (Entry.Bytes.empty())
+      break;
+    Bytes = Bytes.drop_front(sizeof Token + Entry.Bytes.size());
+    if (!Entry.Layout)
+      continue;
+    auto Opening = find_if(Entry.Layout->Steps, [](const Step &Each) {
+      return Each.opens() && Each.IsLinked;
+    });
+    if (Opening != Entry.Layout->Steps.end())
+      Entries.push_back({Token, Entry, &*Opening});
+  }
+  return Entries;
+}
+
+} // namespace lstrace

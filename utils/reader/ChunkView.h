@@ -1,0 +1,69 @@
+// Splits a chunk's bytes into records, and checks each against its table.
+#ifndef LSTRACE_READER_CHUNKVIEW_H
+#define LSTRACE_READER_CHUNKVIEW_H
+
+#include "format/Records.h"
+#include "reader/TraceFile.h"
+
+namespace lstrace {
+
+struct Record {
+  uint32_t Id = 0;
+  /// Empty if no whole record is here.
+  llvm::ArrayRef<uint8_t> Bytes;
+  /// Null for a builtin record, and for one that fits no table.
+  const Run *Layout = nullptr;
+
+  /// The first record of `Rest`.
+  static Record at(llvm::ArrayRef<uint8_t> Rest, const TraceFile &File) {
+    if (Rest.size() < sizeof(uint32_t))
+      return {};
+    auto Header = loadUnaligned<uint32_t>(Rest.data());
+    uint32_t Size = format::recordSize(Header);
+    if (Size > Rest.size())
+      return {};
+    const Run *Layout = File.run(format::recordId(Header));
+    if (Layout && Size != Layout->Size &&
+        Size != Layout->Size + sizeof(uint64_t))
+      return {};
+    return {format::recordId(Header), Rest.take_front(Size), Layout};
+  }
+
+  /// For a run.
+  bool hasTicks() const { return Bytes.size() != Layout->Size; }
+  uint64_t ticks() const {
+    return loadUnaligned<uint64_t>(Bytes.data() + Layout->Size);
+  }
+  /// For a run that has a linked entry.
+  format::Token callerToken() const {
+    return loadUnaligned<format::Token>(Bytes.data() + sizeof(uint32_t));
+  }
+};
+
+/// An open call, as the start of a chunk gives it.
+struct RestatedEntry {
+  format::Token Token;
+  Record Entry;
+  /// The step of `Entry` that entered or resumed the call.
+  const Step *Opening;
+};
+
+/// Reads up to the first entry that is damaged.
+std::vector<RestatedEntry> readRestatedEntries(llvm::ArrayRef<uint8_t> Bytes,
+                                               const TraceFile &File);
+
+/// A chunk's two parts. Both are cut to the bytes that could be read.
+struct ChunkView {
+  ChunkView(const format::ChunkHeader &Header, llvm::ArrayRef<uint8_t> Bytes) {
+    if (Bytes.size() < Header.Start)
+      return;
+    Restated = Bytes.take_front(Header.Start).drop_front(sizeof Header);
+    Records = Bytes.drop_front(Header.Start);
+  }
+
+  llvm::ArrayRef<uint8_t> Restated, Records;
+};
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,148 @@
+// What the reader hands out. An event is a light view: Details.h decodes its
+// values, for those who want them.
+#ifndef LSTRACE_READER_EVENT_H
+#define LSTRACE_READER_EVENT_H
+
+#include "reader/Gap.h"
+#include "reader/Symbols.h"
+
+#include <deque>
+
+namespace lstrace {
+
+class Capture;
+struct Call;
+
+struct Thread {
+  /// The operating system's ids. They are the child's while a vfork lasts.
+  uint32_t Process;
+  uint32_t Id;
+  /// Dense, and unique among the traces that are read together.
+  uint32_t Index;
+};
+
+/// Refers to one stretch of a call, and is null once its memory is reused.
+class CallRef {
+public:
+  CallRef() = default;
+  explicit CallRef(Call *Target);
+  Call *get() const;
+
+private:
+  Call *Target = nullptr;
+  uint64_t Stretch = 0;
+};
+
+/// An open call. Its memory is reused after its last event has been seen.
+struct Call {
+  /// Dense among the open calls: an index for what is kept about each.
+  uint32_t Slot = 0;
+  /// Of its last stretch: 0 for the outermost call of a thread.
+  uint32_t Depth = 0;
+  /// Counts the calls of the process, from 1.
+  uint64_t Number = 0;
+  /// The number of the call that made it, or 0.
+  uint64_t Caller = 0;
+  /// Grows each time that any call is entered or resumed.
+  uint64_t Stretch = 0;
+  /// The call that this stretch runs in.
+  CallRef Parent;
+  const Function *Callee = nullptr;
+  const Site *LastSite = nullptr;
+  /// 0 where there is none, or it is not known.
+  format::Token Token = 0;
+  format::Token CallerToken = 0;
+  bool IsLinked = false;
+  bool IsClosed = false;
+
+  bool HasInstance = false;
+  bool IsSuspended = false;
+  /// A coroutine that was running when a gap began.
+  bool IsAstray = false;
+  uint64_t Instance = 0;
+  uint64_t Hop = 0;
+};
+
+inline CallRef::CallRef(Call *Target)
+    : Target(Target), Stretch(Target ? Target->Stretch : 0) {}
+
+inline Call *CallRef::get() const {
+  return Target && Target->Stretch == Stretch ? Target : nullptr;
+}
+
+enum class EventKind : uint8_t {
+  // These are in the order of SiteKind.
+  Enter,
+  Return,
+  Unwind,
+  Store,
+  Change,
+  Alias,
+  Throw,
+  Catch,
+  Suspend,
+  Resume,
+  Destroy,
+
+  Mark,
+  Gap,
+  /// The call's end is not in the trace, and no more of it will come. This is
+  /// for those who keep state, and is never shown.
+  Forget,
+};
+
+/// The `event` field of the JSON.
+llvm::StringRef nameOf(EventKind Kind);
+
+struct Event {
+  EventKind Kind;
+  bool IsRestated = false;
+  /// For an Enter: the call has had one already, before a gap.
+  bool IsRepeat = false;
+  GapCause Cause = GapCause::Damaged;
+  const Thread *On = nullptr;
+  /// For a gap or a mark, the innermost open call, or null.
+  const Call *In = nullptr;
+  /// Null for a gap, and for a mark that is outside all calls.
+  const Site *Where = nullptr;
+  /// Nanoseconds, or 0 if the clock was not read.
+  uint64_t Time = 0;
+
+  /// Null if the reader inferred the event.
+  const Step *Source = nullptr;
+  const uint8_t *Record = nullptr;
+  const Capture *Captured = nullptr;
+
+  uint64_t field(size_t Index) const { return Source->field(Index, Record); }
+
+  bool isStore() const {
+    return Kind == EventKind::Store || Kind == EventKind::Change;
+  }
+  /// A parameter's value on entry.
+  bool isArgument() const {
+    return Kind == EventKind::Store && Where->Flags & format::SiteIsArgument;
+  }
+  bool startsCall() const { return Kind == EventKind::Enter && !IsRepeat; }
+  bool endsCall() const {
+    return Kind == EventKind::Return || Kind == EventKind::Unwind ||
+           Kind == EventKind::Destroy || Kind == EventKind::Forget;
+  }
+};
+
+/// What a consumer keeps for each open call. It resets an entry when an event
+/// `startsCall`.
+template <typename T> class PerCall {
+public:
+  T &operator[](const Call &Open) {
+    if (Open.Slot >= States.size())
+      States.resize(Open.Slot + 1);
+    return States[Open.Slot];
+  }
+
+private:
+  std::deque<T> States;
+};
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,149 @@
+#include "reader/Reader.h"
+
+#include "reader/ThreadReplay.h"
+
+#include <queue>
+
+using namespace llvm;
+
+namespace lstrace {
+
+/// Runs the thread whose last known time is the earliest, unless it waits for
+/// a coroutine's earlier stretch.
+class Reader::Merger {
+public:
+  Merger(ArrayRef<std::unique_ptr<TraceFile>> Files, std::vector<Event> &Out,
+         std::function<void(double)> OnProgress)
+      : Out(Out), OnProgress(std::move(OnProgress)) {
+    for (const std::unique_ptr<TraceFile> &File : Files) {
+      ProcessState &Process = Processes.emplace_back(*File, Pool);
+      for (ArrayRef<ChunkEntry> Chunks : File->threads()) {
+        schedule(Replays.emplace_back(Process, Chunks, Replays.size(), Out));
+        for (const ChunkEntry &Chunk : Chunks)
+          TotalBytes += Chunk.Header.Used;
+      }
+    }
+  }
+
+  /// Fills `Out`, unless the traces have ended.
+  void produce() {
+    Pool.recycle();
+    if (OnProgress && ++Batches % BatchesPerReport == 0)
+      reportProgress();
+    while (Out.empty()) {
+      if (!Running && !pickThread())
+        return reportLosses();
+      uint64_t Limit = Ready.empty() ? UINT64_MAX : Ready.top().first;
+      ThreadReplay::Progress Made = Running->advance(Limit);
+      if (Made == ThreadReplay::Progress::Advanced)
+        break;
+      if (Made == ThreadReplay::Progress::Early)
+        schedule(*Running);
+      else if (Made == ThreadReplay::Progress::Waiting)
+        Waiting.emplace(Running->awaited(), Running);
+      Running = nullptr;
+    }
+    if (!Waiting.empty())
+      wakeWaiters();
+  }
+
+  const std::deque<ThreadReplay> &replays() const { return Replays; }
+
+private:
+  static constexpr uint64_t BatchesPerReport = 1 << 16;
+  using Waiters = std::multimap<uint64_t, ThreadReplay *>;
+
+  void schedule(const ThreadReplay &Replay) {
+    Ready.emplace(Replay.now(), Replay.thread().Index);
+  }
+
+  bool pickThread() {
+    if (!Ready.empty()) {
+      Running = &Replays[Ready.top().second];
+      Ready.pop();
+      return true;
+    }
+    if (Waiting.empty())
+      return false;
+    // What they wait for will never come.
+    auto Earliest = min_element(Waiting, [](const auto &A, const auto &B) {
+      return A.second->now() < B.second->now();
+    });
+    Running = Waiting.extract(Earliest).mapped();
+    Running->stopWaiting();
+    return true;
+  }
+
+  void wake(std::pair<Waiters::iterator, Waiters::iterator> Range) {
+    for (auto &[Instance, Replay] : make_range(Range))
+      schedule(*Replay);
+    Waiting.erase(Range.first, Range.second);
+  }
+
+  void wakeWaiters() {
+    for (const Event &Each : Out) {
+      if (Each.Kind == EventKind::Suspend)
+        wake(Waiting.equal_range(Each.In->Instance));
+      else if (Each.Kind == EventKind::Enter && Each.IsRestated)
+        wake({Waiting.begin(), Waiting.end()});
+    }
+  }
+
+  /// Losses that belong to no thread go last, under the process's own id.
+  void reportLosses() {
+    while (Owners.size() < Processes.size()) {
+      const TraceFile &File = Processes[Owners.size()].File;
+      uint32_t Id = File.header().Process;
+      auto Index = static_cast<uint32_t>(Replays.size() + Owners.size());
+      const Thread &Owner = Owners.emplace_back(Thread{Id, Id, Index});
+      for (GapCause Cause : File.losses())
+        Out.push_back({.Kind = EventKind::Gap, .Cause = Cause, .On = &Owner});
+    }
+  }
+
+  void reportProgress() const {
+    uint64_t Bytes = 0;
+    for (const ThreadReplay &Replay : Replays)
+      Bytes += Replay.bytesRead();
+    OnProgress(double(Bytes) / double(TotalBytes));
+  }
+
+  std::vector<Event> &Out;
+  CallPool Pool;
+  std::deque<ProcessState> Processes;
+  std::deque<ThreadReplay> Replays;
+  std::deque<Thread> Owners;
+
+  ThreadReplay *Running = nullptr;
+  using TimeAndIndex = std::pair<uint64_t, uint32_t>;
+  std::priority_queue<TimeAndIndex, std::vector<TimeAndIndex>, std::greater<>>
+      Ready;
+  /// By the coroutine instance that they wait for.
+  Waiters Waiting;
+
+  std::function<void(double)> OnProgress;
+  uint64_t Batches = 0;
+  uint64_t TotalBytes = 0;
+};
+
+Reader::Reader(ArrayRef<std::unique_ptr<TraceFile>> Files,
+               std::function<void(double)> OnProgress)
+    : Threads(std::make_unique<Merger>(Files, Batch, std::move(OnProgress))) {}
+
+Reader::~Reader() = default;
+
+bool Reader::refill() {
+  Batch.clear();
+  Position = 0;
+  Threads->produce();
+  return !Batch.empty();
+}
+
+std::vector<Reader::ThreadState> Reader::threads() const {
+  std::vector<ThreadState> States;
+  for (const ThreadReplay &Replay : Threads->replays())
+    States.push_back({&Replay.thread(), Replay.innermost()});
+  return States;
+}
+
+} // namespace lstrace

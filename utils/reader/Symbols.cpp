@@ -1,0 +1,205 @@
+#include "reader/Symbols.h"
+
+#include "format/Records.h"
+#include "format/TableCodec.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+/// Deeper types are opaque, which bounds the recursion of whatever walks one.
+constexpr unsigned MaxTypeDepth = 100;
+/// No size or offset reaches this, so sums of them do not overflow.
+constexpr uint64_t SizeLimit = uint64_t{1} << 52;
+
+/// The least number of fields that an event at this site has.
+size_t fieldsNeeded(const Site &Where, bool IsCaptured) {
+  switch (Where.Kind) {
+  case SiteKind::Enter:
+    return Where.Owner->IsCoroutine;
+  case SiteKind::Store:
+    return Where.Path.count("[]") + IsCaptured;
+  case SiteKind::Change:
+  case SiteKind::Alias:
+  case SiteKind::Resume:
+  case SiteKind::Destroy:
+    return 2;
+  default:
+    return IsCaptured;
+  }
+}
+
+bool fitsRecord(const format::Field &Field, uint32_t RecordSize) {
+  using enum format::FieldEncoding;
+  if (Field.Encoding == Constant)
+    return true;
+  uint64_t Width = Field.Encoding == Word64 ? 8 : 4;
+  return Field.Encoding <= Word64 && Field.Value < RecordSize &&
+         Field.Value + Width <= RecordSize;
+}
+
+/// Fills a Table from its raw form, and checks each index, offset and size.
+class TableLinker {
+public:
+  TableLinker(Table &Out, uint32_t &NextSite) : Out(Out), NextSite(NextSite) {}
+
+  bool link(format::Symbols &Symbols, std::vector<format::Run> &Runs) {
+    Out.Strings = std::move(Symbols.Strings);
+    Out.Directory = string(Symbols.Directory);
+    addAll(Symbols.Types, Out.Types);
+    addAll(Symbols.Functions, Out.Functions);
+    addAll(Symbols.Variables, Out.Variables);
+    addAll(Symbols.Sites, Out.Sites);
+    addAll(Runs, Out.Runs);
+    return IsSound;
+  }
+
+private:
+  template <typename Raw, typename Linked>
+  void addAll(std::vector<Raw> &From, std::vector<Linked> &To) {
+    To.reserve(From.size());
+    for (Raw &Each : From)
+      if (IsSound)
+        add(Each);
+  }
+
+  bool require(bool Condition) { return IsSound &= Condition; }
+
+  template <typename T> const T *at(const std::vector<T> &All, uint32_t Index) {
+    return require(Index < All.size()) ? &All[Index] : nullptr;
+  }
+
+  StringRef string(format::StringId Id) {
+    const std::string *Found = at(Out.Strings, Id);
+    return Found ? StringRef(*Found) : "";
+  }
+
+  /// Only earlier types have been added, so none can hold itself.
+  const Type *partOf(Type &Whole, format::TypeId Id) {
+    const Type *Part = at(Out.Types, Id);
+    if (Part)
+      Whole.Depth = std::max(Whole.Depth, Part->Depth + 1);
+    return Part;
+  }
+
+  void checkExtent(const Type &Container) {
+    const format::ExtentRule &Rule = Container.Extent;
+    using enum format::ExtentKind;
+    bool LengthIsOffset = Rule.Kind != Fixed && Rule.Kind != Terminated;
+    require(
+        Rule.Kind <= Terminated && Rule.ElementSize != 0 &&
+        Rule.Pointer + sizeof(uint64_t) <= Container.Size &&
+        (!LengthIsOffset || Rule.Length + sizeof(uint64_t) <= Container.Size));
+  }
+
+  void add(const format::Type &Raw) {
+    using enum TypeKind;
+    require(Raw.Kind <= Text && Raw.Size < SizeLimit && Raw.Count < SizeLimit &&
+            Raw.Offset < SizeLimit);
+    Type New;
+    New.Kind = Raw.Kind;
+    New.Name = string(Raw.Name);
+    New.Size = Raw.Size;
+    New.Count = Raw.Count;
+    New.Offset = Raw.Offset;
+    New.Extent = Raw.Extent;
+    if (Raw.Kind == Enum || Raw.Kind >= Array)
+      New.Element = partOf(New, Raw.Element);
+    if (Raw.Kind >= Sequence)
+      checkExtent(New);
+    for (const format::Member &Each : Raw.Members) {
+      require(Each.BitOffset < SizeLimit);
+      New.Members.push_back({string(Each.Name), partOf(New, Each.Type),
+                             Each.BitOffset, Each.BitSize});
+    }
+    for (const format::Enumerator &Each : Raw.Enumerators)
+      New.Enumerators.push_back({string(Each.Name), Each.Value});
+    if (New.Depth > MaxTypeDepth) {
+      New.Kind = Opaque;
+      New.Depth = 0;
+    }
+    Out.Types.push_back(std::move(New));
+  }
+
+  void add(const format::Function &Raw) {
+    Function &New = Out.Functions.emplace_back(
+        Function{string(Raw.Name), string(Raw.LinkageName),
+                 string(Raw.Container), Raw.IsCoroutine, &Out, Site()});
+    New.Start.Owner = &New;
+    New.Start.File = string(Raw.File);
+    New.Start.Line = Raw.Line;
+    New.Start.Number = NextSite++;
+  }
+
+  void add(const format::Variable &Raw) {
+    Out.Variables.push_back(
+        {string(Raw.Name), at(Out.Types, Raw.Type), Raw.IsParameter});
+  }
+
+  void add(const format::Site &Raw) {
+    require(Raw.Kind <= SiteKind::Destroy);
+    bool HasSubject =
+        Raw.Kind == SiteKind::Store || Raw.Kind == SiteKind::Alias;
+    Out.Sites.push_back({Raw.Kind, Raw.Flags, at(Out.Functions, Raw.Function),
+                         string(Raw.File), Raw.Line,
+                         HasSubject ? at(Out.Variables, Raw.Variable) : nullptr,
+                         string(Raw.Path), at(Out.Types, Raw.Type),
+                         string(Raw.Detail), NextSite++});
+  }
+
+  void add(format::Run &Raw) {
+    Run &New = Out.Runs.emplace_back();
+    New.Size = Raw.Size;
+    require(Raw.Size >= sizeof(uint32_t) &&
+            Raw.Size <= format::recordSize(UINT32_MAX));
+    New.Steps.reserve(Raw.Events.size());
+    for (format::RunEvent &Each : Raw.Events)
+      if (const Site *Where = at(Out.Sites, Each.Site))
+        addStep(New, {Where, (Each.Flags & format::EventIsLinked) != 0,
+                      (Each.Flags & format::EventIsCaptured) != 0,
+                      std::move(Each.Fields)});
+  }
+
+  void addStep(Run &To, Step Unchecked) {
+    const Step &New = To.Steps.emplace_back(std::move(Unchecked));
+    require(New.Fields.size() >= fieldsNeeded(*New.Where, New.IsCaptured));
+    for (const format::Field &Field : New.Fields)
+      require(fitsRecord(Field, To.Size));
+    if (New.opens() && New.IsLinked)
+      require(To.Size >= sizeof(uint32_t) + sizeof(format::Token));
+    To.CaptureCount += New.IsCaptured;
+    SiteKind Kind = New.Where->Kind;
+    if (!To.Hop && (Kind == SiteKind::Resume || Kind == SiteKind::Destroy))
+      To.Hop = &New;
+  }
+
+  Table &Out;
+  uint32_t &NextSite;
+  bool IsSound = true;
+};
+
+} // namespace
+
+std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t &NextSite) {
+  if (Bytes.size() < sizeof(uint64_t))
+    return nullptr;
+  std::string_view Body = Bytes.drop_front(sizeof(uint64_t));
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  if (xxh3_64bits(arrayRefFromStringRef(Body)) !=
+      loadUnaligned<uint64_t>(Bytes.bytes_begin()))
+    return nullptr;
+#endif
+  format::Symbols Symbols;
+  std::vector<format::Run> Runs;
+  auto Loaded = std::make_unique<Table>();
+  if (!format::decode(Body, Symbols) || !format::decode(Body, Runs) ||
+      !TableLinker(*Loaded, NextSite).link(Symbols, Runs))
+    return nullptr;
+  return Loaded;
+}
+
+} // namespace lstrace

@@ -1,0 +1,73 @@
+// Reads one thread's records in order, a chunk at a time, and finds its gaps.
+#ifndef LSTRACE_READER_THREADREPLAY_H
+#define LSTRACE_READER_THREADREPLAY_H
+
+#include "reader/CallStack.h"
+
+namespace lstrace {
+
+class ThreadReplay {
+public:
+  ThreadReplay(ProcessState &Process, llvm::ArrayRef<ChunkEntry> Chunks,
+               uint32_t Index, std::vector<Event> &Out);
+
+  enum class Progress : uint8_t {
+    Advanced,
+    /// Its next record is later than the limit.
+    Early,
+    /// Its next record follows a stretch of `awaited()` on another thread.
+    Waiting,
+    Finished,
+  };
+
+  /// Replays records until one has made events.
+  Progress advance(uint64_t TimeLimit);
+  /// Lets the next record go ahead of the stretch that it waits for.
+  void stopWaiting() { MayWait = false; }
+
+  const Thread &thread() const { return Identity; }
+  const ProcessState &process() const { return Process; }
+  const Call *innermost() const { return Stack.innermost(); }
+  /// The last time that is known, in nanoseconds.
+  uint64_t now() const { return Now; }
+  uint64_t awaited() const { return Awaited; }
+  uint64_t bytesRead() const { return BytesRead; }
+
+private:
+  Progress nextChunk(uint64_t TimeLimit);
+  Progress replayRun(const Record &Next, uint64_t TimeLimit);
+  Progress replayBuiltin(const Record &Next, uint64_t TimeLimit);
+  void replayMoment(const Record &Next);
+  void returnFromVfork(const format::VforkReturn &Return);
+  void loseRestOfChunk();
+  void gap(GapCause Cause);
+  void consume(const Record &Next);
+
+  ProcessState &Process;
+  const TraceFile &File;
+  Thread Identity;
+  const uint32_t OwnId;
+  std::vector<Event> &Out;
+  CallStack Stack;
+  CaptureStack Captures;
+
+  llvm::ArrayRef<ChunkEntry> ChunksLeft;
+  /// Null before the first chunk, and between two.
+  const format::ChunkHeader *Chunk = nullptr;
+  std::vector<uint8_t> Bytes;
+  llvm::ArrayRef<uint8_t> Rest;
+  uint64_t NextIndex = 0;
+  uint64_t BytesRead = 0;
+
+  uint64_t Now;
+  uint64_t Awaited = 0;
+  bool MayWait = true;
+  /// The open calls must be taken from the next chunk.
+  bool NeedsRestart = true;
+  /// The gap that was reported, while no run has followed it.
+  std::optional<GapCause> OpenGap;
+};
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,166 @@
+#include "render/Json.h"
+
+#include "reader/Details.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+using Form = Value::Form;
+
+void writeString(json::OStream &Json, StringRef Text) {
+  // Most text needs no escapes, and OStream would write it a byte at a time.
+  auto IsPlain = [](char Byte) {
+    return isPrint(Byte) && Byte != '"' && Byte != '\\';
+  };
+  if (all_of(Text, IsPlain))
+    Json.rawValue([&](raw_ostream &OS) { OS << '"' << Text << '"'; });
+  else
+    Json.value(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+}
+
+void writeAttribute(json::OStream &Json, StringRef Key, StringRef Text) {
+  Json.attributeBegin(Key);
+  writeString(Json, Text);
+  Json.attributeEnd();
+}
+
+void writeValue(json::OStream &Json, const Value &Shown) {
+  switch (Shown.Is) {
+  case Form::Unknown:
+    return Json.object([&] { writeAttribute(Json, "unknown", Shown.Text); });
+  case Form::Null:
+    return Json.value(nullptr);
+  case Form::Bool:
+  case Form::Number:
+    return Json.rawValue(Shown.Text);
+  case Form::Record:
+    return Json.object([&] {
+      for (const Value::Part &Each : Shown.Parts)
+        writeAttribute(Json, Each.Name, Each.Held);
+    });
+  case Form::Array:
+    return Json.array([&] {
+      for (const Value::Part &Each : Shown.Parts)
+        writeValue(Json, Each.Held);
+    });
+  default:
+    return writeString(Json, Shown.Text);
+  }
+}
+
+void writeAttribute(json::OStream &Json, StringRef Key, const Value &Shown) {
+  std::string Repaired;
+  if (!json::isUTF8(Key))
+    Key = Repaired = json::fixUTF8(Key);
+  Json.attributeBegin(Key);
+  writeValue(Json, Shown);
+  Json.attributeEnd();
+}
+
+static void addInvalidText(const Value &Shown, std::string &Hex) {
+  if (Shown.isText() && !json::isUTF8(Shown.Text))
+    Hex += (Hex.empty() ? "" : " ") + toHex(Shown.Text, /*LowerCase=*/true);
+  for (const Value::Part &Each : Shown.Parts)
+    addInvalidText(Each.Held, Hex);
+}
+
+/// Writes the value, and what JSON cannot say within it.
+static void writeWithNotes(json::OStream &Json, StringRef Key,
+                           const Value &Shown) {
+  writeAttribute(Json, Key, Shown);
+  if (Shown.isTruncated())
+    Json.attribute("truncated", true);
+  std::string Hex;
+  addInvalidText(Shown, Hex);
+  if (!Hex.empty())
+    Json.attribute("hex", Hex);
+}
+
+static void writeStore(json::OStream &Json, const Event &Shown) {
+  Store Stored = decodeStore(Shown);
+  writeAttribute(Json, "variable", Stored.Subject->Name);
+  writeAttribute(Json, "path", Stored.Path);
+  writeAttribute(Json, "type", Stored.TypeName);
+  writeWithNotes(Json, "value", Stored.New);
+  if (Stored.Text)
+    writeWithNotes(Json, "text", *Stored.Text);
+  if (Stored.Subject->IsParameter)
+    Json.attribute("parameter", true);
+  if (Shown.Kind != EventKind::Change)
+    return;
+  Json.attribute("indirect", true);
+  if (!Shown.Where->Detail.empty())
+    writeAttribute(Json, "callee", Shown.Where->Detail);
+  if (!Stored.Changed.empty())
+    Json.attributeArray("changed", [&] {
+      for (const std::string &Path : Stored.Changed)
+        writeString(Json, Path);
+    });
+}
+
+static void writeDetails(json::OStream &Json, const Event &Shown) {
+  switch (Shown.Kind) {
+  case EventKind::Enter:
+    if (Shown.In->Caller)
+      Json.attribute("caller", Shown.In->Caller);
+    if (!Shown.In->Callee->Container.empty())
+      writeAttribute(Json, "container", Shown.In->Callee->Container);
+    break;
+  case EventKind::Store:
+  case EventKind::Change:
+    writeStore(Json, Shown);
+    break;
+  case EventKind::Alias:
+    writeAttribute(Json, "variable", Shown.Where->Subject->Name);
+    writeAttribute(Json, "target", aliasTarget(Shown));
+    break;
+  case EventKind::Return:
+    if (std::optional<Value> Result = decodeResult(Shown))
+      writeWithNotes(Json, "value", *Result);
+    break;
+  case EventKind::Throw:
+  case EventKind::Catch:
+    if (std::string Name = exceptionType(Shown); !Name.empty())
+      writeAttribute(Json, "type", Name);
+    break;
+  case EventKind::Mark:
+    writeWithNotes(Json, "label", markLabel(Shown));
+    break;
+  case EventKind::Gap:
+    writeAttribute(Json, "cause", nameOf(Shown.Cause));
+    break;
+  default:
+    break;
+  }
+}
+
+void writeEventFields(json::OStream &Json, const Event &Shown) {
+  writeAttribute(Json, "event", nameOf(Shown.Kind));
+  Json.attribute("process", Shown.On->Process);
+  Json.attribute("thread", Shown.On->Id);
+  if (Shown.Where) {
+    Json.attribute("call", Shown.In->Number);
+    writeAttribute(Json, "function", Shown.In->Callee->Name);
+    writeAttribute(Json, "file", Shown.Where->File);
+    Json.attribute("line", Shown.Where->Line);
+    if (Shown.In->HasInstance)
+      Json.attribute("instance", Shown.In->Instance);
+  }
+  if (Shown.Time)
+    Json.attribute("time", Shown.Time);
+  writeDetails(Json, Shown);
+  if (Shown.IsRestated)
+    Json.attribute("restated", true);
+}
+
+void printJsonLine(raw_ostream &OS,
+                   function_ref<void(json::OStream &)> Fields) {
+  json::OStream Json(OS);
+  Json.object([&] { Fields(Json); });
+  OS << '\n';
+}
+
+} // namespace lstrace
