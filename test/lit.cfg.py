@@ -20,6 +20,8 @@ config.excludes = ["Inputs", "support"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = f"{config.prefix}/test"
 config.available_features.add(f"llvm-{config.llvm_major}")
+if "slow" in lit_config.params:
+    config.available_features.add("slow")
 
 # For FileCheck, not, split-file and LLVM's other tools.
 config.environment["PATH"] = f"{config.llvm_bin}:{config.environment['PATH']}"

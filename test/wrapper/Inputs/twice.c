@@ -1,0 +1,4 @@
+int twice(int number) {
+  int doubled = number * 2;
+  return doubled;
+}
