@@ -34,3 +34,9 @@ precompile_headers(lstrace-ir-headers
     ADT/StringExtras Analysis/LoopInfo Analysis/OptimizationRemarkEmitter Analysis/ValueTracking
     IR/DebugInfo IR/DiagnosticInfo IR/Dominators IR/IRBuilder IR/InstIterator IR/IntrinsicInst
     IR/Module IR/PassManager Support/CommandLine Transforms/Utils/BasicBlockUtils)
+
+precompile_headers(lstrace-support-headers
+  FOLDERS utils
+  HEADERS
+    ADT/DenseMap ADT/StringExtras Support/CommandLine Support/Error Support/FileSystem
+    Support/FormatVariadic Support/JSON Support/MemoryBuffer)

@@ -13,10 +13,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra $<$<BOOL:${LSTRACE_WERROR}>:-Werror>)
+# -fPIC for programs too, so that they can share a precompiled header with libraries.
+add_compile_options(-fPIC -Wall -Wextra $<$<BOOL:${LSTRACE_WERROR}>:-Werror>)
 
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 

@@ -1,0 +1,45 @@
+// lstrace flags: what plain clang needs in order to trace.
+#include "cli/Command.h"
+#include "render/Json.h"
+#include "wrapper/Installation.h"
+
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace lstrace;
+
+static Expected<int> printFlags();
+static Command Flags("flags", "Print the flags that make plain clang trace",
+                     printFlags);
+static cl::opt<bool> Compile("compile", cl::sub(Flags),
+                             cl::desc("Print the flags for compiling"));
+static cl::opt<bool> Link("link", cl::sub(Flags),
+                          cl::desc("Print the flags for linking"));
+static cl::opt<bool> Static("static", cl::sub(Flags),
+                            cl::desc("With --link: for a static program"));
+static JsonFlag AsJson(Flags);
+
+static Expected<int> printFlags() {
+  if (!Compile && !Link)
+    return createStringError("flags needs --compile, --link or both");
+  Installation Install;
+  Arguments Words;
+  if (Compile)
+    append(Words, Install.compileFlags());
+  if (Link)
+    append(Words,
+           Install.linkFlags(Static ? Linkage::Static : Linkage::Shared));
+
+  if (AsJson) {
+    printJsonLine(outs(), [&](json::OStream &Json) {
+      Json.attribute("flags", json::Array(Words));
+    });
+    return 0;
+  }
+  interleave(
+      Words, outs(),
+      [](StringRef Word) { sys::printArg(outs(), Word, /*Quote=*/false); },
+      " ");
+  outs() << '\n';
+  return 0;
+}
