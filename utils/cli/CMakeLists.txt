@@ -1,9 +1,10 @@
 # One file a command.
 add_executable(lstrace
+  Code.cpp
   Flags.cpp
   Main.cpp
   Show.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lstrace PRIVATE lstrace-installation lstrace-render)
+target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-installation lstrace-render)
 install(TARGETS lstrace)

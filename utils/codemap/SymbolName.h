@@ -1,0 +1,36 @@
+// What a symbol's name says about the code behind it.
+#ifndef LSTRACE_CODEMAP_SYMBOLNAME_H
+#define LSTRACE_CODEMAP_SYMBOLNAME_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace lstrace {
+
+/// Passes add suffixes to a function's linkage name, and these stack:
+/// `_Z5servei.llvm.42.resume.cold`.
+struct SymbolName {
+  explicit SymbolName(llvm::StringRef Symbol);
+
+  /// Without any suffix.
+  llvm::StringRef Linkage;
+  /// With the suffixes that only tell statics apart, such as `.llvm.42`.
+  llvm::StringRef Unique;
+  /// After the last suffix. docs/code-map.md lists the kinds.
+  llvm::StringRef Kind = "hot";
+  /// It is the traced version, or was split from it.
+  bool IsTraced = false;
+  /// A pass split or cloned it from the symbol `Unique`.
+  bool IsDerived = false;
+};
+
+/// The same for all of a constructor's or destructor's variants and thunks.
+std::string signatureOf(llvm::StringRef Linkage);
+
+/// As a trace has it: qualified, without parameters or template arguments.
+std::string sourceNameOf(llvm::StringRef Linkage);
+
+} // namespace lstrace
+
+#endif
