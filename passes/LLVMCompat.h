@@ -2,12 +2,43 @@
 #ifndef LSTRACE_PASSES_LLVMCOMPAT_H
 #define LSTRACE_PASSES_LLVMCOMPAT_H
 
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Function.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #define LSTRACE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
 #else
 #define LSTRACE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #endif
+
+namespace lstrace {
+
+#if LLVM_VERSION_MAJOR >= 21
+inline void setNoCapture(llvm::Function &F, unsigned Parameter) {
+  F.addParamAttr(Parameter, llvm::Attribute::getWithCaptureInfo(
+                                F.getContext(), llvm::CaptureInfo::none()));
+}
+#else
+inline void setNoCapture(llvm::Function &F, unsigned Parameter) {
+  F.addParamAttr(Parameter, llvm::Attribute::NoCapture);
+}
+#endif
+
+inline bool isWrittenInC(const llvm::DICompileUnit &Unit) {
+#if LLVM_VERSION_MAJOR >= 22
+  llvm::DISourceLanguageName Language = Unit.getSourceLanguage();
+  if (Language.hasVersionedName())
+    return Language.getName() == llvm::dwarf::DW_LNAME_C;
+  return llvm::dwarf::isC(
+      llvm::dwarf::SourceLanguage(Language.getUnversionedName()));
+#else
+  return llvm::dwarf::isC(
+      llvm::dwarf::SourceLanguage(Unit.getSourceLanguage()));
+#endif
+}
+
+} // namespace lstrace
 
 #endif

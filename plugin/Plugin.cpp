@@ -1,6 +1,7 @@
 // The plugin's entry point: which pass runs where in clang's pipeline.
 #include "ExceptionPasses.h"
 #include "LLVMCompat.h"
+#include "TracingPasses.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include LSTRACE_PASS_PLUGIN_HEADER
@@ -8,6 +9,8 @@
 using namespace llvm;
 
 static void registerPasses(PassBuilder &Builder) {
+  // First, so that the other passes find the markers in place.
+  lstrace::registerTracingPasses(Builder);
   lstrace::registerExceptionPasses(Builder);
 }
 

@@ -2,3 +2,41 @@ add_library(lstrace-format INTERFACE)
 target_include_directories(lstrace-format INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 configure_file(include/lstrace/lstrace.h ${PROJECT_BINARY_DIR}/include/lstrace/lstrace.h COPYONLY)
+
+add_library(lstrace-runtime-objects OBJECT
+  src/Api.cpp
+  src/Append.cpp
+  src/Capture.cpp
+  src/Clock.cpp
+  src/Contents.cpp
+  src/Hooks-x86_64.S
+  src/Lifecycle.cpp
+  src/Modules.cpp
+  src/OpenCalls.cpp
+  src/Options.cpp
+  src/OutputPath.cpp
+  src/Process.cpp
+  src/SafeRead.cpp
+  src/Snapshot.cpp
+  src/Thread.cpp
+  src/TraceFile.cpp
+  src/Transfers.cpp
+  src/Warnings.cpp
+  src/Watches.cpp)
+target_include_directories(lstrace-runtime-objects PUBLIC include src)
+target_link_libraries(lstrace-runtime-objects PUBLIC lstrace-format)
+# The hooks promise to keep the vector registers, and save only their lower
+# halves. So there is no AVX here, and no loop may become a call into libc.
+target_compile_options(lstrace-runtime-objects PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-O2;-mno-avx;-fno-builtin;-fno-lto;-fno-sanitize=all;-fno-stack-protector>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-strict-aliasing;-fno-plt>")
+
+add_library(lstrace-runtime SHARED $<TARGET_OBJECTS:lstrace-runtime-objects>)
+add_library(lstrace-runtime-static STATIC $<TARGET_OBJECTS:lstrace-runtime-objects>)
+set_target_properties(lstrace-runtime lstrace-runtime-static PROPERTIES
+  OUTPUT_NAME lstrace
+  LINKER_LANGUAGE C
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# Threads keep pointers into it, and lazy binding would corrupt registers.
+target_link_options(lstrace-runtime PRIVATE -Wl,-z,nodelete,-z,now,-z,defs,--as-needed)

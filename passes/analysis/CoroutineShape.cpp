@@ -1,0 +1,90 @@
+#include "analysis/CoroutineShape.h"
+
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+static StringRef calleeOf(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call ? Call->getCalledOperand()->getName() : "";
+}
+
+static CallBase *nextCall(Instruction &After) {
+  for (Instruction *I = After.getNextNode(); I; I = I->getNextNode())
+    if (isa<CallBase>(I) &&
+        (!isa<IntrinsicInst>(I) || calleeOf(*I).starts_with("llvm.coro.await")))
+      return cast<CallBase>(I);
+  return nullptr;
+}
+
+static CoroutineShape::Await describeAwait(CallInst &Suspend) {
+  CoroutineShape::Await Await;
+  Await.Save = cast<CallInst>(Suspend.getArgOperand(0));
+  Await.Suspender = nextCall(*Await.Save);
+  Await.Outcome = cast<SwitchInst>(Suspend.user_back());
+  if (Await.Suspender && Await.Suspender->getType()->isIntegerTy(1))
+    Await.Decision = dyn_cast<BranchInst>(Await.Suspender->user_back());
+  return Await;
+}
+
+/// The promise is made right after the parameters are copied.
+static Instruction *firstUseOfPromise(CallBase &Id,
+                                      const DominatorTree &Dominators) {
+  Instruction *First = nullptr;
+  for (User *U : Id.getArgOperand(1)->users())
+    if (auto *I = cast<Instruction>(U);
+        I != &Id && Dominators.isReachableFromEntry(I->getParent()))
+      First = First ? Dominators.findNearestCommonDominator(First, I) : I;
+  return First;
+}
+
+std::optional<CoroutineShape>
+CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
+  if (!F.isPresplitCoroutine())
+    return std::nullopt;
+  CoroutineShape Shape;
+  SmallVector<BasicBlock *> Ends;
+  for (Instruction &I : instructions(F)) {
+    StringRef Callee = calleeOf(I);
+    if (Callee == "llvm.coro.begin") {
+      Shape.Begin = &I;
+      Shape.Entry =
+          firstUseOfPromise(*cast<CallBase>(I.getOperand(0)), Dominators);
+    } else if (Callee == "llvm.coro.suspend") {
+      Await Found = describeAwait(cast<CallInst>(I));
+      if (cast<Constant>(I.getOperand(1))->isNullValue())
+        Shape.Awaits.push_back(Found);
+      else
+        Ends.push_back(Shape.Final =
+                           Found.Save->getParent()->getSinglePredecessor());
+    } else if (Callee == "llvm.coro.free") {
+      Shape.Frees.push_back(&I);
+      Ends.push_back(I.getParent());
+    } else if (Callee == "llvm.coro.end") {
+      Ends.push_back(I.getParent());
+    } else if (Callee == "__cxa_begin_catch") {
+      if (CallBase *Next = nextCall(I);
+          Next && calleeOf(*Next).contains("19unhandled_exception"))
+        Shape.ImplicitHandlers.push_back(cast<CallBase>(&I));
+    }
+  }
+  // A suspension leaves by the switch's default, with the frame given up.
+  for (const Await &Each : Shape.Awaits)
+    Ends.push_back(Each.Outcome->getDefaultDest());
+  df_iterator_default_set<BasicBlock *> Seen;
+  for (BasicBlock *End : Ends)
+    for (BasicBlock *Block : depth_first_ext(End, Seen))
+      Shape.AfterBody.insert(Block);
+  return Shape;
+}
+
+bool CoroutineShape::isInBody(const Instruction &I) const {
+  return !AfterBody.contains(I.getParent()) &&
+         !calleeOf(I).starts_with("llvm.coro.");
+}
+
+} // namespace lstrace

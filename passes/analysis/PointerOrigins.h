@@ -1,0 +1,95 @@
+// Which of a function's allocas and arguments each pointer may point into. It
+// reads IR as clang emits it, where a pointer variable is a slot in memory.
+#ifndef LSTRACE_PASSES_ANALYSIS_POINTERORIGINS_H
+#define LSTRACE_PASSES_ANALYSIS_POINTERORIGINS_H
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/InstrTypes.h"
+
+namespace lstrace {
+
+/// Bytes from Start up to End, relative to some pointer.
+struct ByteRange {
+  static constexpr int64_t Far = int64_t(1) << 48;
+  int64_t Start = -Far;
+  int64_t End = Far;
+
+  /// The bytes that `Other` covers, if it is relative to any pointer in this.
+  ByteRange then(ByteRange Other) const {
+    return {std::clamp(Start + Other.Start, -Far, Far),
+            std::clamp(End - 1 + Other.End, -Far, Far)};
+  }
+  ByteRange hull(ByteRange Other) const {
+    return {std::min(Start, Other.Start), std::max(End, Other.End)};
+  }
+  bool operator==(const ByteRange &) const = default;
+};
+
+/// Some bytes of an alloca, or behind an argument.
+struct Region {
+  const llvm::Value *Base;
+  ByteRange Bytes;
+};
+
+/// Memory that a pointer may point at, or that code may write.
+struct Regions {
+  /// Also anything whose address has escaped.
+  bool Unknown = false;
+  llvm::SmallVector<Region, 2> Known;
+};
+
+/// What a callee does with one pointer argument.
+struct ArgumentEffect {
+  /// It keeps the pointer, or passes it on to who knows where.
+  bool Escapes = true;
+  bool IsReturned = false;
+  std::optional<ByteRange> Written = ByteRange();
+};
+
+struct CallEffect {
+  /// It may write anything whose address has escaped.
+  bool IsHavoc = true;
+  /// It may return a pointer that is none of its arguments.
+  bool ReturnsUnknown = true;
+  /// Another call may be the thread's current one when it comes back: it may
+  /// switch fibers, or catch a longjmp.
+  bool MaySwitch = true;
+  /// The default holds for any beyond these.
+  llvm::SmallVector<ArgumentEffect, 0> Arguments;
+
+  ArgumentEffect argument(unsigned Index) const {
+    return Index < Arguments.size() ? Arguments[Index] : ArgumentEffect();
+  }
+};
+
+class PointerOrigins {
+public:
+  using EffectOfCall =
+      llvm::function_ref<const CallEffect &(const llvm::CallBase &)>;
+
+  PointerOrigins(const llvm::Function &F, EffectOfCall EffectOf);
+
+  /// Empty for a pointer to a global.
+  Regions of(const llvm::Value *Pointer) const {
+    return Origins.lookup(Pointer);
+  }
+  bool escapes(const llvm::Value *Base) const { return Escaped.contains(Base); }
+  /// What the function's result may point at.
+  Regions Returned;
+
+private:
+  void spread(const llvm::Value *Base, const llvm::Value *Source, bool IsHeld,
+              EffectOfCall EffectOf);
+
+  llvm::DenseMap<const llvm::Value *, Regions> Origins;
+  llvm::DenseSet<const llvm::Value *> Escaped;
+  /// Allocas that only ever have a pointer stored and loaded, and its origins.
+  llvm::DenseMap<const llvm::Value *, Regions> Slots;
+};
+
+/// A call that only says something about its operand.
+bool isMereAnnotation(const llvm::User &U);
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,166 @@
+#include "analysis/VariableDiscovery.h"
+
+#include "analysis/Annotations.h"
+#include "analysis/DebugTypes.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+bool Variable::isReference() const {
+  return IsBoundThroughPointer || lstrace::isReference(type());
+}
+
+bool Variable::isVariableArray() const {
+  const auto *Slot = dyn_cast<AllocaInst>(Storage);
+  return Slot && Slot->isArrayAllocation();
+}
+
+bool encloses(const DILocalScope *Outer, const DILocalScope *Inner) {
+  Outer = Outer->getNonLexicalBlockFileScope();
+  while (Inner && Inner != Outer && !isa<DISubprogram>(Inner))
+    Inner = dyn_cast_or_null<DILocalScope>(Inner->getScope());
+  return Inner == Outer;
+}
+
+/// Tuple bindings and the members of an anonymous union are artificial too.
+static bool isWrittenByUser(const DILocalVariable &Info) {
+  StringRef Name = Info.getName();
+  return !Name.empty() &&
+         !(Info.isArtificial() &&
+           (Name.starts_with("__") || Name.starts_with(".") || Name == "vtt"));
+}
+
+/// The argument that is all that a slot ever holds. Clang keeps the address of
+/// a returned or indirectly passed object in one.
+static Argument *soleArgumentIn(Value *Slot) {
+  Argument *Held = nullptr;
+  for (User *U : Slot->users())
+    if (auto *Store = dyn_cast<StoreInst>(U)) {
+      if (Held || !isa<Argument>(Store->getValueOperand()))
+        return nullptr;
+      Held = cast<Argument>(Store->getValueOperand());
+    }
+  return Held;
+}
+
+/// Fills in where the variable is. Fails on a location that is not understood.
+static bool locate(Variable &Found, const DIExpression &Location) {
+  for (auto Step : Location.expr_ops()) {
+    if (Step.getOp() == dwarf::DW_OP_plus_uconst) {
+      Found.Offset += Step.getArg(0);
+    } else if (Step.getOp() != dwarf::DW_OP_deref || Found.Offset ||
+               Found.IsBoundThroughPointer) {
+      return false;
+    } else if (Argument *Object = soleArgumentIn(Found.Storage)) {
+      Found.Storage = Object;
+    } else {
+      Found.IsBoundThroughPointer = true;
+    }
+  }
+  return true;
+}
+
+/// With assignment tracking, only the lifetime says where a declaration is.
+static Instruction *afterLifetimeStart(Value *Storage) {
+  for (User *U : Storage->users())
+    if (auto *Call = dyn_cast<IntrinsicInst>(U);
+        Call && Call->getIntrinsicID() == Intrinsic::lifetime_start)
+      return Call->getNextNode();
+  return nullptr;
+}
+
+static bool isBypassed(const Variable &Local, const DominatorTree &Dominators) {
+  if (!Dominators.isReachableFromEntry(Local.Declaration->getParent()))
+    return true;
+  // Storage with a lifetime is never bypassed, and must not be used earlier.
+  if (!isa<AllocaInst>(Local.Storage) || Local.isVariableArray() ||
+      afterLifetimeStart(Local.Storage))
+    return false;
+  const DILocalScope *Scope = Local.Info->getScope();
+  return any_of(Local.Storage->users(), [&](const User *U) {
+    const auto *I = cast<Instruction>(U);
+    const DebugLoc &At = I->getDebugLoc();
+    // The return value's slot has other uses too, outside the variable's life.
+    bool IsReturned =
+        isa<LoadInst>(I) && I->hasOneUser() && isa<ReturnInst>(I->user_back());
+    return At && At.getLine() > Local.Info->getLine() &&
+           encloses(Scope, At->getScope()) && !IsReturned &&
+           I != Local.Declaration &&
+           !Dominators.dominates(Local.Declaration, I);
+  });
+}
+
+FunctionVariables::FunctionVariables(Function &F,
+                                     const DominatorTree &Dominators)
+    : Dominators(Dominators) {
+  MapVector<const DILocalVariable *, Variable> Found;
+  SmallPtrSet<const Value *, 4> SkippedStorage;
+  DenseMap<const DILocalVariable *, SmallPtrSet<const Value *, 2>> StoragesOf;
+  for (Instruction &I : instructions(F)) {
+    if (variableAnnotationOf(I) == Annotation::Skip)
+      SkippedStorage.insert(I.getOperand(0));
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
+      const DILocalVariable *Info = Record.getVariable();
+      bool IsTracked = Record.isDbgAssign();
+      Value *Storage =
+          IsTracked ? Record.getAddress() : Record.getVariableLocationOp(0);
+      if (Record.isDbgValue() ||
+          !isa_and_nonnull<AllocaInst, Argument>(Storage) ||
+          !isWrittenByUser(*Info) || Record.getDebugLoc().getInlinedAt())
+        continue;
+      Variable Local = {Info, Storage};
+      if (!locate(Local, *(IsTracked ? Record.getAddressExpression()
+                                     : Record.getExpression()))) {
+        Omitted.emplace_back(Info, "its location is not a plain address");
+        continue;
+      }
+      if (!Info->isParameter())
+        Local.Declaration = IsTracked ? afterLifetimeStart(Storage) : &I;
+      StoragesOf[Info].insert(Local.Storage);
+      // A coroutine's parameter is declared again for its copy in the frame.
+      Variable &Kept = Found.insert({Info, Local}).first->second;
+      auto *Earlier = dyn_cast<AllocaInst>(Kept.Storage);
+      auto *Later = dyn_cast<AllocaInst>(Local.Storage);
+      if (Later && Info->isParameter() &&
+          (!Earlier || Earlier->comesBefore(Later)))
+        Kept = Local;
+    }
+  }
+
+  // Clang declares the parameters first, in their order.
+  for (auto &[Info, Local] : Found) {
+    if (any_of(StoragesOf[Info], [&](const Value *Storage) {
+          return SkippedStorage.contains(Storage);
+        })) {
+      Omitted.emplace_back(Info, "it is marked LSTRACE_SKIP");
+      continue;
+    }
+    if (Local.Declaration && isBypassed(Local, Dominators))
+      Local.Declaration = nullptr;
+    ByStorage[Local.Storage].push_back(&Variables.emplace_back(Local));
+  }
+}
+
+SmallVector<const Variable *, 1>
+FunctionVariables::in(const Value *Storage, const Instruction &At) const {
+  SmallVector<const Variable *, 1> Alive = ByStorage.lookup(Storage);
+  // The return value's slot serves other variables, and other returns, too.
+  erase_if(Alive, [&](const Variable *Local) {
+    const DebugLoc &Where = At.getDebugLoc();
+    if (Local->isParameter() || !isAggregate(Local->type()) || !Where)
+      return false;
+    if (Local->Declaration)
+      return Local->Declaration != &At &&
+             !Dominators.dominates(Local->Declaration, &At);
+    return !encloses(Local->Info->getScope(), Where->getScope()) ||
+           (Where->getFile() == Local->Info->getFile() && Where.getLine() &&
+            Where.getLine() < Local->Info->getLine());
+  });
+  return Alive;
+}
+
+} // namespace lstrace

@@ -1,0 +1,181 @@
+#include "analysis/WriteEffects.h"
+
+#include "analysis/Places.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Utils/BuildLibCalls.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+Value *writtenPointer(const Instruction &I) {
+  if (isa<StoreInst>(I))
+    return I.getOperand(1);
+  return isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(I)
+             ? I.getOperand(0)
+             : nullptr;
+}
+
+/// Keeps one range for each base: the smallest that covers them all.
+static void include(Regions &All, Region More) {
+  for (Region &Known : All.Known)
+    if (Known.Base == More.Base) {
+      Known.Bytes = Known.Bytes.hull(More.Bytes);
+      return;
+    }
+  All.Known.push_back(More);
+}
+
+static void includeWrite(Regions &All, const Regions &Pointer,
+                         ByteRange Written) {
+  All.Unknown |= Pointer.Unknown;
+  for (const Region &Target : Pointer.Known)
+    include(All, {Target.Base, Target.Bytes.then(Written)});
+}
+
+WriteEffects::WriteEffects(const Function &F, CalleeSummaries &Callees)
+    : Callees(Callees),
+      Origins(F, [&](const CallBase &Call) -> const CallEffect & {
+        return Callees.of(Call);
+      }) {}
+
+Regions WriteEffects::of(const Instruction &I) const {
+  Regions Written;
+  if (const Value *Pointer = writtenPointer(I)) {
+    auto Size = int64_t(std::min<uint64_t>(Access::of(I).Size, ByteRange::Far));
+    includeWrite(Written, Origins.of(Pointer),
+                 {0, Size ? Size : ByteRange::Far});
+  } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    const CallEffect &Effect = Callees.of(*Call);
+    Written.Unknown = Effect.IsHavoc;
+    for (const Use &Operand : Call->args())
+      if (Operand->getType()->isPointerTy() &&
+          !Call->isByValArgument(Operand.getOperandNo()))
+        if (auto Bytes = Effect.argument(Operand.getOperandNo()).Written)
+          includeWrite(Written, Origins.of(Operand), *Bytes);
+  } else if (isa<VAArgInst>(I)) {
+    includeWrite(Written, Origins.of(I.getOperand(0)), {});
+  }
+  return Written;
+}
+
+Regions WriteEffects::of(const Loop &L) const {
+  Regions Written;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      includeWrite(Written, of(I), {0, 1});
+  return Written;
+}
+
+CalleeSummaries::CalleeSummaries(Module &M, FunctionAnalysisManager &Analyses,
+                                 const Selection &Selected)
+    : Analyses(Analyses), Selected(Selected), Scratch("", M.getContext()) {
+  Scratch.setDataLayout(M.getDataLayout());
+  Scratch.setTargetTriple(M.getTargetTriple());
+  Harmless = {
+      /*IsHavoc=*/false, /*ReturnsUnknown=*/false, /*MaySwitch=*/false, {}};
+  Harmless.Arguments.assign(
+      8, {/*Escapes=*/false, /*IsReturned=*/false, std::nullopt});
+}
+
+const CallEffect &CalleeSummaries::of(const CallBase &Call) {
+  if (isMereAnnotation(Call))
+    return Harmless;
+  const Function *Callee = Call.getCalledFunction();
+  // Bounds the compiler's own stack.
+  constexpr unsigned MaxDepth = 100;
+  if (!Callee || (Depth > MaxDepth && !Summaries.contains(Callee)))
+    return Unknown;
+  auto [Entry, IsNew] = Summaries.try_emplace(Callee);
+  if (!IsNew)
+    return Entry->second;
+  // A traced function puts the thread's current call back by itself. Until the
+  // summary is done, a recursive call finds the rest of it to be the worst.
+  bool IsTraced = Selected.Traced.contains(const_cast<Function *>(Callee)) &&
+                  !Callee->isInterposable();
+  Entry->second.MaySwitch = !IsTraced;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  // A body that only some -O levels see would make the levels' checks differ.
+  bool HasBody = !Callee->isDeclarationForLinker() &&
+                 !Callee->isInterposable() && !Callee->isPresplitCoroutine() &&
+                 !Callee->hasFnAttribute(Attribute::Naked);
+  CallEffect Summary = HasBody
+                           ? summarizeBody(*Callee)
+                           : summarizeDeclaration(*Callee, *Call.getFunction());
+  Summary.MaySwitch &= !IsTraced;
+  return Entry->second = std::move(Summary);
+}
+
+CallEffect CalleeSummaries::summarizeBody(const Function &F) {
+  WriteEffects Effects(F, *this);
+  const PointerOrigins &Origins = Effects.origins();
+  CallEffect Summary = {false, Origins.Returned.Unknown, false, {}};
+  for (const Argument &Parameter : F.args())
+    Summary.Arguments.push_back(
+        {Origins.escapes(&Parameter), false, std::nullopt});
+  for (const Region &Result : Origins.Returned.Known)
+    if (const auto *Parameter = dyn_cast<Argument>(Result.Base))
+      Summary.Arguments[Parameter->getArgNo()].IsReturned = true;
+
+  for (const Instruction &I : instructions(F)) {
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      Summary.MaySwitch |= of(*Call).MaySwitch;
+    Regions Written = Effects.of(I);
+    Summary.IsHavoc |= Written.Unknown;
+    for (const Region &Target : Written.Known)
+      if (const auto *Parameter = dyn_cast<Argument>(Target.Base)) {
+        auto &Bytes = Summary.Arguments[Parameter->getArgNo()].Written;
+        Bytes = Bytes.value_or(Target.Bytes).hull(Target.Bytes);
+      }
+  }
+  return Summary;
+}
+
+CallEffect CalleeSummaries::summarizeDeclaration(const Function &F,
+                                                 const Function &Caller) {
+  const Function *Known = &F;
+  if (!F.isIntrinsic()) {
+    Function *Copy = Function::Create(
+        F.getFunctionType(), Function::ExternalLinkage, F.getName(), Scratch);
+    Copy->setAttributes(F.getAttributes().removeFnAttribute(
+        F.getContext(), Attribute::OptimizeNone));
+    if (F.isDeclaration())
+      inferNonMandatoryLibFuncAttrs(*Copy,
+                                    Analyses.getResult<TargetLibraryAnalysis>(
+                                        const_cast<Function &>(Caller)));
+    Known = Copy;
+  }
+  StringRef Name = F.getName();
+  // These touch only the C++ runtime's own memory, and a va_list.
+  bool IsInert =
+      is_contained({"__cxa_allocate_exception", "__cxa_begin_catch",
+                    "__cxa_free_exception", "__cxa_get_exception_ptr",
+                    "__cxa_guard_release", "__cxa_throw", "__cxa_rethrow",
+                    "llvm.stacksave.p0", "llvm.stackrestore.p0"},
+                   Name) ||
+      Name.starts_with("llvm.va_") || Name.starts_with("__ubsan_handle_");
+  CallEffect Summary;
+  Summary.IsHavoc = !IsInert && !Known->onlyReadsMemory() &&
+                    !Known->onlyAccessesInaccessibleMemOrArgMem();
+  Summary.MaySwitch = Summary.IsHavoc && !F.isIntrinsic() &&
+                      !Known->willReturn() && !Name.starts_with("__cxa_") &&
+                      !Name.starts_with("_Zn") && !Name.starts_with("_Zd");
+  for (const Argument &Parameter : Known->args()) {
+    ArgumentEffect Effect;
+    if (Parameter.getType()->isPointerTy()) {
+      Effect.Escapes = !IsInert && !Parameter.hasNoCaptureAttr();
+      if (Known->onlyReadsMemory() || Parameter.onlyReadsMemory() ||
+          Known->onlyAccessesInaccessibleMemory())
+        Effect.Written.reset();
+    }
+    Summary.Arguments.push_back(Effect);
+  }
+  return Summary;
+}
+
+} // namespace lstrace

@@ -1,0 +1,64 @@
+// What each call and each loop may write: havoc, or a set of locations. All
+// else keeps its value across it, and needs no check.
+#ifndef LSTRACE_PASSES_ANALYSIS_WRITEEFFECTS_H
+#define LSTRACE_PASSES_ANALYSIS_WRITEEFFECTS_H
+
+#include "analysis/FunctionSelection.h"
+#include "analysis/PointerOrigins.h"
+
+#include "llvm/IR/PassManager.h"
+
+#include <map>
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace lstrace {
+
+/// Summaries of the module's functions, each made when it is first needed. They
+/// describe the IR as it is then, so ask before changing any.
+class CalleeSummaries {
+public:
+  CalleeSummaries(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses,
+                  const Selection &Selected);
+
+  const CallEffect &of(const llvm::CallBase &Call);
+
+private:
+  CallEffect summarizeBody(const llvm::Function &F);
+  CallEffect summarizeDeclaration(const llvm::Function &F,
+                                  const llvm::Function &Caller);
+
+  llvm::FunctionAnalysisManager &Analyses;
+  const Selection &Selected;
+  /// Library functions get their attributes on copies here.
+  llvm::Module Scratch;
+  std::map<const llvm::Function *, CallEffect> Summaries;
+  CallEffect Unknown;
+  CallEffect Harmless;
+  unsigned Depth = 0;
+};
+
+class WriteEffects {
+public:
+  WriteEffects(const llvm::Function &F, CalleeSummaries &Callees);
+
+  /// `Unknown` in the result is havoc.
+  Regions of(const llvm::Instruction &I) const;
+  Regions of(const llvm::Loop &L) const;
+
+  const PointerOrigins &origins() const { return Origins; }
+
+private:
+  CalleeSummaries &Callees;
+  PointerOrigins Origins;
+};
+
+/// The pointer that a store, an atomic update or a memory intrinsic writes
+/// through; null for any other instruction.
+llvm::Value *writtenPointer(const llvm::Instruction &I);
+
+} // namespace lstrace
+
+#endif

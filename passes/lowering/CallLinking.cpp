@@ -1,0 +1,85 @@
+#include "lowering/CallLinking.h"
+
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+bool isRealCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || Marker::of(I) || isHook(I))
+    return false;
+  if (Call->getIntrinsicID())
+    return Call->getCalledFunction()->getName().starts_with("llvm.coro.") ||
+           Call->doesNotReturn();
+  return true;
+}
+
+bool CallLinking::isPlain(const Value *Tracker) {
+  if (auto Known = Plain.find(Tracker); Known != Plain.end())
+    return Known->second;
+  return Plain[Tracker] =
+             isa<AllocaInst>(Tracker) &&
+             all_of(Tracker->users(), [&](const User *U) {
+               std::optional<Marker> Use = Marker::of(*cast<Instruction>(U));
+               return Use ? Use->tracker() == Tracker &&
+                                Use->Event != MarkerEvent::StateMachineEntry
+                          : cast<Instruction>(U)->isLifetimeStartOrEnd();
+             });
+}
+
+namespace {
+
+/// Follows every path from an entry to its exits.
+class Walk {
+public:
+  Walk(CallLinking &Links, const Value *Tracker)
+      : Links(Links), Tracker(Tracker) {}
+
+  bool endsSoon(const Instruction *From) {
+    const BasicBlock *Block = From->getParent();
+    for (const Instruction *I = From; I; I = I->getNextNode()) {
+      std::optional<Marker> Found = Marker::of(*I);
+      if (Found && Found->tracker() == Tracker && Found->closesCall())
+        return true;
+      // A function that only reads memory cannot be a traced one.
+      bool IsHarmless =
+          !isRealCall(*I) || (!I->mayHaveSideEffects() && !I->isTerminator());
+      if (!Budget-- || !IsHarmless ||
+          (Found && Found->opensCall() && !Links.isPlain(Found->tracker())))
+        return false;
+    }
+    if (succ_empty(Block))
+      return isa<UnreachableInst>(Block->getTerminator());
+    return all_of(successors(Block), [&](const BasicBlock *Next) {
+      // A block that is not finished yet is one that this path came through.
+      auto [Seen, IsNew] = Finished.try_emplace(Next, false);
+      return IsNew ? endsSoon(&Next->front()) && (Finished[Next] = true)
+                   : Seen->second;
+    });
+  }
+
+private:
+  CallLinking &Links;
+  const Value *Tracker;
+  unsigned Budget = 500;
+  SmallDenseMap<const BasicBlock *, bool> Finished;
+};
+
+} // namespace
+
+bool CallLinking::isLinked(const Value *Tracker) {
+  auto [Entry, IsNew] = Linked.try_emplace(Tracker);
+  if (IsNew)
+    Entry->second =
+        !isPlain(Tracker) || any_of(Tracker->users(), [&](const User *U) {
+          std::optional<Marker> Use = Marker::of(*cast<Instruction>(U));
+          return Use && Use->opensCall() &&
+                 !Walk(*this, Tracker).endsSoon(Use->Call->getNextNode());
+        });
+  return Entry->second;
+}
+
+} // namespace lstrace

@@ -1,0 +1,18 @@
+// The fast path in line, as x86-64 assembly. It is the restartable sequence of
+// runtime-lib/src/Hooks-x86_64.S, without the ticks.
+#ifndef LSTRACE_PASSES_LOWERING_INLINEAPPEND_H
+#define LSTRACE_PASSES_LOWERING_INLINEAPPEND_H
+
+#include "lowering/Runs.h"
+
+namespace lstrace {
+
+/// `Values` are the run's, as i64s and then i32s. Returns an i1 that is true if
+/// nothing was appended, and the hook must be called.
+llvm::Value *emitInlineAppend(llvm::IRBuilderBase &Builder,
+                              const PlannedRun &Run, llvm::Value *Cell,
+                              llvm::ArrayRef<llvm::Value *> Values);
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,122 @@
+#include "transform/CoroutineEvents.h"
+
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using lstrace::format::CoroutineTracker;
+using lstrace::format::SiteKind;
+
+namespace lstrace {
+
+// The tracker is used on both sides of a suspension, so it lives in the frame.
+static Value *loadField(Tracker &Call, size_t Offset) {
+  return unsanitized(Call.Builder.CreateLoad(
+      Call.Builder.getInt64Ty(), Call.offsetBy(Call.Slot, int64_t(Offset))));
+}
+
+static Value *storeField(Tracker &Call, size_t Offset, Value *Word) {
+  unsanitized(Call.Builder.CreateStore(
+      Word, Call.offsetBy(Call.Slot, int64_t(Offset))));
+  return Word;
+}
+
+static void markStopped(Tracker &Call) {
+  storeField(Call, offsetof(CoroutineTracker, Running.Call),
+             Call.Builder.getInt64(0));
+}
+
+void Tracker::whileRunning(function_ref<void()> Emit) {
+  if (!F.isPresplitCoroutine())
+    return Emit();
+  Instruction *Next = &*Builder.GetInsertPoint();
+  DebugLoc At = Builder.getCurrentDebugLocation();
+  Value *IsRunning = Builder.CreateIsNotNull(
+      loadField(*this, offsetof(CoroutineTracker, Running.Call)));
+  Builder.SetInsertPoint(
+      SplitBlockAndInsertIfThen(IsRunning, Next, /*Unreachable=*/false));
+  Builder.SetCurrentDebugLocation(At);
+  Emit();
+  Builder.SetInsertPoint(Next);
+  Builder.SetCurrentDebugLocation(At);
+}
+
+void logCoroutineEntry(Tracker &Call, const format::Site &Event) {
+  Value *Instance =
+      emitHook(Call.Builder, "new_instance", {}, Call.Builder.getInt64Ty());
+  storeField(Call, offsetof(CoroutineTracker, Instance), Instance);
+  storeField(Call, offsetof(CoroutineTracker, Hop), Call.Builder.getInt64(0));
+  Call.log(MarkerEvent::StateMachineEntry, Event,
+           {ValueForm::None, {Instance}});
+}
+
+static Operands nextHop(Tracker &Call) {
+  constexpr size_t Hop = offsetof(CoroutineTracker, Hop);
+  return {ValueForm::None,
+          {loadField(Call, offsetof(CoroutineTracker, Instance)),
+           storeField(Call, Hop,
+                      Call.Builder.CreateAdd(loadField(Call, Hop),
+                                             Call.Builder.getInt64(1)))}};
+}
+
+void logResume(Tracker &Call) {
+  Call.log(MarkerEvent::Resume, Call.site(SiteKind::Resume), nextHop(Call));
+}
+
+static void leave(Tracker &Call, MarkerEvent Event, SiteKind Kind) {
+  Call.log(Event, Call.site(Kind));
+  markStopped(Call);
+}
+
+/// Moves to a new block on the edge to one of a branch's successors.
+static void moveToEdge(Tracker &Call, Instruction &Branch, BasicBlock *To,
+                       const Instruction &Source) {
+  auto *Edge =
+      BasicBlock::Create(To->getContext(), "lstrace.edge", To->getParent(), To);
+  Instruction *Onwards = BranchInst::Create(To, Edge);
+  To->replacePhiUsesWith(Branch.getParent(), Edge);
+  Branch.replaceSuccessorWith(To, Edge);
+  Call.moveTo(Onwards, Source);
+}
+
+void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
+                        const TracePlan &Plan) {
+  const CoroutineShape &Shape = *Plan.Coroutine;
+  // Copying a parameter may throw, before the entry.
+  Call.moveTo(Shape.Begin->getNextNode(), *Shape.Begin);
+  markStopped(Call);
+
+  for (auto [Await, Changes] : zip_equal(Shape.Awaits, Plan.OnResume)) {
+    Call.moveTo(Await.Save);
+    leave(Call, MarkerEvent::Suspend, SiteKind::Suspend);
+    auto Successor = [&](uint8_t Outcome) {
+      return Await.Outcome->findCaseValue(Call.Builder.getInt8(Outcome))
+          ->getCaseSuccessor();
+    };
+    auto ResumeOn = [&](Instruction &Branch, BasicBlock *To) {
+      moveToEdge(Call, Branch, To, *Await.Save);
+      logResume(Call);
+      Watches.check(Changes, nullptr);
+    };
+    ResumeOn(*Await.Outcome, Successor(0));
+    if (Await.Decision)
+      ResumeOn(*Await.Decision, Await.Decision->getSuccessor(1));
+    moveToEdge(Call, *Await.Outcome, Successor(1), *Await.Save);
+    Call.log(MarkerEvent::Destroy, Call.site(SiteKind::Destroy), nextHop(Call));
+  }
+
+  auto LeaveIfRunning = [&](Instruction *Before, MarkerEvent Event,
+                            SiteKind Kind) {
+    Call.moveTo(Before);
+    Call.whileRunning([&] { leave(Call, Event, Kind); });
+  };
+  for (CallBase *Handler : Shape.ImplicitHandlers)
+    LeaveIfRunning(Handler, MarkerEvent::Unwind, SiteKind::Unwind);
+  if (Shape.Final)
+    LeaveIfRunning(&*Shape.Final->getFirstInsertionPt(), MarkerEvent::Return,
+                   SiteKind::Return);
+  // An exception from before the initial await is not caught in the coroutine.
+  for (Instruction *Free : Shape.Frees)
+    LeaveIfRunning(Free, MarkerEvent::Unwind, SiteKind::Unwind);
+}
+
+} // namespace lstrace

@@ -1,0 +1,19 @@
+// A coroutine's instance id, and the events of its state machine.
+#ifndef LSTRACE_PASSES_TRANSFORM_COROUTINEEVENTS_H
+#define LSTRACE_PASSES_TRANSFORM_COROUTINEEVENTS_H
+
+#include "transform/WatchProbes.h"
+
+namespace lstrace {
+
+/// These two add their code where the tracker's builder is.
+void logCoroutineEntry(Tracker &Call, const format::Site &Event);
+void logResume(Tracker &Call);
+
+/// Suspensions, resumptions, and each way in which the body can end.
+void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
+                        const TracePlan &Plan);
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,156 @@
+#include "transform/FunctionBody.h"
+
+#include "analysis/SourceNames.h"
+#include "transform/CoroutineEvents.h"
+#include "transform/UnwindPaths.h"
+#include "transform/ValueProbes.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using lstrace::format::Site;
+using lstrace::format::SiteKind;
+
+namespace lstrace {
+
+static void logEntry(Tracker &Call, WatchProbes &Watches,
+                     const TracePlan &Plan) {
+  DISubprogram *Info = Call.F.getSubprogram();
+  Call.moveTo(Plan.Entry);
+  Call.Builder.SetCurrentDebugLocation(
+      DILocation::get(Info->getContext(), Info->getLine(), 0, Info));
+  Site Event = Call.site(SiteKind::Enter);
+  if (Plan.Coroutine)
+    logCoroutineEntry(Call, Event);
+  else
+    Call.log(isLambda(*Info) ? MarkerEvent::LambdaEntry
+                             : MarkerEvent::FunctionEntry,
+             Event);
+  for (const Variable &Local : Plan.Variables.all())
+    if (Local.isParameter() && !Local.isThis())
+      logParameter(Call, Local);
+  for (const Variable &Local : Plan.Variables.all())
+    if (!Local.Declaration && !Local.isVariableArray())
+      Watches.declare(Local);
+}
+
+/// The type of the exception that is being handled.
+static Operands currentExceptionType(Tracker &Call) {
+  FunctionCallee Query = Call.F.getParent()->getOrInsertFunction(
+      "__cxa_current_exception_type", Call.Builder.getPtrTy());
+  CallInst *Type = Call.Builder.CreateCall(Query);
+  Type->setDoesNotThrow();
+  return {ValueForm::TypeName, {Type}};
+}
+
+static void logThrow(Tracker &Call, CallBase &Throw) {
+  Site Event = Call.site(SiteKind::Throw);
+  if (Throw.arg_empty())
+    return Call.log(MarkerEvent::Throw, Event, currentExceptionType(Call));
+  std::string Demangled = demangle(Throw.getArgOperand(1)->getName());
+  if (StringRef Type = Demangled; Type.consume_front("typeinfo for "))
+    Event.Detail = Call.Symbols.string(Type);
+  Call.log(MarkerEvent::Throw, Event);
+}
+
+static void beforeCall(Tracker &Call, CallBase &Site) {
+  StringRef Callee = Site.getCalledOperand()->getName();
+  if (Callee == "__cxa_throw" || Callee == "__cxa_rethrow")
+    logThrow(Call, Site);
+  else if (Callee == "_Fork")
+    emitHook(Call.Builder, "before_fork", {});
+}
+
+static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
+  auto &Site = *cast<CallBase>(Made.At);
+  StringRef Callee = Site.getCalledOperand()->getName();
+  if (Callee == "__cxa_begin_catch") {
+    if (!Plan.Coroutine ||
+        !is_contained(Plan.Coroutine->ImplicitHandlers, &Site))
+      Call.log(MarkerEvent::Catch, Call.site(SiteKind::Catch),
+               currentExceptionType(Call));
+  } else if (Callee == "_Fork") {
+    emitHook(Call.Builder, "after_fork", {});
+  } else if (Callee == "vfork") {
+    emitHook(Call.Builder, "after_vfork", Call.Slot);
+  } else if (Callee.contains("setjmp") &&
+             (Site.hasFnAttr(Attribute::ReturnsTwice) ||
+              Site.getIntrinsicID())) {
+    emitHook(Call.Builder, "after_setjmp", Call.Slot);
+  } else if (Made.MaySwitch) {
+    Call.log(MarkerEvent::Switch);
+  }
+}
+
+/// Where code that runs right after an instruction goes. Null if nothing can.
+static Instruction *pointAfter(Instruction &I) {
+  auto *Site = dyn_cast<CallBase>(&I);
+  if (Site && (Site->doesNotReturn() || Site->isMustTailCall()))
+    return nullptr;
+  auto *Invoke = dyn_cast<InvokeInst>(&I);
+  if (!Invoke)
+    return I.getNextNode();
+  BasicBlock *Next = Invoke->getNormalDest();
+  if (!Next->getSinglePredecessor())
+    Next = SplitEdge(Invoke->getParent(), Next);
+  return &*Next->getFirstInsertionPt();
+}
+
+static void carryOut(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
+                     const Step &Each) {
+  Instruction &At = *Each.At;
+  Call.moveTo(&At);
+  for (const Variable *Local : Each.Declared)
+    Watches.declare(*Local);
+  auto *Site = dyn_cast<CallBase>(&At);
+  if (Site)
+    beforeCall(Call, *Site);
+
+  Instruction *Next = pointAfter(At);
+  if (!Next)
+    return;
+  Call.moveTo(Next, At);
+  if (Site)
+    afterCall(Call, Plan, Each);
+  for (const NamedWrite &Write : Each.Writes) {
+    Call.moveTo(Next, *Write.First);
+    if (Each.AliasTargets && Write.bindsReference())
+      Watches.logAlias(*Write.Target.Root, At.getOperand(0),
+                       *Each.AliasTargets);
+    logWrite(Call, Write, At);
+  }
+  for (const WatchedVariable *Watch : Each.Refreshed)
+    Watches.refresh(*Watch, At);
+  Watches.check(Each.OnReturn, &At);
+}
+
+static void logReturns(Tracker &Call) {
+  for (BasicBlock &Block : Call.F) {
+    auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
+    if (!Return)
+      continue;
+    if (CallInst *Tail = Block.getTerminatingMustTailCall()) {
+      Call.moveTo(Tail);
+      Call.log(MarkerEvent::Return, Call.site(SiteKind::Return));
+    } else {
+      Call.moveTo(Return);
+      logReturn(Call, *Return);
+    }
+  }
+}
+
+void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols) {
+  Tracker Call(Plan.F, Symbols);
+  WatchProbes Watches(Call, Plan);
+  logEntry(Call, Watches, Plan);
+  for (const Step &Each : Plan.Steps)
+    carryOut(Call, Watches, Plan, Each);
+  if (Plan.Coroutine)
+    addCoroutineEvents(Call, Watches, Plan);
+  else
+    logReturns(Call);
+  addUnwindPaths(Call, Watches, Plan, [&] { logResume(Call); });
+}
+
+} // namespace lstrace

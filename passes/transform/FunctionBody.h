@@ -1,0 +1,15 @@
+// Carries out one function's plan.
+#ifndef LSTRACE_PASSES_TRANSFORM_FUNCTIONBODY_H
+#define LSTRACE_PASSES_TRANSFORM_FUNCTIONBODY_H
+
+#include "Markers.h"
+#include "analysis/TracePlan.h"
+#include "metadata/SymbolTable.h"
+
+namespace lstrace {
+
+void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols);
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,17 @@
+// Makes every way out by an exception pass through the function's own code, as
+// if its body were in a try/finally.
+#ifndef LSTRACE_PASSES_TRANSFORM_UNWINDPATHS_H
+#define LSTRACE_PASSES_TRANSFORM_UNWINDPATHS_H
+
+#include "transform/WatchProbes.h"
+
+namespace lstrace {
+
+/// It replaces calls, so it comes after all else that uses the plan's steps.
+/// `AfterSuspenderThrows` adds code for an await_suspend that has thrown.
+void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
+                    llvm::function_ref<void()> AfterSuspenderThrows);
+
+} // namespace lstrace
+
+#endif

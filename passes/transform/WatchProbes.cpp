@@ -1,0 +1,130 @@
+#include "transform/WatchProbes.h"
+
+#include "analysis/DebugTypes.h"
+#include "analysis/SourceNames.h"
+#include "transform/ValueProbes.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using lstrace::format::MaxValueSize;
+
+namespace lstrace {
+
+static SymbolTable::Containers containersOf(Tracker &Call,
+                                            const Variable &Local) {
+  return Call.Symbols.containersOf(Call.Symbols.type(Local.type()));
+}
+
+static uint64_t comparedSize(const Variable &Local) {
+  return Local.isVariableArray()
+             ? MaxValueSize
+             : std::min<uint64_t>(sizeOf(Local.type()), MaxValueSize);
+}
+
+WatchProbes::WatchProbes(Tracker &Call, const TracePlan &Plan)
+    : Call(Call), Plan(Plan) {
+  Entries[nullptr] = Constant::getNullValue(Call.Builder.getPtrTy());
+  for (const WatchedVariable &Watch : Plan.Watched) {
+    const Variable &Local = *Watch.Source;
+    uint64_t Hashes = sizeof(uint64_t) * containersOf(Call, Local).Count;
+    Entries[&Watch] = Call.allocate(
+        sizeof(format::Watch) + alignTo(comparedSize(Local), 8) + Hashes,
+        "lstrace.watch." + Local.name());
+  }
+}
+
+void WatchProbes::declare(const Variable &Local) {
+  if (Local.isReference() || Local.isThis())
+    return;
+  IRBuilder<> &Builder = Call.Builder;
+  bool IsNew = !Local.isParameter();
+  if (const WatchedVariable *Watch = Plan.watchOf(Local)) {
+    auto Start = IsNew ? format::WatchStart::Unset : format::WatchStart::AsItIs;
+    emitHook(Builder, "watch",
+             {Entries[Watch], Entries[Watch->Outer],
+              Call.offsetBy(Local.Storage, int64_t(Local.Offset)),
+              storageSize(Call, Local),
+              Builder.getInt32(variableId(Call, Local) |
+                               uint32_t(Start) << format::WatchStartShift),
+              containersOf(Call, Local).List});
+    return;
+  }
+  // MemorySanitizer would take the fill for an initialization.
+  if (!IsNew || Call.F.hasFnAttribute(Attribute::SanitizeMemory) ||
+      (!isAggregate(Local.type()) && !isAddressTaken(Local)))
+    return;
+  Value *Size =
+      Builder.CreateBinaryIntrinsic(Intrinsic::umin, storageSize(Call, Local),
+                                    Builder.getInt64(MaxValueSize));
+  unsanitized(
+      Builder.CreateMemSet(Call.offsetBy(Local.Storage, int64_t(Local.Offset)),
+                           Builder.getInt8(format::UnsetByte), Size, Align(1)));
+}
+
+void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
+  IRBuilder<> &Builder = Call.Builder;
+  const Variable &Local = *Watch.Source;
+  Value *Pointer = writtenPointer(Writer);
+  LinearSum Offset = Address(Pointer, Writer.getDataLayout()).Offset;
+  int64_t Start = Offset.Constant - int64_t(Local.Offset);
+  auto Size = int64_t(Access::of(Writer).Size);
+  auto Compared = int64_t(comparedSize(Local));
+  bool IsFixed = Offset.Terms.empty() && Size;
+  if (IsFixed && (Start >= Compared || Start + Size <= 0))
+    return;
+
+  if (IsFixed && isa<StoreInst>(Writer) && Start >= 0 &&
+      Start + Size <= Compared && !containersOf(Call, Local).Count) {
+    unsanitized(Builder.CreateAlignedStore(
+        Writer.getOperand(0),
+        Call.offsetBy(Entries[&Watch], int64_t(sizeof(format::Watch)) + Start),
+        Align(1)));
+    return;
+  }
+  auto *Bulk = dyn_cast<MemIntrinsic>(&Writer);
+  Value *Length =
+      Bulk ? Builder.CreateZExt(Bulk->getLength(), Builder.getInt64Ty())
+           : Builder.getInt64(Size);
+  // A write of a whole object starts before all but the first of its bindings.
+  if (Offset.Terms.empty() && Start < 0)
+    Pointer = Call.offsetBy(Pointer, -Start);
+  emitHook(Builder, "refresh", {Entries[&Watch], Pointer, Length});
+}
+
+void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
+  if (Wanted.empty())
+    return;
+  IRBuilder<> &Builder = Call.Builder;
+  format::Site Event = Call.site(format::SiteKind::Change);
+  Event.Flags = format::SiteMayBeUnset;
+  if (const auto *Made = dyn_cast_or_null<CallBase>(Cause))
+    if (const auto *Callee = dyn_cast<Function>(
+            Made->getCalledOperand()->stripPointerCastsAndAliases());
+        Callee && !Callee->isIntrinsic())
+      Event.Detail = Call.Symbols.calleeName(*Callee);
+  Call.whileRunning([&] {
+    if (Wanted.Innermost)
+      Call.log(MarkerEvent::Changes, Event,
+               {ValueForm::None,
+                {Entries[Wanted.Innermost], Builder.getInt64(Wanted.Skipped)}});
+    for (const Checks::Part &Part : Wanted.Parts)
+      Call.log(MarkerEvent::Change, Event,
+               {ValueForm::None,
+                {Entries[Part.Of], Builder.getInt32(Part.Offset),
+                 Builder.getInt32(Part.Size)}});
+  });
+}
+
+void WatchProbes::logAlias(const Variable &Reference, Value *Target,
+                           const WatchedVariable &Innermost) {
+  format::Site Event = Call.site(format::SiteKind::Alias);
+  Event.Variable = variableId(Call, Reference);
+  Event.Type = Call.Symbols.type(stripped(shownType(Reference)));
+  Call.log(MarkerEvent::Alias, Event,
+           {ValueForm::None,
+            {Entries[&Innermost],
+             Call.offsetBy(Target, int64_t(Reference.Offset))}});
+}
+
+} // namespace lstrace

@@ -1,0 +1,23 @@
+// What the fast paths need to know, as macros, because they are assembly.
+// Hooks.h checks these against the structs.
+#ifndef LSTRACE_FORMAT_HOOKOFFSETS_H
+#define LSTRACE_FORMAT_HOOKOFFSETS_H
+
+// A new version goes beside the old one, so that old objects still link.
+#define LSTRACE_HOOK(Name) __lstrace_v1_##Name
+#define LSTRACE_HOOK_PREFIX "__lstrace_v1_"
+
+#define LSTRACE_THREAD_CHUNK 0
+#define LSTRACE_THREAD_CURRENT 8
+#define LSTRACE_CHUNK_SIZE 4
+#define LSTRACE_CHUNK_USED 8
+#define LSTRACE_CHUNK_BASE 16
+#define LSTRACE_TRACKER_CALL 0
+#define LSTRACE_TRACKER_CALLER 8
+#define LSTRACE_CELL_IS_NEW 0x80
+
+// The kernel's and glibc's ABI for restartable sequences.
+#define LSTRACE_RSEQ_DESCRIPTOR 8
+#define LSTRACE_RSEQ_SIGNATURE 0x53053053
+
+#endif

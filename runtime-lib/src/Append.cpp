@@ -1,0 +1,55 @@
+// The slow paths of the hooks that append.
+#include "Append.h"
+
+#include "Modules.h"
+#include "Thread.h"
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+
+void appendSlowly(RecordHead Head, const void *Body, size_t BodySize) {
+  SignalsBlocked Blocked;
+  thisThread().append(&Head, Head.Size, Body, BodySize);
+}
+
+/// `Shape` is a run hook's kind, W and N, a byte each.
+extern "C" void lstraceAppendRunSlowly(Cell *Run, const uint64_t *Arguments,
+                                       uint32_t Shape) {
+  auto Kind = RunKind(Shape & 0xff);
+  unsigned Wide = Shape >> 8 & 0xff;
+  unsigned Narrow = Shape >> 16;
+  auto *Call = Kind == RunKind::Record
+                   ? nullptr
+                   : reinterpret_cast<Tracker *>(*Arguments++);
+
+  SignalsBlocked Blocked;
+  Thread &Self = thisThread();
+  Self.noticeFork();
+  TheProcess.start();
+  uint32_t Record[16];
+  uint32_t *Next = Record;
+  auto PutWide = [&Next](uint64_t Value) {
+    __builtin_memcpy(Next, &Value, sizeof Value);
+    Next += 2;
+  };
+  *Next++ = headerOf(Run);
+  if (Kind == RunKind::Enter)
+    PutWide(Self.Cursor.Current);
+  while (Wide--)
+    PutWide(*Arguments++);
+  while (Narrow--)
+    *Next++ = *Arguments++;
+  // The header's size says whether the ticks are part of the record.
+  PutWide(readTicks());
+
+  Token Position = Self.append(Record, recordSize(Record[0]));
+  if (Kind == RunKind::Enter) {
+    *Call = {Position, Self.Cursor.Current};
+    Self.Cursor.Current = Position;
+  } else if (Kind == RunKind::Leave) {
+    Self.Cursor.Current = Call->Caller;
+  }
+}
+
+} // namespace lstrace::runtime

@@ -1,0 +1,229 @@
+// Hands out the ring's memory with no lock. The ring is a circle of groups. A
+// busy thread takes a whole group as one chunk; other threads take one of a
+// split group's 16 units, so that thousands of threads fit.
+#ifndef LSTRACE_RUNTIME_CHUNKPOOL_H
+#define LSTRACE_RUNTIME_CHUNKPOOL_H
+
+#include "System.h"
+#include "format/Layout.h"
+
+namespace lstrace::runtime {
+
+/// `Host` has three static functions:
+///   void *mapGroup(size_t Size)        zeroed memory, or null
+///   bool isAlive(uint32_t Thread)
+///   bool retire(ChunkHeader &Chunk)    may a dead thread's chunk be reused?
+template <typename Host> class ChunkPool {
+  using ChunkHeader = format::ChunkHeader;
+
+public:
+  /// A chunk, of which the pool has set `Block`, and cleared `Base`.
+  struct Lease {
+    ChunkHeader *Chunk = nullptr;
+    uint32_t RingOffset = 0;
+  };
+
+  bool start(uint64_t RingSize) {
+    GroupSize = 16 << 10;
+    while (GroupSize < 256 << 10 && GroupSize * 32 <= RingSize)
+      GroupSize *= 2;
+    GroupCount = RingSize / GroupSize;
+    Hand = OpenGroup = WholeLeases = 0;
+    Groups = static_cast<Group *>(mapMemory(GroupCount * sizeof(Group)));
+    return Groups;
+  }
+
+  /// Unmaps everything. No other thread may be running.
+  void stop() {
+    if (!Groups)
+      return;
+    for (uint32_t Index = 0; Index < GroupCount; ++Index)
+      if (Groups[Index].Memory)
+        systemCall(SYS_munmap, Groups[Index].Memory, GroupSize);
+    systemCall(SYS_munmap, Groups, GroupCount * sizeof(Group));
+    Groups = nullptr;
+  }
+
+  /// Takes the oldest free memory. Gives no chunk if all of it is in use.
+  Lease claim(uint32_t Thread, bool IsBusy) {
+    // Half of the ring is kept for small chunks, as busy threads may go idle.
+    bool Whole = IsBusy && loadAcquire(WholeLeases) <= GroupCount / 2;
+    if (!Whole)
+      if (Lease Unit = claimUnit(loadAcquire(OpenGroup), Thread, false);
+          Unit.Chunk)
+        return Unit;
+    // A lap to find dead threads, one to age their chunks, one to take one.
+    for (uint32_t Step = 0; Step < 3 * GroupCount; ++Step) {
+      uint32_t Index = fetchAdd(Hand, 1) % GroupCount;
+      if (seize(Index))
+        return Whole ? makeWhole(Index, Thread) : split(Index, Thread);
+    }
+    for (uint32_t Index = 0; Index < GroupCount; ++Index)
+      if (Lease Unit = claimUnit(Index, Thread, true); Unit.Chunk)
+        return Unit;
+    return {};
+  }
+
+  /// Takes back a whole group that was just released, while it is in the cache.
+  Lease claimAgain(const Lease &Released, uint32_t Thread) {
+    uint32_t Index = Released.RingOffset / GroupSize;
+    uint32_t State = loadAcquire(Groups[Index].State);
+    if (State & (Owned | IsSplit) ||
+        !compareExchange(Groups[Index].State, State, Owned))
+      return {};
+    return makeWhole(Index, Thread);
+  }
+
+  /// The chunk's records stay readable until its memory is claimed again.
+  void release(const Lease &Held) {
+    Group &Holder = Groups[Held.RingOffset / GroupSize];
+    uint32_t Unit = Held.RingOffset % GroupSize / unitSize();
+    storeRelease(Holder.Owners[Unit], 0);
+    disown(Holder, Unit);
+  }
+
+  /// The chunk that holds that offset now. It may be reused at any moment.
+  const ChunkHeader *chunkAt(uint32_t RingOffset) const {
+    uint32_t Index = RingOffset / GroupSize;
+    if (Index >= GroupCount || !loadAcquire(Groups[Index].Memory))
+      return nullptr;
+    bool Split = loadAcquire(Groups[Index].State) & IsSplit;
+    return unitOf(Groups[Index],
+                  Split ? RingOffset % GroupSize / unitSize() : 0);
+  }
+
+private:
+  static constexpr uint32_t Units = 16;
+  // A group's state: a bit for each unit that is owned, two flags, and the
+  // number of units that have been handed out since it was split.
+  static constexpr uint32_t Owned = (1 << Units) - 1;
+  static constexpr uint32_t IsSplit = 1 << Units;
+  static constexpr uint32_t IsRecent = 2 << Units;
+  static constexpr uint32_t HandedOut = 4 << Units;
+
+  struct Group {
+    uint32_t State;
+    uint32_t Owners[Units];
+    uint64_t SeizedAt;
+    char *Memory;
+  };
+
+  uint32_t unitSize() const { return GroupSize / Units; }
+  ChunkHeader *unitOf(const Group &Holder, uint32_t Unit) const {
+    return reinterpret_cast<ChunkHeader *>(loadAcquire(Holder.Memory) +
+                                           size_t(Unit) * unitSize());
+  }
+
+  /// Empties a chunk before it says anything else, for the reader's sake.
+  static void reset(ChunkHeader *Chunk, uint32_t Size) {
+    __atomic_store_n(&Chunk->Base, 0, __ATOMIC_SEQ_CST);
+    format::BlockHeader Block = {format::BlockKind::Chunk, Size};
+    storeRelease(*reinterpret_cast<uint64_t *>(&Chunk->Block),
+                 __builtin_bit_cast(uint64_t, Block));
+  }
+
+  Lease lease(uint32_t Index, uint32_t Unit, uint32_t Size, uint32_t Thread) {
+    ChunkHeader *Chunk = unitOf(Groups[Index], Unit);
+    reset(Chunk, Size);
+    storeRelease(Groups[Index].Owners[Unit], Thread);
+    return {Chunk, Index * GroupSize + Unit * unitSize()};
+  }
+
+  void disown(Group &Holder, uint32_t Unit) {
+    // The hand may be about to reach a chunk that was held for long, though its
+    // records are among the newest. It is spared for one lap.
+    bool Recent =
+        loadAcquire(Hand) - loadAcquire(Holder.SeizedAt) > GroupCount / 2 + 1;
+    uint32_t State = loadAcquire(Holder.State);
+    uint32_t Freed = State & IsSplit ? 1 << Unit : Owned;
+    if (Freed == Owned)
+      fetchAdd(WholeLeases, -1);
+    while (!compareExchange(Holder.State, State,
+                            (State & ~Freed) | (Recent ? IsRecent : 0))) {
+    }
+  }
+
+  void releaseDeadThreads(Group &Holder) {
+    for (uint32_t Unit = 0; Unit < Units; ++Unit) {
+      uint32_t Thread = loadAcquire(Holder.Owners[Unit]);
+      if (Thread && !Host::isAlive(Thread) &&
+          compareExchange(Holder.Owners[Unit], Thread, 0) &&
+          Host::retire(*unitOf(Holder, Unit)))
+        disown(Holder, Unit);
+    }
+  }
+
+  /// Takes all of a group, and empties it. One that cannot be mapped stays
+  /// owned for good.
+  bool seize(uint32_t Index) {
+    Group &Holder = Groups[Index];
+    uint32_t State = loadAcquire(Holder.State);
+    if (State & Owned) {
+      releaseDeadThreads(Holder);
+      return false;
+    }
+    if (State & IsRecent) {
+      compareExchange(Holder.State, State, State & ~IsRecent);
+      return false;
+    }
+    if (!compareExchange(Holder.State, State, Owned))
+      return false;
+    storeRelease(Holder.SeizedAt, loadAcquire(Hand));
+    if (!Holder.Memory)
+      storeRelease(Holder.Memory,
+                   static_cast<char *>(Host::mapGroup(GroupSize)));
+    // A unit that has not been handed out may be an untouched page.
+    for (uint32_t Unit = 0; Unit < State / HandedOut; ++Unit)
+      reset(unitOf(Holder, Unit), unitSize());
+    return Holder.Memory;
+  }
+
+  Lease makeWhole(uint32_t Index, uint32_t Thread) {
+    fetchAdd(WholeLeases, 1);
+    return lease(Index, 0, GroupSize, Thread);
+  }
+
+  Lease split(uint32_t Index, uint32_t Thread) {
+    Group &Holder = Groups[Index];
+    if (unitOf(Holder, 0)->Block.Size == GroupSize) {
+      // Old records must not be taken for blocks, or for damage.
+      reset(unitOf(Holder, 0), GroupSize);
+      for (uint32_t Unit = 1; Unit < Units; ++Unit)
+        reset(unitOf(Holder, Unit), unitSize());
+    }
+    Lease First = lease(Index, 0, unitSize(), Thread);
+    storeRelease(Holder.State, IsSplit | HandedOut | 1);
+    storeRelease(OpenGroup, Index);
+    return First;
+  }
+
+  /// Takes a split group's next unit or, if `MayOverwrite`, any free one.
+  Lease claimUnit(uint32_t Index, uint32_t Thread, bool MayOverwrite) {
+    uint32_t &Place = Groups[Index].State;
+    for (uint32_t State = loadAcquire(Place); State & IsSplit;) {
+      uint32_t Unit = State / HandedOut;
+      uint32_t Next = State + HandedOut;
+      if (Unit == Units) {
+        if (!MayOverwrite || (State & Owned) == Owned)
+          break;
+        Unit = __builtin_ctz(~State);
+        Next = State;
+      }
+      if (compareExchange(Place, State, Next | 1 << Unit))
+        return lease(Index, Unit, unitSize(), Thread);
+    }
+    return {};
+  }
+
+  Group *Groups = nullptr;
+  uint32_t GroupCount = 0;
+  uint32_t GroupSize = 0;
+  uint64_t Hand = 0;
+  /// The group that was split last.
+  uint32_t OpenGroup = 0;
+  uint32_t WholeLeases = 0;
+};
+
+} // namespace lstrace::runtime
+
+#endif

@@ -1,0 +1,26 @@
+// Relates the tick counter to the system's clocks, in the file's header.
+#ifndef LSTRACE_RUNTIME_CLOCK_H
+#define LSTRACE_RUNTIME_CLOCK_H
+
+#include "format/Layout.h"
+
+namespace lstrace::runtime {
+
+class ClockCalibration {
+public:
+  /// Takes the first sample. A forked child keeps its parent's.
+  void start();
+  void describe(format::FileHeader &Header);
+  /// Measures the ticks' rate again, if that would be much more precise.
+  void refine(format::FileHeader &Header);
+
+private:
+  uint64_t StartTicks = 0;
+  uint64_t StartNanos = 0;
+  uint64_t StartWallNanos = 0;
+  uint64_t MeasuredOver = 0;
+};
+
+} // namespace lstrace::runtime
+
+#endif

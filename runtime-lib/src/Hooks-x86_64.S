@@ -1,0 +1,258 @@
+// The out-of-line fast paths. passes/lowering/InlineAppend.cpp emits the same
+// sequence in line, and docs/runtime.md argues that it is safe.
+#include "format/HookOffsets.h"
+
+#define THREAD LSTRACE_HOOK(thread)@gottpoff(%rip)
+#define USED LSTRACE_CHUNK_USED
+
+// format::RunKind.
+.set record, 0
+.set enter, 1
+.set leave, 2
+
+.macro function name
+  .p2align 4
+  .globl \name
+  .type \name, @function
+\name:
+  .cfi_startproc
+.endm
+
+.macro end_function name
+  .cfi_endproc
+  .size \name, . - \name
+.endm
+
+.macro save register
+  push \register
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset \register, 0
+.endm
+
+.macro restore register
+  pop \register
+  .cfi_adjust_cfa_offset -8
+  .cfi_restore \register
+.endm
+
+// Starts a sequence that ends at 2f, and that the kernel aborts to 3f.
+// Leaves the chunk in r11 and its `Used` in rax.
+.macro begin_sequence
+  .pushsection .data.rel.ro, "aw"
+  .p2align 5
+0:.long 0, 0
+  .quad 1f, 2f - 1f, 3f
+  .popsection
+  mov __rseq_offset@GOTPCREL(%rip), %rax
+  mov (%rax), %rax
+  lea 0b(%rip), %r11
+  mov %r11, %fs:LSTRACE_RSEQ_DESCRIPTOR(%rax)
+1:mov THREAD, %rax
+  mov %fs:LSTRACE_THREAD_CHUNK(%rax), %r11
+  mov USED(%r11), %eax
+.endm
+
+// An undefined instruction that ends in the signature.
+.macro abort_signature
+  .byte 0x0f, 0xb9, 0x3d
+  .long LSTRACE_RSEQ_SIGNATURE
+.endm
+
+// Stores argument number `.Lvalue` at `.Loffset` from the record's end.
+.macro store_value wide, narrow, register64, register32
+  .if .Lvalue >= 0 && .Lvalue < \wide
+    mov \register64, .Loffset(%r11,%rax)
+    .set .Loffset, .Loffset + 8
+  .elseif .Lvalue >= 0 && .Lvalue < \wide + \narrow
+    mov \register32, .Loffset(%r11,%rax)
+    .set .Loffset, .Loffset + 4
+  .endif
+  .set .Lvalue, .Lvalue + 1
+.endm
+
+// With the header in ebx, and the ticks in the red zone if `ticks` is 8.
+.macro append_run kind, wide, narrow, ticks
+  .set .Llength, .Lsize + \ticks
+  begin_sequence
+  add $.Llength, %eax
+  cmp LSTRACE_CHUNK_SIZE(%r11), %eax
+  ja 3f
+  mov %ebx, -.Llength(%r11,%rax)
+  .set .Loffset, 4 - .Llength
+  .if \kind == enter
+    mov THREAD, %rbx
+    mov %fs:LSTRACE_THREAD_CURRENT(%rbx), %rbx
+    mov %rbx, .Loffset(%r11,%rax)
+    mov %rbx, LSTRACE_TRACKER_CALLER(%rsi)
+    .set .Loffset, .Loffset + 8
+  .endif
+  .if \kind == record
+    .set .Lvalue, 0
+  .else
+    .set .Lvalue, -1
+  .endif
+  store_value \wide, \narrow, %rsi, %esi
+  store_value \wide, \narrow, %rdx, %edx
+  store_value \wide, \narrow, %rcx, %ecx
+  store_value \wide, \narrow, %r8, %r8d
+  store_value \wide, \narrow, %r9, %r9d
+  .if \ticks
+    mov -8(%rsp), %rbx
+    mov %rbx, -8(%r11,%rax)
+  .endif
+  .if \kind == enter
+    mov LSTRACE_CHUNK_BASE(%r11), %rbx
+  .endif
+  mov %eax, USED(%r11)
+2:
+  .if \kind == enter
+    lea -.Llength(%rbx,%rax), %rbx
+    mov %rbx, LSTRACE_TRACKER_CALL(%rsi)
+  .elseif \kind == leave
+    mov LSTRACE_TRACKER_CALLER(%rsi), %rbx
+  .endif
+  .if \kind != record
+    mov THREAD, %rax
+    mov %rbx, %fs:LSTRACE_THREAD_CURRENT(%rax)
+  .endif
+  .cfi_remember_state
+  restore %rbx
+  ret
+  .cfi_restore_state
+.endm
+
+.macro run_hook name, kind, wide, narrow
+function \name
+  .set .Lsize, 4 + 8 * \wide + 4 * \narrow
+  .if \kind == enter
+    .set .Lsize, .Lsize + 8
+  .endif
+  save %rbx
+  mov (%rdi), %ebx
+  cmp $.Lsize / 4, %bl
+  jne 4f
+  append_run \kind, \wide, \narrow, 0
+4:test $LSTRACE_CELL_IS_NEW, %bl
+  jnz 3f
+  mov %rdx, %r11
+  rdtsc
+  shl $32, %rdx
+  or %rdx, %rax
+  mov %rax, -8(%rsp)
+  mov %r11, %rdx
+  append_run \kind, \wide, \narrow, 8
+  abort_signature
+3:restore %rbx
+  mov $\kind | \wide << 8 | \narrow << 16, %eax
+  lea lstraceAppendRunSlowly(%rip), %r11
+  jmp call_keeping_registers
+end_function \name
+.endm
+
+.macro named_run_hook prefix, kind, wide, narrow
+  run_hook \prefix\wide\()_\narrow, \kind, \wide, \narrow
+.endm
+
+.macro run_hooks prefix, kind, most
+  .irp wide, 0, 1, 2, 3, 4, 5
+    .irp narrow, 0, 1, 2, 3, 4, 5
+      .if \wide + \narrow <= \most
+        named_run_hook \prefix, \kind, \wide, \narrow
+      .endif
+    .endr
+  .endr
+.endm
+
+.macro transfer_hook name, slow_path
+function \name
+  mov THREAD, %rax
+  mov LSTRACE_TRACKER_CALL(%rdi), %r11
+  cmp %fs:LSTRACE_THREAD_CURRENT(%rax), %r11
+  jne 1f
+  ret
+1:lea \slow_path(%rip), %r11
+  jmp call_keeping_registers
+end_function \name
+.endm
+
+.text
+
+run_hooks LSTRACE_HOOK(record_), record, 5
+run_hooks LSTRACE_HOOK(enter_), enter, 4
+run_hooks LSTRACE_HOOK(leave_), leave, 4
+transfer_hook LSTRACE_HOOK(switch_to), lstraceSwitchTo
+transfer_hook LSTRACE_HOOK(land_in), lstraceLandIn
+
+// Calls r11(rdi, {rsi, rdx, rcx, r8, r9}, eax). The runtime uses no AVX, so the
+// upper halves of the vector registers keep their values by themselves.
+.hidden call_keeping_registers
+function call_keeping_registers
+  save %rbp
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  .irp register, r10, rdi, r9, r8, rcx, rdx, rsi
+    push %\register
+  .endr
+  mov %rsp, %rsi
+  mov %eax, %edx
+  sub $256, %rsp
+  and $-16, %rsp
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movaps %xmm\n, 16 * \n(%rsp)
+  .endr
+  call *%r11
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movaps 16 * \n(%rsp), %xmm\n
+  .endr
+  lea -56(%rbp), %rsp
+  .irp register, rsi, rdx, rcx, r8, r9, rdi, r10, rbp
+    pop %\register
+  .endr
+  .cfi_def_cfa %rsp, 8
+  ret
+end_function call_keeping_registers
+
+// See Machine.h. It reads no byte past the body, and writes up to 15 past the
+// record, for which it checks the room.
+.hidden lstraceTryAppend
+function lstraceTryAppend
+  begin_sequence
+  lea (%r11,%rax), %r9
+  movzbl %dil, %r10d
+  lea (%rax,%r10,4), %r10d
+  lea 16(%r10), %eax
+  cmp LSTRACE_CHUNK_SIZE(%r11), %eax
+  ja 3f
+  mov %rdi, (%r9)
+  mov %rsi, 8(%r9)
+  add %rdx, %r9
+  cmp $16, %r8
+  jae 6f
+  cmp $8, %r8
+  jb 4f
+  mov (%rcx), %rax
+  mov %rax, (%r9)
+  mov -8(%rcx,%r8), %rax
+  mov %rax, -8(%r9,%r8)
+  jmp 8f
+4:sub $1, %r8
+  jb 8f
+  movzbl (%rcx,%r8), %eax
+  mov %al, (%r9,%r8)
+  jmp 4b
+6:sub $16, %r8
+  movups (%rcx,%r8), %xmm0
+  movups %xmm0, (%r9,%r8)
+  cmp $16, %r8
+  ja 6b
+  movups (%rcx), %xmm0
+  movups %xmm0, (%r9)
+8:mov %r10d, USED(%r11)
+2:mov $1, %eax
+  ret
+  abort_signature
+3:xor %eax, %eax
+  ret
+end_function lstraceTryAppend
+
+.section .note.GNU-stack, "", @progbits

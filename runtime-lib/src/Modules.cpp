@@ -1,0 +1,103 @@
+#include "Modules.h"
+
+#include "Process.h"
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+namespace {
+
+/// A table in the file. It stays mapped for forked children, since its library
+/// may be unloaded.
+struct WrittenTable {
+  uint64_t Checksum;
+  uint32_t FirstRun;
+  const TableHeader *Block;
+};
+
+constexpr uint32_t MaxTables = 1 << 15;
+WrittenTable Tables[MaxTables];
+uint32_t TableCount = 0;
+uint64_t RunCount = 0;
+
+template <typename Visitor> void forEachTable(Visitor Visit) {
+  for (uint32_t Index = 0; Index < min(loadAcquire(TableCount), MaxTables);
+       ++Index)
+    if (loadAcquire(Tables[Index].Block))
+      Visit(Tables[Index]);
+}
+
+/// Returns the id of the module's first run, or 0. Two threads may both write
+/// one table; either's ids are right.
+uint32_t writeTable(const Module &Unit) {
+  uint64_t Checksum;
+  __builtin_memcpy(&Checksum, Unit.Table, sizeof Checksum);
+  // A library that is loaded again gets the ids that it had.
+  uint32_t Known = 0;
+  forEachTable([&](const WrittenTable &Table) {
+    if (Table.Checksum == Checksum)
+      Known = Table.FirstRun;
+  });
+  TraceFile &File = TheProcess.File;
+  if (Known || !File.header())
+    return Known;
+
+  uint64_t FirstRun = FirstRunId + fetchAdd(RunCount, Unit.RunCount);
+  uint32_t Slot = fetchAdd(TableCount, 1);
+  if (FirstRun + Unit.RunCount > RunIdLimit || Slot >= MaxTables) {
+    File.noteLoss(Loss::TooManyRuns);
+    return 0;
+  }
+  TableHeader Header = {
+      {BlockKind::Table, TraceFile::blockSize(sizeof Header + Unit.TableSize)},
+      uint32_t(FirstRun),
+      Unit.RunCount,
+      Unit.TableSize};
+  uint64_t Offset =
+      File.writeBlock(&Header, sizeof Header, Unit.Table, Unit.TableSize);
+  void *Block = Offset ? mapMemory(Header.Block.Size, MAP_SHARED,
+                                   File.descriptor(), Offset)
+                       : nullptr;
+  if (!Block) {
+    File.noteLoss(Loss::NoSpace);
+    return 0;
+  }
+  Tables[Slot].Checksum = Checksum;
+  Tables[Slot].FirstRun = FirstRun;
+  storeRelease(Tables[Slot].Block, static_cast<const TableHeader *>(Block));
+  return FirstRun;
+}
+
+} // namespace
+
+uint32_t headerOf(Cell *Run) {
+  Cell Found = loadAcquire(*Run);
+  if (!(Found & CellIsNew))
+    return Found;
+  Cell *Cells = Run - recordId(Found);
+  const Module &Unit = reinterpret_cast<const Module *>(Cells)[-1];
+  uint32_t FirstRun = writeTable(Unit);
+  bool TimesCalls = TheProcess.Settings.Clock == Clock::Calls;
+  for (uint32_t Index = 0; Index < Unit.RunCount; ++Index) {
+    Cell New = loadAcquire(Cells[Index]);
+    if (!(New & CellIsNew))
+      continue;
+    uint32_t Ticks = TimesCalls && New & CellIsTimed ? sizeof(uint64_t) : 0;
+    uint32_t Id = FirstRun ? FirstRun + Index : uint32_t(Builtin::Unnamed);
+    storeRelease(Cells[Index],
+                 recordHeader(Id, recordSize(New & (CellIsTimed - 1)) + Ticks));
+  }
+  return loadAcquire(*Run);
+}
+
+bool rewriteTablesAfterFork() {
+  bool Written = true;
+  forEachTable([&](const WrittenTable &Table) {
+    Written &= TheProcess.File.writeBlock(Table.Block, sizeof *Table.Block,
+                                          Table.Block + 1,
+                                          Table.Block->TableSize) != 0;
+  });
+  return Written;
+}
+
+} // namespace lstrace::runtime

@@ -1,0 +1,130 @@
+#include "OpenCalls.h"
+
+#include "Process.h"
+#include "format/Hooks.h"
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+namespace {
+
+/// A RestatedCall, with room for the rest of any enter record.
+struct Entry {
+  RestatedCall Call;
+  char Rest[8 * maxRunValues(RunKind::Enter) + sizeof(uint64_t)];
+};
+
+uint32_t sizeOf(const RestatedCall &Call) {
+  return sizeof(Token) + recordSize(Call.Header);
+}
+
+/// Follows the callers' tokens outwards from a call.
+class CallChain {
+public:
+  CallChain(const ChunkHeader *From, Token Innermost)
+      : From(From), Wanted(Innermost) {}
+
+  /// Null at the outermost call, or at one whose record is gone.
+  const RestatedCall *next() {
+    // Bounded, as this runs for every chunk.
+    constexpr unsigned MaxDepth = 4096;
+    if (!Wanted || ++Depth > MaxDepth)
+      return nullptr;
+    const RestatedCall *Found =
+        From && copyFrom(*From) ? &Copy.Call : findRestated();
+    if (!Found)
+      if (const ChunkHeader *Older =
+              TheProcess.Chunks.chunkAt(uint32_t(Wanted)))
+        Found = copyFrom(*Older) ? &Copy.Call : nullptr;
+    if (Found)
+      Wanted = Found->Caller;
+    return Found;
+  }
+
+  bool isBroken() const { return Wanted; }
+  /// Where `From`'s restated calls lie beyond the last that next() gave.
+  uint32_t unvisited() const { return Unvisited; }
+
+private:
+  bool copyFrom(const ChunkHeader &Chunk) {
+    Token Base = loadAcquire(Chunk.Base);
+    uint64_t Offset = Wanted - Base;
+    uint32_t Used = loadAcquire(Chunk.Used);
+    if (!Base || Offset >= Used || loadAcquire(Chunk.Base) != Base)
+      return false;
+    const char *Record = reinterpret_cast<const char *>(&Chunk) + Offset;
+    uint32_t Size =
+        recordSize(loadAcquire(*reinterpret_cast<const uint32_t *>(Record)));
+    if (Size + sizeof(Token) < sizeof(RestatedCall) ||
+        Size + sizeof(Token) > sizeof Copy || Offset + Size > Used)
+      return false;
+    Copy.Call.Call = Wanted;
+    copyBytes(reinterpret_cast<char *>(&Copy) + sizeof(Token), Record, Size);
+    // Another thread may have begun to reuse an older chunk.
+    return loadAcquire(Chunk.Base) == Base;
+  }
+
+  const RestatedCall *findRestated() {
+    for (uint32_t Offset = Unvisited; From && Offset < From->Start;) {
+      const auto *Call = reinterpret_cast<const RestatedCall *>(
+          reinterpret_cast<const char *>(From) + Offset);
+      Offset += sizeOf(*Call);
+      if (Call->Call == Wanted) {
+        Unvisited = Offset;
+        return Call;
+      }
+    }
+    return nullptr;
+  }
+
+  const ChunkHeader *From;
+  Token Wanted;
+  unsigned Depth = 0;
+  uint32_t Unvisited = sizeof(ChunkHeader);
+  Entry Copy;
+};
+
+/// Visits the chain. Where that breaks, goes on with the outer calls that the
+/// last chunk had, since a return or a fiber switch may lead back to them.
+template <typename Visitor>
+void forEachCall(const ChunkHeader *From, Token Current, Visitor Visit) {
+  CallChain Chain(From, Current);
+  while (const RestatedCall *Call = Chain.next())
+    Visit(*Call);
+  if (!From || !Chain.isBroken())
+    return;
+  for (uint32_t Offset = Chain.unvisited(); Offset < From->Start;) {
+    const auto &Call = *reinterpret_cast<const RestatedCall *>(
+        reinterpret_cast<const char *>(From) + Offset);
+    Visit(Call);
+    Offset += sizeOf(Call);
+  }
+}
+
+} // namespace
+
+void restateOpenCalls(ChunkHeader &To, uint32_t Budget, const ChunkHeader *From,
+                      Token Current) {
+  uint32_t Total = 0;
+  forEachCall(From, Current,
+              [&](const RestatedCall &Call) { Total += sizeOf(Call); });
+
+  char *Out = reinterpret_cast<char *>(&To + 1);
+  uint32_t Seen = 0;
+  uint32_t Written = 0;
+  forEachCall(From, Current, [&](const RestatedCall &Call) {
+    uint32_t Size = sizeOf(Call);
+    bool IsInner = Seen + Size <= Budget / 2;
+    bool RestFits = Total + Written <= Budget + Seen;
+    Seen += Size;
+    if ((IsInner || RestFits) && Written + Size <= Budget) {
+      copyBytes(Out + Written, &Call, Size);
+      Written += Size;
+    }
+  });
+  To.Current = Current;
+  To.Start = sizeof To + Written;
+  storeRelease(To.Used, To.Start);
+}
+
+} // namespace lstrace::runtime

@@ -1,0 +1,53 @@
+// The state that all threads share.
+#ifndef LSTRACE_RUNTIME_PROCESS_H
+#define LSTRACE_RUNTIME_PROCESS_H
+
+#include "ChunkPool.h"
+#include "Clock.h"
+#include "Options.h"
+#include "TraceFile.h"
+
+namespace lstrace::runtime {
+
+struct PoolHost {
+  static void *mapGroup(size_t Size);
+  static bool isAlive(uint32_t Thread);
+  /// With `mode=all`, copies the chunk to the file's end, and empties it.
+  static bool retire(format::ChunkHeader &Chunk);
+};
+using Pool = ChunkPool<PoolHost>;
+
+class Process {
+public:
+  /// Reads the options and creates the file, the first time. Returns whether
+  /// there is a file. Call it with signals blocked.
+  bool start();
+  /// In a forked child. Its own file is created when it first records.
+  void restartAfterFork();
+
+  Options Settings;
+  TraceFile File;
+  Pool Chunks;
+  ClockCalibration Clock;
+  uint32_t Id = 0;
+  /// These go on counting in a forked child, so that its tokens stay unique.
+  uint32_t ChunkSerials = 0;
+  uint32_t ThreadSerials = 0;
+
+private:
+  enum class Stage : uint8_t { Unborn, Starting, Recording, Failed };
+
+  bool createFile();
+
+  Stage Reached = Stage::Unborn;
+  uint32_t ForkedFrom = 0;
+  /// Where the process started, which relative paths are from.
+  Path Directory;
+};
+
+/// Constant-initialized, so that it works before any constructor has run.
+extern Process TheProcess;
+
+} // namespace lstrace::runtime
+
+#endif

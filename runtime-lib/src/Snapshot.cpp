@@ -1,0 +1,104 @@
+// lstrace_snapshot(): copies the file while other threads go on writing it.
+#pragma GCC visibility push(default)
+#include "lstrace/lstrace.h"
+#pragma GCC visibility pop
+
+#include "Thread.h"
+#include "Warnings.h"
+
+#include <errno.h>
+
+using namespace lstrace::format;
+using namespace lstrace::runtime;
+
+namespace {
+
+/// Its functions return 0, or an errno value negated.
+struct Copier {
+  int From;
+  int To;
+  char *Buffer;
+
+  long copyFile(const FileHeader &Live) {
+    // Threads that start from now on may be missed, and must not count as lost.
+    copyBytes(Buffer, &Live, HeaderSize);
+    auto &Header = *reinterpret_cast<FileHeader *>(Buffer);
+    Header.End = HeaderSize;
+    long Error = put(HeaderSize);
+    // A second pass takes the tables, so that it has those of every record.
+    for (bool Tables : (bool[]){false, true})
+      for (uint64_t Offset = HeaderSize;
+           !Error && Offset < loadAcquire(Live.End);) {
+        ChunkHeader Block = headerAt(Offset);
+        if (Block.Block.Size &&
+            (Block.Block.Kind == BlockKind::Table) == Tables)
+          Error = Block.Block.Kind == BlockKind::Chunk
+                      ? copyChunk(Offset, Block)
+                      : copy(Offset, Block.Block.Size);
+        Offset += max(Block.Block.Size, BlockAlignment);
+      }
+    return Error;
+  }
+
+  ChunkHeader headerAt(uint64_t Offset) const {
+    ChunkHeader Header;
+    Header.Block.Size = 0;
+    systemCall(SYS_pread64, From, &Header, sizeof Header, Offset);
+    return Header;
+  }
+
+  long copyChunk(uint64_t Offset, const ChunkHeader &Seen) {
+    if (!Seen.Base)
+      return 0;
+    // Read again now that it is known to be published, and before its records.
+    ChunkHeader Header = headerAt(Offset);
+    Header.Block.Size = alignUp(min(Header.Used, MaxChunkSize), BlockAlignment);
+    systemCall(SYS_pread64, From, Buffer, Header.Block.Size, Offset);
+    if (Header.Base != Seen.Base || headerAt(Offset).Base != Seen.Base)
+      return 0;
+    *reinterpret_cast<ChunkHeader *>(Buffer) = Header;
+    return put(Header.Block.Size);
+  }
+
+  long copy(uint64_t Offset, size_t Size) {
+    long Error = 0;
+    for (size_t Done = 0; !Error && Done < Size; Done += MaxChunkSize) {
+      size_t Length = min<size_t>(Size - Done, MaxChunkSize);
+      systemCall(SYS_pread64, From, Buffer, Length, Offset + Done);
+      Error = put(Length);
+    }
+    return Error;
+  }
+
+  long put(size_t Size) const {
+    long Written = systemCall(SYS_write, To, Buffer, Size);
+    cancelSignalOfWrite(Written);
+    if (Written < 0)
+      return Written;
+    return size_t(Written) == Size ? 0 : -ENOSPC;
+  }
+};
+
+} // namespace
+
+int lstrace_snapshot(const char *Path) {
+  SignalsBlocked Blocked;
+  thisThread().noticeFork();
+  if (!TheProcess.start())
+    return ENOENT;
+  TraceFile &File = TheProcess.File;
+  TheProcess.Clock.refine(*File.header());
+  int From = File.descriptor();
+  int To = From < 0 ? From : createPrivateFile(Path);
+  if (To < 0)
+    return -To;
+  auto *Buffer = static_cast<char *>(mapMemory(MaxChunkSize));
+  long Error =
+      Buffer ? Copier{From, To, Buffer}.copyFile(*File.header()) : -ENOMEM;
+  if (Buffer)
+    systemCall(SYS_munmap, Buffer, MaxChunkSize);
+  systemCall(SYS_close, To);
+  if (Error)
+    systemCall(SYS_unlink, Path);
+  return int(-Error);
+}

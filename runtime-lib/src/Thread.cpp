@@ -1,0 +1,187 @@
+#include "Thread.h"
+
+#include "OpenCalls.h"
+#include "Warnings.h"
+
+#include <sys/rseq.h>
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+
+ChunkHeader FullChunk;
+constinit thread_local Thread LSTRACE_HOOK(thread);
+
+namespace {
+
+/// lstraceTryAppend needs this much room past a record.
+constexpr uint32_t Slack = 16;
+/// A thread that has filled this many chunks gets large ones.
+constexpr uint64_t BusyAfter = 2;
+constexpr uint32_t ForkCopySize = sizeof(ChunkHeader) + MaxRestatedSize;
+
+/// Takes the records that are not kept, at the fast path's speed. Threads race
+/// on it, but each checks the bounds of the offset that it read.
+ChunkHeader *discardChunk() {
+  static struct {
+    ChunkHeader Header;
+    char Records[16 << 10];
+  } Discard;
+  storeRelease(Discard.Header.Used, sizeof(ChunkHeader));
+  storeRelease(Discard.Header.Block.Size, sizeof Discard);
+  return &Discard.Header;
+}
+
+bool hasRestartableSequences() {
+  const auto *Area =
+      reinterpret_cast<const rseq *>(threadPointer() + __rseq_offset);
+  if (__rseq_size && int(loadAcquire(Area->cpu_id)) >= 0)
+    return true;
+  static bool Warned;
+  if (!__atomic_exchange_n(&Warned, true, __ATOMIC_RELAXED))
+    warn("restartable sequences (rseq) are not available, so recording is "
+         "much slower");
+  return false;
+}
+
+} // namespace
+
+void Thread::publish(const ChunkHeader *Previous) {
+  ChunkHeader &Chunk = *Held.Chunk;
+  restateOpenCalls(Chunk, min(Chunk.Block.Size / 4, MaxRestatedSize), Previous,
+                   Cursor.Current);
+  Chunk.Ticks = readTicks();
+  Chunk.Index = NextIndex++;
+  Chunk.Thread = Id;
+  Chunk.ThreadSerial = Serial;
+  Chunk.LostAfter = Loss::None;
+  Chunk.LostBefore = Lost;
+  Lost = Loss::None;
+  uint64_t ChunkSerial = fetchAdd(TheProcess.ChunkSerials, 1) % UINT32_MAX + 1;
+  storeRelease(Chunk.Base, ChunkSerial << 32 | Held.RingOffset);
+
+  FileHeader &Header = *TheProcess.File.header();
+  if (Chunk.Index == 0)
+    fetchAdd(Header.Threads, 1);
+  TheProcess.Clock.refine(Header);
+}
+
+/// For when the ring has nothing else to give.
+[[gnu::noinline]] bool Thread::reuseChunk() {
+  struct {
+    ChunkHeader Header;
+    char Calls[256];
+  } Kept;
+  Kept.Header.Base = 0;
+  restateOpenCalls(Kept.Header, sizeof Kept.Calls, Held.Chunk, Cursor.Current);
+  if (!PoolHost::retire(*Held.Chunk))
+    return false;
+  __atomic_store_n(&Held.Chunk->Base, 0, __ATOMIC_SEQ_CST);
+  publish(&Kept.Header);
+  return true;
+}
+
+bool Thread::renewChunk() {
+  Pool &Chunks = TheProcess.Chunks;
+  bool KeepsAll = TheProcess.Settings.Mode == Mode::All;
+  if (!Id) {
+    Id = systemCall(SYS_gettid);
+    Serial = fetchAdd(TheProcess.ThreadSerials, 1) + 1;
+  }
+  Pool::Lease Full = Held;
+  Pool::Lease Fresh =
+      Spare.Chunk ? Chunks.claimAgain(Spare, Id) : Pool::Lease();
+  Spare = {};
+  if (!Fresh.Chunk)
+    Fresh = Chunks.claim(Id, NextIndex >= BusyAfter);
+  if (!Fresh.Chunk)
+    return Full.Chunk && reuseChunk();
+
+  Held = Fresh;
+  publish(Full.Chunk ? Full.Chunk : AtFork);
+  if (!Forking)
+    dropForkCopy();
+  // A chunk that could not be copied out is never released, so it stays whole.
+  if (Full.Chunk && PoolHost::retire(*Full.Chunk)) {
+    Chunks.release(Full);
+    if (KeepsAll)
+      Spare = Full;
+  }
+  return true;
+}
+
+ChunkHeader *Thread::chunkWithRoom(uint32_t Size) {
+  noticeFork();
+  if (Pauses || !TheProcess.start())
+    return nullptr;
+  if (!EndIsWatched)
+    watchThreadEnd(*this);
+  if (Held.Chunk && Held.Chunk->LostAfter != Loss::None)
+    return nullptr;
+  if ((Held.Chunk &&
+       Held.Chunk->Used + Size + Slack <= Held.Chunk->Block.Size) ||
+      renewChunk())
+    return Held.Chunk;
+  if (Held.Chunk) {
+    Held.Chunk->LostAfter = Loss::NoSpace;
+  } else {
+    Lost = TheProcess.File.isFull() ? Loss::NoSpace : Loss::NoChunk;
+    TheProcess.File.noteLoss(Lost);
+  }
+  return nullptr;
+}
+
+Token Thread::append(const void *Head, size_t HeadSize, const void *Body,
+                     size_t BodySize) {
+  uint32_t Header;
+  __builtin_memcpy(&Header, Head, sizeof Header);
+  ChunkHeader *Chunk = chunkWithRoom(recordSize(Header));
+  if (!Chunk) {
+    Cursor.Chunk = Forking ? &FullChunk : discardChunk();
+    // A position in the discarded chunk: it names no record, but is not 0.
+    return sizeof(ChunkHeader);
+  }
+  uint32_t Offset = Chunk->Used;
+  char *Record = reinterpret_cast<char *>(Chunk) + Offset;
+  copyBytes(Record, Head, HeadSize);
+  copyBytes(Record + HeadSize, Body, BodySize);
+  storeRelease(Chunk->Used, Offset + recordSize(Header));
+  Cursor.Chunk = !Forking && hasRestartableSequences() ? Chunk : &FullChunk;
+  return Chunk->Base + Offset;
+}
+
+void Thread::dropForkCopy() {
+  if (AtFork)
+    systemCall(SYS_munmap, AtFork, ForkCopySize);
+  AtFork = nullptr;
+}
+
+void Thread::beforeFork() {
+  // Until afterFork(), the slow path asks which process it is in.
+  Cursor.Chunk = &FullChunk;
+  Forking = systemCall(SYS_getpid);
+  if (!Held.Chunk)
+    return;
+  dropForkCopy();
+  if ((AtFork = static_cast<ChunkHeader *>(mapMemory(ForkCopySize))))
+    restateOpenCalls(*AtFork, MaxRestatedSize, Held.Chunk, Cursor.Current);
+}
+
+void Thread::noticeFork() {
+  if (!Forking || Forking == systemCall(SYS_getpid))
+    return;
+  TheProcess.restartAfterFork();
+  Held = Spare = {};
+  Forking = Id = 0;
+  NextIndex = 0;
+  Lost = Loss::None;
+}
+
+void Thread::afterFork() {
+  noticeFork();
+  Forking = 0;
+  if (Held.Chunk)
+    dropForkCopy();
+}
+
+} // namespace lstrace::runtime

@@ -1,0 +1,162 @@
+#include "TraceFile.h"
+
+#include "Warnings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+
+/// Moves a descriptor high up, so that the program's own get the numbers that
+/// they would get untraced.
+static int outOfTheWay(int Descriptor) {
+  rlimit Limit = {0, 0};
+  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  long High = systemCall(SYS_fcntl, Descriptor, F_DUPFD_CLOEXEC,
+                         min<rlim_t>(Limit.rlim_cur, 1024) * 31 / 32);
+  if (High < 0)
+    return Descriptor;
+  systemCall(SYS_close, Descriptor);
+  return int(High);
+}
+
+bool TraceFile::create(const FileHeader &First) {
+  long Error =
+      Name.isFull() ? -ENAMETOOLONG : createPrivateFile(Name.terminated());
+  if (Error >= 0) {
+    Descriptor = outOfTheWay(int(Error));
+    struct stat Created;
+    systemCall(SYS_fstat, Descriptor, &Created);
+    Device = Created.st_dev;
+    Inode = Created.st_ino;
+    if (!(Error = zeroAt(0, HeaderSize)) &&
+        !(Error = writeAt(0, &First, sizeof First))) {
+      Header = static_cast<FileHeader *>(
+          mapMemory(HeaderSize, MAP_SHARED, Descriptor));
+      Error = -ENOMEM;
+    }
+    if (!Header) {
+      systemCall(SYS_unlink, Name.terminated());
+      systemCall(SYS_close, Descriptor);
+    }
+  }
+  if (!Header)
+    warn("cannot create ", Name.text(), ": ", describeError(int(-Error)),
+         "; nothing is recorded");
+  NextOffset = HeaderSize;
+  IsFull = !Header;
+  return Header;
+}
+
+void TraceFile::abandon() {
+  if (!Header)
+    return;
+  if (isOurs(Descriptor))
+    systemCall(SYS_close, Descriptor);
+  systemCall(SYS_munmap, Header, HeaderSize);
+  Header = nullptr;
+}
+
+void TraceFile::noteLoss(Loss Cause) {
+  if (Header)
+    __atomic_fetch_or(&Header->Losses, 1U << unsigned(Cause), __ATOMIC_RELAXED);
+}
+
+bool TraceFile::isOurs(int Candidate) const {
+  struct stat Found;
+  return systemCall(SYS_fstat, Candidate, &Found) == 0 &&
+         Found.st_dev == Device && Found.st_ino == Inode;
+}
+
+int TraceFile::descriptor() {
+  int Known = loadAcquire(Descriptor);
+  if (isOurs(Known))
+    return Known;
+  int Opened = int(systemCall(SYS_open, Name.terminated(),
+                              O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  if (Opened < 0)
+    return Opened;
+  Opened = outOfTheWay(Opened);
+  if (!isOurs(Opened)) {
+    systemCall(SYS_close, Opened);
+    return -ESTALE;
+  }
+  // A thread that loses this race leaks one descriptor, which may be in use.
+  storeRelease(Descriptor, Opened);
+  return Opened;
+}
+
+long TraceFile::writeAt(uint64_t Offset, const void *Data, size_t Size) {
+  int File = Size ? descriptor() : 0;
+  if (File < 0)
+    return File;
+  for (size_t Done = 0; Done < Size;) {
+    long Result =
+        systemCall(SYS_pwrite64, File, static_cast<const char *>(Data) + Done,
+                   Size - Done, Offset + Done);
+    cancelSignalOfWrite(Result);
+    if (Result <= 0)
+      return Result ? Result : -ENOSPC;
+    Done += Result;
+  }
+  return 0;
+}
+
+// Writing is the one way to reserve space that every file system has. A store
+// to a mapped hole on a full disk would be a SIGBUS.
+long TraceFile::zeroAt(uint64_t Offset, size_t Size) {
+  static char Zeros[1 << 16];
+  for (size_t Done = 0; Done < Size; Done += sizeof Zeros)
+    if (long Error =
+            writeAt(Offset + Done, Zeros, min(Size - Done, sizeof Zeros)))
+      return Error;
+  return 0;
+}
+
+void TraceFile::stopGrowing(long Error) {
+  if (!__atomic_exchange_n(&IsFull, true, __ATOMIC_ACQ_REL))
+    warn("cannot extend ", Name.text(), ": ", describeError(int(-Error)),
+         "; the trace will have gaps");
+}
+
+void *TraceFile::mapBlock(size_t Size) {
+  if (isFull())
+    return nullptr;
+  uint64_t Offset = fetchAdd(NextOffset, Size);
+  long Error = zeroAt(Offset, Size);
+  void *Block =
+      Error ? nullptr : mapMemory(Size, MAP_SHARED, descriptor(), Offset);
+  if (Block)
+    raiseTo(Header->End, Offset + Size);
+  else
+    stopGrowing(Error ? Error : -ENOMEM);
+  return Block;
+}
+
+uint64_t TraceFile::writeBlock(const void *Head, size_t HeadSize,
+                               const void *Body, size_t BodySize) {
+  if (isFull())
+    return 0;
+  size_t Used = HeadSize + BodySize;
+  size_t Size = blockSize(Used);
+  uint64_t Offset = fetchAdd(NextOffset, Size);
+  // The head goes first, so that a death leaves a block, not stray bytes.
+  long Error = writeAt(Offset, Head, HeadSize);
+  if (!Error && !(Error = writeAt(Offset + HeadSize, Body, BodySize)))
+    Error = zeroAt(Offset + Used, Size - Used);
+  if (Error) {
+    stopGrowing(Error);
+    systemCall(SYS_fallocate, descriptor(),
+               FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, Offset, Size);
+    return 0;
+  }
+  raiseTo(Header->End, Offset + Size);
+  return Offset;
+}
+
+} // namespace lstrace::runtime

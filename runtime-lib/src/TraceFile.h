@@ -1,0 +1,54 @@
+// The process's file, which grows a block at a time. Any thread may use it,
+// with signals blocked.
+#ifndef LSTRACE_RUNTIME_TRACEFILE_H
+#define LSTRACE_RUNTIME_TRACEFILE_H
+
+#include "OutputPath.h"
+#include "format/Layout.h"
+
+namespace lstrace::runtime {
+
+class TraceFile {
+public:
+  /// Set before create().
+  Path Name;
+
+  /// Warns if it fails.
+  bool create(const format::FileHeader &First);
+  /// Lets go of the parent's file, in a forked child.
+  void abandon();
+
+  /// Null if there is no file.
+  format::FileHeader *header() const { return Header; }
+  void noteLoss(format::Loss Cause);
+  bool isFull() const { return loadAcquire(IsFull); }
+
+  /// These warn the first time that one fails; after that, all fail.
+  /// Maps a new block of zeros, whose disk space is reserved.
+  void *mapBlock(size_t Size);
+  /// Writes a new block. Returns its offset, or 0.
+  uint64_t writeBlock(const void *Head, size_t HeadSize, const void *Body,
+                      size_t BodySize);
+  static uint32_t blockSize(size_t Used) { return alignUp(Used, PageSize); }
+
+  /// Open on the file, even if the program has closed the one before. On
+  /// failure, an errno value negated.
+  int descriptor();
+
+private:
+  bool isOurs(int Candidate) const;
+  long writeAt(uint64_t Offset, const void *Data, size_t Size);
+  long zeroAt(uint64_t Offset, size_t Size);
+  void stopGrowing(long Error);
+
+  format::FileHeader *Header = nullptr;
+  int Descriptor = 0;
+  uint64_t Device = 0;
+  uint64_t Inode = 0;
+  uint64_t NextOffset = 0;
+  bool IsFull = false;
+};
+
+} // namespace lstrace::runtime
+
+#endif

@@ -1,0 +1,50 @@
+// Control that arrives in a call by some way other than a return: fibers,
+// longjmp, exceptions, vfork. And coroutines' ids.
+#include "Append.h"
+#include "Thread.h"
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+
+static void transfer(Builtin How, const Tracker *To) {
+  // A suspended coroutine that is being destroyed runs its cleanups.
+  if (!To->Call)
+    return;
+  append(Transfer{moment<Transfer>(How), To->Call});
+  thisThread().Cursor.Current = To->Call;
+}
+
+extern "C" {
+
+void lstraceSwitchTo(const Tracker *Call) { transfer(Builtin::Switch, Call); }
+
+void lstraceLandIn(const Tracker *Call) { transfer(Builtin::Land, Call); }
+
+// Even if the tokens agree: a handler may have jumped out of an unlinked call.
+void LSTRACE_HOOK(after_setjmp)(const Tracker *Call) {
+  transfer(Builtin::Land, Call);
+}
+
+void LSTRACE_HOOK(after_vfork)(const Tracker *Call) {
+  append(VforkReturn{{moment<VforkReturn>(Builtin::Vfork), Call->Call},
+                     uint32_t(systemCall(SYS_getpid))});
+  thisThread().Cursor.Current = Call->Call;
+}
+
+// Threads take ids in blocks, so they seldom touch the shared counter.
+uint64_t LSTRACE_HOOK(new_instance)() {
+  constexpr uint64_t BlockSize = 1024;
+  static uint64_t Blocks;
+  uint64_t &Next = thisThread().NextInstance;
+  uint64_t Id;
+  // The exchange guards against a signal handler on this thread.
+  for (uint64_t Seen = loadAcquire(Next);;) {
+    Id = Seen % BlockSize ? Seen : fetchAdd(Blocks, 1) * BlockSize + 1;
+    if (compareExchange(Next, Seen, Id + 1))
+      return Id;
+  }
+}
+}
+
+} // namespace lstrace::runtime
