@@ -141,10 +141,11 @@ bool TraceFile::addChunk(uint64_t Offset, const ChunkHeader &Chunk) {
 bool TraceFile::addTable(uint64_t Offset) {
   format::TableHeader Start = {};
   readAt(Offset, &Start, sizeof Start);
+  // The runtime pads a block to a whole page.
+  constexpr uint64_t MaxPadding = 4096;
   uint64_t EndRun = uint64_t{Start.FirstRun} + Start.RunCount;
   if (Start.TableSize > Size - Offset ||
-      Start.Block.Size !=
-          alignTo(sizeof Start + Start.TableSize, BlockAlignment) ||
+      Start.Block.Size - (sizeof Start + Start.TableSize) >= MaxPadding ||
       Start.FirstRun < format::FirstRunId || EndRun > format::RunIdLimit)
     return false;
   std::string Bytes(Start.TableSize, '\0');
