@@ -1,4 +1,5 @@
 add_subdirectory(reader)
+add_subdirectory(query)
 add_subdirectory(render)
 add_subdirectory(codemap)
 add_subdirectory(cli)

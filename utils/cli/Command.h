@@ -13,10 +13,16 @@ public:
   /// Returns the exit status. An error is printed as one line, and exits 2.
   using Action = llvm::Expected<int> (*)();
 
-  Command(llvm::StringRef Name, llvm::StringRef Description, Action Run)
-      : SubCommand(Name, Description), Run(Run) {}
+  enum AfterDashes : uint8_t { TakesOperands, TakesProgram };
+
+  Command(llvm::StringRef Name, llvm::StringRef Description, Action Run,
+          AfterDashes Takes = TakesOperands)
+      : SubCommand(Name, Description), Run(Run), Takes(Takes) {}
 
   const Action Run;
+  const AfterDashes Takes;
+  /// With TakesProgram: the words after `--`, untouched and ended by null.
+  char **Program = nullptr;
 };
 
 /// The `--json` flag, which every command that prints has.

@@ -1,5 +1,5 @@
 // Parses the command line, and runs the command that it names.
-#include "cli/Command.h"
+#include "cli/Options.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -7,10 +7,10 @@ using namespace llvm;
 using namespace lstrace;
 
 static constexpr int BadInputStatus = 2;
+static constexpr size_t OutputBufferSize = 64 << 10;
 
-static int fail(StringRef Message) {
-  outs().flush();
-  errs() << "lstrace: " << Message.split('\n').first << '\n';
+static int fail(const Twine &Message) {
+  note(Message);
   return BadInputStatus;
 }
 
@@ -24,11 +24,31 @@ static void removeLibraryOptions() {
     Option->removeArgument();
 }
 
-static Command *chosenCommand() {
+static Command *findCommand(StringRef Name) {
   for (cl::SubCommand *Candidate : cl::getRegisteredSubcommands())
-    if (*Candidate && !Candidate->getName().empty())
+    if (!Name.empty() && Candidate->getName() == Name)
       return static_cast<Command *>(Candidate);
   return nullptr;
+}
+
+/// Puts the first of the parser's complaints in one line.
+static int failToParse(StringRef Complaints, const Command *Chosen) {
+  // An option with a bad value has printed its own line.
+  if (Complaints.empty())
+    return BadInputStatus;
+  StringRef First = Complaints.split('\n').first.split(": ").second;
+  First = First.split("  Try").first.rtrim("!.");
+  std::string Name = Chosen ? Chosen->getName().str() + ' ' : "";
+  return fail(First + "; try 'lstrace " + Name + "--help'");
+}
+
+static int finishOutput(int Status) {
+  outs().flush();
+  std::error_code Failure = outs().error();
+  outs().clear_error();
+  if (Failure && Failure != std::errc::broken_pipe)
+    return fail("standard output: " + Failure.message());
+  return Status;
 }
 
 int main(int Argc, char **Argv) {
@@ -36,26 +56,24 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "lstrace " LSTRACE_VERSION "\n"; });
 
-  std::string Complaint;
-  raw_string_ostream Complaints(Complaint);
+  Command *Chosen = findCommand(Argc > 1 ? Argv[1] : "");
+  char **Dashes = std::find(Argv, Argv + Argc, StringRef("--"));
+  if (Chosen && Chosen->Takes == Command::TakesProgram &&
+      Dashes != Argv + Argc) {
+    Chosen->Program = Dashes + 1;
+    Argc = static_cast<int>(Dashes - Argv);
+  }
+  std::string Complaints;
+  raw_string_ostream ComplaintStream(Complaints);
   if (!cl::ParseCommandLineOptions(
           Argc, Argv, "Reads traces of C and C++ local variables.\n",
-          &Complaints)) {
-    // An option with a bad value has printed its own line.
-    return Complaint.empty() ? BadInputStatus
-                             : fail(StringRef(Complaint).split(": ").second);
-  }
-  Command *Chosen = chosenCommand();
+          &ComplaintStream))
+    return failToParse(Complaints, Chosen);
   if (!Chosen)
     return fail("no command given; try 'lstrace --help'");
 
+  if (!outs().is_displayed())
+    outs().SetBufferSize(OutputBufferSize);
   Expected<int> Status = Chosen->Run();
-  if (!Status)
-    return fail(toString(Status.takeError()));
-  outs().flush();
-  if (std::error_code Failure = outs().error()) {
-    outs().clear_error();
-    return fail("standard output: " + Failure.message());
-  }
-  return *Status;
+  return finishOutput(Status ? *Status : fail(toString(Status.takeError())));
 }

@@ -1,25 +1,22 @@
 // lstrace show: the call tree with values.
-#include "cli/Command.h"
-#include "reader/Reader.h"
-#include "render/Json.h"
+#include "cli/Options.h"
 
 using namespace llvm;
 using namespace lstrace;
 
 static Expected<int> show();
 static Command Show("show", "Print the call tree with its values", show);
-static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore, cl::sub(Show),
-                                   cl::desc("TRACE..."));
-static JsonFlag AsJson(Show);
+static TracePaths Paths(Show);
+static ShowOptions Showing(Show);
 
 static Expected<int> show() {
-  Expected<TraceFiles> Files = openTraces(Paths);
-  if (!Files)
-    return Files.takeError();
-  Reader Events(*Files);
-  while (const Event *Next = Events.next())
-    if (Next->Kind != EventKind::Forget)
-      printJsonLine(
-          outs(), [&](json::OStream &Json) { writeEventFields(Json, *Next); });
+  Expected<Filters> Wanted = Showing.Filtering.parse();
+  if (!Wanted)
+    return Wanted.takeError();
+  Expected<Traces> Input = openTraces(Paths);
+  if (!Input)
+    return Input.takeError();
+  if (Error Failure = Showing.show(*Input, std::move(*Wanted)))
+    return Failure;
   return 0;
 }

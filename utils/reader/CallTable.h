@@ -17,7 +17,7 @@ public:
       All.back().Slot = All.size() - 1;
     }
     Call &New = *Free.pop_back_val();
-    New = {.Slot = New.Slot, .Parent = {}};
+    New = {.Slot = New.Slot, .Serial = ++Calls, .Parent = {}};
     return New;
   }
 
@@ -36,6 +36,7 @@ public:
 private:
   std::deque<Call> All;
   llvm::SmallVector<Call *> Free, Retired;
+  uint64_t Calls = 0;
   uint64_t Stretches = 0;
 };
 

@@ -20,6 +20,9 @@ struct Store {
   std::optional<Value> Old;
   /// For a change from elsewhere to several members: their paths.
   std::vector<std::string> Changed;
+
+  /// What a person would call its value.
+  const Value &shown() const { return Text && Text->isKnown() ? *Text : New; }
 };
 
 /// The variable of a Store or a Change, with nothing decoded.

@@ -19,6 +19,10 @@ struct Thread {
   uint32_t Id;
   /// Dense, and unique among the traces that are read together.
   uint32_t Index;
+  /// The last time that is known, in nanoseconds.
+  uint64_t Now = 0;
+  /// It stands in for the threads that a loss cannot be placed in.
+  bool IsWholeProcess = false;
 };
 
 /// Refers to one stretch of a call, and is null once its memory is reused.
@@ -41,6 +45,8 @@ struct Call {
   uint32_t Depth = 0;
   /// Counts the calls of the process, from 1.
   uint64_t Number = 0;
+  /// Likewise, over all the traces that are read together.
+  uint64_t Serial = 0;
   /// The number of the call that made it, or 0.
   uint64_t Caller = 0;
   /// Grows each time that any call is entered or resumed.
@@ -61,6 +67,13 @@ struct Call {
   bool IsAstray = false;
   uint64_t Instance = 0;
   uint64_t Hop = 0;
+
+  /// The call that made it. For use at its first event.
+  const Call *creator() const {
+    const Call *Above = Parent.get();
+    bool IsResumer = Above && Callee->IsCoroutine && Above->Number != Caller;
+    return IsResumer ? nullptr : Above;
+  }
 };
 
 inline CallRef::CallRef(Call *Target)
@@ -138,6 +151,9 @@ public:
       States.resize(Open.Slot + 1);
     return States[Open.Slot];
   }
+
+  auto begin() { return States.begin(); }
+  auto end() { return States.end(); }
 
 private:
   std::deque<T> States;

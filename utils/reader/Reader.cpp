@@ -12,10 +12,9 @@ namespace lstrace {
 /// a coroutine's earlier stretch.
 class Reader::Merger {
 public:
-  Merger(ArrayRef<std::unique_ptr<TraceFile>> Files, std::vector<Event> &Out,
-         std::function<void(double)> OnProgress)
-      : Out(Out), OnProgress(std::move(OnProgress)) {
-    for (const std::unique_ptr<TraceFile> &File : Files) {
+  Merger(const Traces &Input, std::vector<Event> &Out)
+      : Input(Input), Out(Out) {
+    for (const std::unique_ptr<TraceFile> &File : Input.Files) {
       ProcessState &Process = Processes.emplace_back(*File, Pool);
       for (ArrayRef<ChunkEntry> Chunks : File->threads()) {
         schedule(Replays.emplace_back(Process, Chunks, Replays.size(), Out));
@@ -25,10 +24,12 @@ public:
     }
   }
 
+  ~Merger() { Input.OnProgress(1); }
+
   /// Fills `Out`, unless the traces have ended.
   void produce() {
     Pool.recycle();
-    if (OnProgress && ++Batches % BatchesPerReport == 0)
+    if (++Batches % BatchesPerReport == 0)
       reportProgress();
     while (Out.empty()) {
       if (!Running && !pickThread())
@@ -91,11 +92,12 @@ private:
 
   /// Losses that belong to no thread go last, under the process's own id.
   void reportLosses() {
+    Input.OnProgress(1);
     while (Owners.size() < Processes.size()) {
       const TraceFile &File = Processes[Owners.size()].File;
       uint32_t Id = File.header().Process;
       auto Index = static_cast<uint32_t>(Replays.size() + Owners.size());
-      const Thread &Owner = Owners.emplace_back(Thread{Id, Id, Index});
+      const Thread &Owner = Owners.emplace_back(Thread{Id, Id, Index, 0, true});
       for (GapCause Cause : File.losses())
         Out.push_back({.Kind = EventKind::Gap, .Cause = Cause, .On = &Owner});
     }
@@ -105,9 +107,10 @@ private:
     uint64_t Bytes = 0;
     for (const ThreadReplay &Replay : Replays)
       Bytes += Replay.bytesRead();
-    OnProgress(double(Bytes) / double(TotalBytes));
+    Input.OnProgress(double(Bytes) / double(TotalBytes + 1));
   }
 
+  const Traces &Input;
   std::vector<Event> &Out;
   CallPool Pool;
   std::deque<ProcessState> Processes;
@@ -121,14 +124,21 @@ private:
   /// By the coroutine instance that they wait for.
   Waiters Waiting;
 
-  std::function<void(double)> OnProgress;
   uint64_t Batches = 0;
   uint64_t TotalBytes = 0;
 };
 
-Reader::Reader(ArrayRef<std::unique_ptr<TraceFile>> Files,
-               std::function<void(double)> OnProgress)
-    : Threads(std::make_unique<Merger>(Files, Batch, std::move(OnProgress))) {}
+Expected<Traces> Traces::open(ArrayRef<std::string> Paths) {
+  Traces Opened;
+  for (const std::string &Path : Paths)
+    if (Error Failure =
+            TraceFile::open(Path).moveInto(Opened.Files.emplace_back()))
+      return Failure;
+  return Opened;
+}
+
+Reader::Reader(const Traces &Input)
+    : Threads(std::make_unique<Merger>(Input, Batch)) {}
 
 Reader::~Reader() = default;
 

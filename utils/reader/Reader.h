@@ -9,11 +9,18 @@
 
 namespace lstrace {
 
+/// Traces that are read together. Every reading gives the same events.
+struct Traces {
+  static llvm::Expected<Traces> open(llvm::ArrayRef<std::string> Paths);
+
+  std::vector<std::unique_ptr<TraceFile>> Files;
+  /// Is told, now and then, what share has been read; and 1 when it stops.
+  std::function<void(double)> OnProgress = [](double) {};
+};
+
 class Reader {
 public:
-  /// `OnProgress` is told, now and then, what share has been read.
-  explicit Reader(llvm::ArrayRef<std::unique_ptr<TraceFile>> Files,
-                  std::function<void(double)> OnProgress = nullptr);
+  explicit Reader(const Traces &Input);
   ~Reader();
 
   /// Null at the end. An event, and what it refers to, lasts until the next.

@@ -37,8 +37,11 @@ static Value decodeEnum(const Type &Layout, const APInt &Bits) {
   if (IsSigned ? Bits.isSignedIntN(64) : Bits.isIntN(64)) {
     uint64_t Number = IsSigned ? Bits.getSExtValue() : Bits.getZExtValue();
     for (const Enumerator &Each : Layout.Enumerators)
-      if (Each.Value == Number)
-        return {Form::Word, Each.Name};
+      if (Each.Value == Number) {
+        Value Named(Form::Enumerator, Each.Name);
+        Named.Code = static_cast<int64_t>(Number);
+        return Named;
+      }
   }
   return decodeInteger(Bits, IsSigned);
 }
@@ -66,9 +69,9 @@ static Value decodeFloat(TypeKind Kind, const APInt &Bits) {
     return Value::unknown(Value::NotCopied);
   APFloat Real(*Semantics, Bits);
   if (Real.isNaN())
-    return {Form::Word, "nan"};
+    return {Form::NonFinite, "nan"};
   if (Real.isInfinity())
-    return {Form::Word, Real.isNegative() ? "-inf" : "inf"};
+    return {Form::NonFinite, Real.isNegative() ? "-inf" : "inf"};
 
   Value Decoded;
   if (Bits.getBitWidth() <= 32) {

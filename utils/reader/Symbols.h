@@ -56,6 +56,8 @@ struct Variable {
   llvm::StringRef Name;
   const Type *Layout;
   bool IsParameter;
+
+  bool isReference() const { return Layout->Name.ends_with("&"); }
 };
 
 struct Function;

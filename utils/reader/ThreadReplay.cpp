@@ -28,9 +28,10 @@ static size_t momentSize(Builtin Kind) {
 ThreadReplay::ThreadReplay(ProcessState &Process, ArrayRef<ChunkEntry> Chunks,
                            uint32_t Index, std::vector<Event> &Out)
     : Process(Process), File(Process.File),
-      Identity{File.header().Process, Chunks.front().Header.Thread, Index},
+      Identity{File.header().Process, Chunks.front().Header.Thread, Index,
+               File.timeAt(Chunks.front().Header.Ticks)},
       OwnId(Identity.Id), Out(Out), Stack(Process, Identity, Out),
-      ChunksLeft(Chunks), Now(File.timeAt(Chunks.front().Header.Ticks)) {}
+      ChunksLeft(Chunks) {}
 
 Progress ThreadReplay::advance(uint64_t TimeLimit) {
   Progress Made = Progress::Advanced;
@@ -63,8 +64,7 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
   }
 
   const format::ChunkHeader &Next = ChunksLeft.front().Header;
-  Now = File.timeAt(Next.Ticks);
-  if (Now > TimeLimit)
+  if (!reaches(Next.Ticks, TimeLimit))
     return Progress::Early;
   // A gap goes out alone, while the calls that it interrupts are as they were.
   if (Next.Index != std::exchange(NextIndex, Next.Index))
@@ -87,12 +87,8 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
 }
 
 Progress ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
-  uint64_t Time = 0;
-  if (Next.hasTicks()) {
-    Now = Time = File.timeAt(Next.ticks());
-    if (Now > TimeLimit)
-      return Progress::Early;
-  }
+  if (Next.hasTicks() && !reaches(Next.ticks(), TimeLimit))
+    return Progress::Early;
   if (const Step *Hopping = Next.Layout->Hop) {
     Hop Arriving = Hop::of(*Hopping, Next.Bytes.data());
     if (std::exchange(MayWait, true) && Process.Hops.mustWait(Arriving)) {
@@ -101,7 +97,8 @@ Progress ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
     }
   }
   format::Token Position = Chunk->Base + (Rest.data() - Bytes.data());
-  Stack.apply(Next, Position, Time, Captures.take(Next.Layout->CaptureCount));
+  Stack.apply(Next, Position, Next.hasTicks() ? now() : 0,
+              Captures.take(Next.Layout->CaptureCount));
   OpenGap.reset();
   consume(Next);
   return Progress::Advanced;
@@ -111,8 +108,8 @@ Progress ThreadReplay::replayBuiltin(const Record &Next, uint64_t TimeLimit) {
   auto Kind = static_cast<Builtin>(Next.Id);
   bool IsPiece = Kind >= Builtin::Value && Kind <= Builtin::Difference;
   if (Next.Bytes.size() == momentSize(Kind)) {
-    Now = File.timeAt(loadUnaligned<format::Moment>(Next.Bytes.data()).Ticks);
-    if (Now > TimeLimit)
+    if (!reaches(loadUnaligned<format::Moment>(Next.Bytes.data()).Ticks,
+                 TimeLimit))
       return Progress::Early;
     replayMoment(Next);
   } else if (Kind == Builtin::Unnamed ||
@@ -133,11 +130,11 @@ void ThreadReplay::replayMoment(const Record &Next) {
   case Builtin::Switch:
     return Stack.switchTo(Target());
   case Builtin::Land:
-    return Stack.land(Target(), Now);
+    return Stack.land(Target(), now());
   case Builtin::Vfork:
     return returnFromVfork(loadUnaligned<format::VforkReturn>(Fields));
   case Builtin::ThreadEnd:
-    return Stack.endThread(Now);
+    return Stack.endThread(now());
   case Builtin::Pause:
     return gap(GapCause::Paused);
   case Builtin::Unpause:
@@ -146,7 +143,7 @@ void ThreadReplay::replayMoment(const Record &Next) {
   default:
     ArrayRef<Capture> Label = Captures.take(1);
     OpenGap.reset();
-    return Stack.mark(Now, Label.empty() ? nullptr : &Label.front());
+    return Stack.mark(now(), Label.empty() ? nullptr : &Label.front());
   }
 }
 
@@ -155,6 +152,11 @@ void ThreadReplay::returnFromVfork(const format::VforkReturn &Return) {
   Identity.Process = Return.Process;
   Identity.Id =
       Return.Process == File.header().Process ? OwnId : Return.Process;
+}
+
+bool ThreadReplay::reaches(uint64_t Ticks, uint64_t TimeLimit) {
+  Identity.Now = File.timeAt(Ticks);
+  return Identity.Now <= TimeLimit;
 }
 
 void ThreadReplay::loseRestOfChunk() {

@@ -28,8 +28,7 @@ public:
   const Thread &thread() const { return Identity; }
   const ProcessState &process() const { return Process; }
   const Call *innermost() const { return Stack.innermost(); }
-  /// The last time that is known, in nanoseconds.
-  uint64_t now() const { return Now; }
+  uint64_t now() const { return Identity.Now; }
   uint64_t awaited() const { return Awaited; }
   uint64_t bytesRead() const { return BytesRead; }
 
@@ -39,6 +38,7 @@ private:
   Progress replayBuiltin(const Record &Next, uint64_t TimeLimit);
   void replayMoment(const Record &Next);
   void returnFromVfork(const format::VforkReturn &Return);
+  bool reaches(uint64_t Ticks, uint64_t TimeLimit);
   void loseRestOfChunk();
   void gap(GapCause Cause);
   void consume(const Record &Next);
@@ -59,7 +59,6 @@ private:
   uint64_t NextIndex = 0;
   uint64_t BytesRead = 0;
 
-  uint64_t Now;
   uint64_t Awaited = 0;
   bool MayWait = true;
   /// The open calls must be taken from the next chunk.

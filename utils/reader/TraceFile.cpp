@@ -245,12 +245,4 @@ void TraceFile::findLosses() {
     Add(GapCause::Cut);
 }
 
-Expected<TraceFiles> openTraces(ArrayRef<std::string> Paths) {
-  TraceFiles Files;
-  for (const std::string &Path : Paths)
-    if (Error Failure = TraceFile::open(Path).moveInto(Files.emplace_back()))
-      return Failure;
-  return Files;
-}
-
 } // namespace lstrace

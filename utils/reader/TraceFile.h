@@ -81,9 +81,6 @@ private:
   bool IsDamaged = false;
 };
 
-using TraceFiles = std::vector<std::unique_ptr<TraceFile>>;
-llvm::Expected<TraceFiles> openTraces(llvm::ArrayRef<std::string> Paths);
-
 } // namespace lstrace
 
 #endif

@@ -14,8 +14,9 @@ struct Value {
     Unknown, ///< `Text` says why.
     Null,
     Bool,
-    Number,  ///< `Text` is in decimal, with any number of digits.
-    Word,    ///< An enumerator, "nan", "inf" or "-inf".
+    Number,    ///< `Text` is in decimal, with any number of digits.
+    NonFinite, ///< "nan", "inf" or "-inf".
+    Enumerator,
     Address, ///< "0x...".
     Char,
     String, ///< `Text` is the program's bytes, and need not be UTF-8.
@@ -37,11 +38,15 @@ struct Value {
   bool isText() const { return Is == Form::Char || Is == Form::String; }
   /// Whether it or any part of it is cut.
   bool isTruncated() const;
+  /// An array of which only some elements are known, and not just the first.
+  bool isSparse() const;
   bool operator==(const Value &Other) const;
 
   Form Is = Form::Unknown;
   /// There is more of it than was copied.
   bool IsCut = false;
+  /// An enumerator's number.
+  int64_t Code = 0;
   std::string Text;
   std::vector<Part> Parts;
 };
@@ -62,6 +67,11 @@ inline bool Value::isTruncated() const {
   return IsCut || std::ranges::any_of(Parts, [](const Part &Each) {
            return Each.Held.isTruncated();
          });
+}
+
+inline bool Value::isSparse() const {
+  return Is == Form::Array && !Parts.empty() &&
+         Parts.back().Index + 1 != std::ssize(Parts);
 }
 
 inline bool Value::operator==(const Value &Other) const {

@@ -1,4 +1,9 @@
 add_library(lstrace-render STATIC
+  CallTree.cpp
   Json.cpp
+  Outline.cpp
+  Sources.cpp
+  Statistics.cpp
+  Text.cpp
 )
-target_link_libraries(lstrace-render PUBLIC lstrace-reader)
+target_link_libraries(lstrace-render PUBLIC lstrace-query)

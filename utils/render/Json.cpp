@@ -42,6 +42,11 @@ void writeValue(json::OStream &Json, const Value &Shown) {
         writeAttribute(Json, Each.Name, Each.Held);
     });
   case Form::Array:
+    if (Shown.isSparse())
+      return Json.object([&] {
+        for (const Value::Part &Each : Shown.Parts)
+          writeAttribute(Json, std::to_string(Each.Index), Each.Held);
+      });
     return Json.array([&] {
       for (const Value::Part &Each : Shown.Parts)
         writeValue(Json, Each.Held);
@@ -67,9 +72,7 @@ static void addInvalidText(const Value &Shown, std::string &Hex) {
     addInvalidText(Each.Held, Hex);
 }
 
-/// Writes the value, and what JSON cannot say within it.
-static void writeWithNotes(json::OStream &Json, StringRef Key,
-                           const Value &Shown) {
+void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
   writeAttribute(Json, Key, Shown);
   if (Shown.isTruncated())
     Json.attribute("truncated", true);
@@ -137,23 +140,36 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
   }
 }
 
-void writeEventFields(json::OStream &Json, const Event &Shown) {
+void writePlace(json::OStream &Json, const Site &Where) {
+  writeAttribute(Json, "function", Where.Owner->Name);
+  writeAttribute(Json, "file", Where.File);
+  Json.attribute("line", Where.Line);
+}
+
+void writeCommonFields(json::OStream &Json, const Event &Shown) {
   writeAttribute(Json, "event", nameOf(Shown.Kind));
   Json.attribute("process", Shown.On->Process);
   Json.attribute("thread", Shown.On->Id);
   if (Shown.Where) {
     Json.attribute("call", Shown.In->Number);
-    writeAttribute(Json, "function", Shown.In->Callee->Name);
-    writeAttribute(Json, "file", Shown.Where->File);
-    Json.attribute("line", Shown.Where->Line);
+    writePlace(Json, *Shown.Where);
     if (Shown.In->HasInstance)
       Json.attribute("instance", Shown.In->Instance);
   }
   if (Shown.Time)
     Json.attribute("time", Shown.Time);
-  writeDetails(Json, Shown);
   if (Shown.IsRestated)
     Json.attribute("restated", true);
+}
+
+void writeEventFields(json::OStream &Json, const Event &Shown) {
+  writeCommonFields(Json, Shown);
+  writeDetails(Json, Shown);
+}
+
+void printJsonLine(raw_ostream &OS, const Event &Shown) {
+  printJsonLine(OS,
+                [&](json::OStream &Json) { writeEventFields(Json, Shown); });
 }
 
 void printJsonLine(raw_ostream &OS,

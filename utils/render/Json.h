@@ -17,13 +17,29 @@ void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
 void writeValue(llvm::json::OStream &Json, const Value &Shown);
 void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
                     const Value &Shown);
+/// Also writes `truncated` and `hex`, where they hold.
+void writeWithNotes(llvm::json::OStream &Json, llvm::StringRef Key,
+                    const Value &Shown);
 
-/// Adds the event's fields to the object that is being written.
+/// Writes an array with an object for each item.
+void writeObjects(llvm::json::OStream &Json, llvm::StringRef Key,
+                  const auto &Items, auto WriteFields) {
+  Json.attributeArray(Key, [&] {
+    for (const auto &Item : Items)
+      Json.object([&] { WriteFields(Item); });
+  });
+}
+
+/// Writes `function`, `file` and `line`.
+void writePlace(llvm::json::OStream &Json, const Site &Where);
+/// Adds the fields that every kind of event has to the open object.
+void writeCommonFields(llvm::json::OStream &Json, const Event &Shown);
 void writeEventFields(llvm::json::OStream &Json, const Event &Shown);
 
 /// Prints an object with the attributes that `Fields` writes, as one line.
 void printJsonLine(llvm::raw_ostream &OS,
                    llvm::function_ref<void(llvm::json::OStream &)> Fields);
+void printJsonLine(llvm::raw_ostream &OS, const Event &Shown);
 
 } // namespace lstrace
 

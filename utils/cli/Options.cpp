@@ -1,0 +1,151 @@
+#include "cli/Options.h"
+
+#include "render/CallTree.h"
+#include "render/Json.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/ToolOutputFile.h"
+
+#include <chrono>
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+/// Keeps a percentage on the terminal's last line, after the first second.
+class ProgressLine {
+public:
+  void operator()(double Share) {
+    bool IsSharedWithOutput = outs().is_displayed() && outs().tell() != Printed;
+    bool IsDue = Share < 1 && !IsSharedWithOutput &&
+                 Clock::now() - Start > std::chrono::seconds(1);
+    int Percent = IsDue ? static_cast<int>(Share * 100) : Hidden;
+    if (std::exchange(Shown, Percent) == Percent)
+      return;
+    errs() << "\x1b[K";
+    if (IsDue)
+      errs() << "reading: " << Percent << "%\r";
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr int Hidden = -1;
+  Clock::time_point Start = Clock::now();
+  uint64_t Printed = outs().tell();
+  int Shown = Hidden;
+};
+
+template <typename T> std::optional<T> ifGiven(const cl::opt<T> &Option) {
+  return Option.getNumOccurrences() ? std::optional<T>(Option) : std::nullopt;
+}
+
+Error parseCondition(const cl::opt<std::string> &Option,
+                     std::optional<Condition> &Parsed) {
+  if (Option.getNumOccurrences())
+    if (Error Failure = Condition::parse(Option).moveInto(Parsed))
+      return createFileError("--" + Option.ArgStr, std::move(Failure));
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
+  Expected<Traces> Opened = Traces::open(Paths);
+  if (Opened && errs().is_displayed())
+    Opened->OnProgress = ProgressLine();
+  return Opened;
+}
+
+void note(const Twine &Message) {
+  outs().flush();
+  errs() << "lstrace: " + printable(Message.str()) + '\n';
+}
+
+Error writeFile(StringRef Path, const Traces &Input,
+                function_ref<Error(raw_ostream &)> Write) {
+  for (const std::unique_ptr<TraceFile> &File : Input.Files)
+    if (sys::fs::equivalent(Path, File->path()))
+      return createFileError(Path, createStringError("that is the trace"));
+  std::error_code Failure;
+  ToolOutputFile Output(Path, Failure, sys::fs::OF_None);
+  if (Failure)
+    return createFileError(Path, Failure);
+  // Only a regular file is removed after a failure.
+  if (!sys::fs::is_regular_file(Path))
+    Output.keep();
+  Error Written = Write(Output.os());
+  Output.os().flush();
+  Failure = Output.os().error();
+  Output.os().clear_error();
+  if (Written)
+    return Written;
+  if (Failure)
+    return createFileError(Path, Failure);
+  Output.keep();
+  return Error::success();
+}
+
+StyleOptions::StyleOptions(Command &Owner)
+    : Full("full", cl::sub(Owner),
+           cl::desc("Fold nothing, and shorten no value")) {}
+
+TextStyle StyleOptions::style() const {
+  bool IsRefused = !StringRef(std::getenv("NO_COLOR")).empty();
+  return {outs().has_colors() && !IsRefused, Full};
+}
+
+FilterOptions::FilterOptions(Command &Owner)
+    : Functions("function", cl::sub(Owner), cl::value_desc("GLOB"),
+                cl::desc("Only calls of these functions, with their callees")),
+      Where("where", cl::sub(Owner), cl::value_desc("CONDITION"),
+            cl::desc("Only calls whose last values meet it")),
+      Ever("ever", cl::sub(Owner), cl::value_desc("CONDITION"),
+           cl::desc("Only calls whose values meet it at any time")),
+      Instance("instance", cl::sub(Owner), cl::value_desc("ID"),
+               cl::desc("Only this coroutine, with its callees")),
+      Last("last", cl::sub(Owner), cl::value_desc("N"),
+           cl::desc("Only the last N events")),
+      Thread("thread", cl::sub(Owner), cl::value_desc("ID"),
+             cl::desc("Only the events of this thread")),
+      Depth("depth", cl::sub(Owner), cl::value_desc("N"),
+            cl::desc("Only N levels of callees")) {}
+
+Expected<Filters> FilterOptions::parse() const {
+  Filters Wanted;
+  Wanted.Functions.assign(Functions.begin(), Functions.end());
+  Wanted.Instance = ifGiven(Instance);
+  Wanted.Last = ifGiven(Last);
+  Wanted.Thread = ifGiven(Thread);
+  Wanted.Depth = ifGiven(Depth);
+  if (Error Failure = parseCondition(Where, Wanted.Where))
+    return Failure;
+  if (Error Failure = parseCondition(Ever, Wanted.Ever))
+    return Failure;
+  return Wanted;
+}
+
+ShowOptions::ShowOptions(Command &Owner)
+    : Filtering(Owner), Styling(Owner),
+      WithSource("source", cl::sub(Owner),
+                 cl::desc("Print each source line above its values")),
+      AsJson(Owner) {}
+
+Error ShowOptions::show(const Traces &Input, Filters Wanted) const {
+  Expected<Selection> Chosen = Selection::create(Input, std::move(Wanted));
+  if (!Chosen)
+    return createFileError(Input.Files.front()->path(), Chosen.takeError());
+  if (AsJson) {
+    Selection::Cursor Events(*Chosen);
+    while (const Event *Next = Events.nextShown())
+      printJsonLine(outs(), *Next);
+    return Error::success();
+  }
+  Expected<bool> HasCalls =
+      printCallTree(outs(), *Chosen, Styling.style(), WithSource);
+  if (HasCalls && !*HasCalls)
+    note("no call to show");
+  return HasCalls.takeError();
+}
+
+} // namespace lstrace

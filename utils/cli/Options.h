@@ -1,0 +1,71 @@
+// What the commands that read traces have in common.
+#ifndef LSTRACE_CLI_OPTIONS_H
+#define LSTRACE_CLI_OPTIONS_H
+
+#include "cli/Command.h"
+#include "query/Selection.h"
+#include "render/Text.h"
+
+namespace lstrace {
+
+/// Reports the progress of long reads, if standard error is a terminal.
+llvm::Expected<Traces> openTraces(llvm::ArrayRef<std::string> Paths);
+
+/// Prints a line on standard error.
+void note(const llvm::Twine &Message);
+
+/// Writes a file, or with "-" standard output.
+llvm::Error
+writeFile(llvm::StringRef Path, const Traces &Input,
+          llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);
+
+struct TracePath : llvm::cl::opt<std::string> {
+  explicit TracePath(Command &Owner, llvm::StringRef Name = "TRACE")
+      : opt(llvm::cl::Positional, llvm::cl::Required, llvm::cl::sub(Owner),
+            llvm::cl::desc(Name)) {}
+};
+
+struct TracePaths : llvm::cl::list<std::string> {
+  explicit TracePaths(Command &Owner)
+      : list(llvm::cl::Positional, llvm::cl::OneOrMore, llvm::cl::sub(Owner),
+             llvm::cl::desc("TRACE...")) {}
+};
+
+class StyleOptions {
+public:
+  explicit StyleOptions(Command &Owner);
+  TextStyle style() const;
+
+private:
+  llvm::cl::opt<bool> Full;
+};
+
+class FilterOptions {
+public:
+  explicit FilterOptions(Command &Owner);
+  llvm::Expected<Filters> parse() const;
+
+private:
+  llvm::cl::list<std::string> Functions;
+  llvm::cl::opt<std::string> Where, Ever;
+  llvm::cl::opt<uint64_t> Instance, Last;
+  llvm::cl::opt<unsigned> Thread, Depth;
+};
+
+/// The options of `show`, which `run` has too.
+class ShowOptions {
+public:
+  explicit ShowOptions(Command &Owner);
+  llvm::Error show(const Traces &Input, Filters Wanted) const;
+
+  FilterOptions Filtering;
+
+private:
+  StyleOptions Styling;
+  llvm::cl::opt<bool> WithSource;
+  JsonFlag AsJson;
+};
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,27 @@
+// lstrace stats: events by function, and losses.
+#include "cli/Options.h"
+#include "render/Statistics.h"
+
+using namespace llvm;
+using namespace lstrace;
+
+static Expected<int> stats();
+static Command Stats("stats", "Count the events by function, and the losses",
+                     stats);
+static TracePath Trace(Stats);
+static cl::opt<unsigned> Top("top", cl::sub(Stats), cl::init(15),
+                             cl::value_desc("N"),
+                             cl::desc("List this many functions and sites"));
+static JsonFlag AsJson(Stats);
+
+static Expected<int> stats() {
+  Expected<Traces> Input = openTraces({Trace});
+  if (!Input)
+    return Input.takeError();
+  Statistics Counts(*Input);
+  if (AsJson)
+    Counts.printJson(outs(), Top);
+  else
+    Counts.printText(outs(), Top);
+  return 0;
+}

@@ -1,0 +1,131 @@
+#include "render/Statistics.h"
+
+#include "render/Json.h"
+#include "render/Text.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+/// A function is worth skipping if it makes a twentieth of the events.
+static constexpr uint64_t NoisyShare = 20;
+
+static std::string skipLine(StringRef Function) {
+  std::string Glob;
+  for (char Letter : Function) {
+    if (StringRef("*?[]{}\\").contains(Letter))
+      Glob += '\\';
+    // The list's syntax has no way to write an equals sign.
+    Glob += Letter == '=' ? '?' : Letter;
+  }
+  return "fun:" + Glob + "=skip";
+}
+
+static StringRef subjectOf(const Site &Where) {
+  if (Where.Kind == SiteKind::Change)
+    return "(changes from elsewhere)";
+  return Where.Kind == SiteKind::Store
+             ? Where.Path
+             : nameOf(static_cast<EventKind>(Where.Kind));
+}
+
+Statistics::Statistics(const Traces &Input)
+    : File(*Input.Files.front()), Sites(File.siteCount()) {
+  Reader All(Input);
+  while (const Event *Next = All.next()) {
+    if (Next->Kind == EventKind::Forget)
+      continue;
+    ++Events;
+    if (Next->Where) {
+      SiteCount &Count = Sites[Next->Where->Number];
+      Count.Where = Next->Where;
+      Count.Calls += Next->startsCall();
+      ++Count.Events;
+    } else if (Next->Kind == EventKind::Gap) {
+      ++Gaps;
+      ++Losses[Next->Cause];
+    }
+  }
+  erase_if(Sites, [](const SiteCount &Each) { return !Each.Where; });
+  sort(Sites, [](const SiteCount &A, const SiteCount &B) {
+    return std::pair(B.Events, A.Where->Number) < std::pair(A.Events, B.Where->Number);
+  });
+  sumByFunction();
+}
+
+void Statistics::sumByFunction() {
+  std::map<StringRef, FunctionCount> ByName;
+  for (const SiteCount &Each : Sites) {
+    FunctionCount &Sum = ByName[Each.Where->Owner->Name];
+    Sum.Name = Each.Where->Owner->Name;
+    Sum.Calls += Each.Calls;
+    Sum.Events += Each.Events;
+    Calls += Each.Calls;
+  }
+  append_range(Functions, make_second_range(ByName));
+  sort(Functions, [](const FunctionCount &A, const FunctionCount &B) {
+    return std::pair(B.Events, A.Name) < std::pair(A.Events, B.Name);
+  });
+}
+
+void Statistics::printText(raw_ostream &OS, size_t Top) const {
+  OS << printable(File.program()) << ", process " << File.header().Process
+     << ": " << counted(Events, "event") << ", " << counted(Calls, "call")
+     << ", " << counted(File.threads().size(), "thread") << ", "
+     << counted(Gaps, "gap") << '\n';
+  for (auto [Cause, Count] : Losses)
+    OS << "  " << counted(Count, "gap") << ": " << explain(Cause) << '\n';
+  if (Functions.empty())
+    return;
+
+  auto Share = [this](uint64_t Part) { return double(Part) / double(Events); };
+  OS << formatv("\n{0,14} {1,6} {2,13}  function\n", "events", "", "calls");
+  for (const FunctionCount &Each : ArrayRef(Functions).take_front(Top))
+    OS << formatv("{0,14:N} {1,6:P1} {2,13:N}  {3}\n", Each.Events,
+                  Share(Each.Events), Each.Calls, printable(Each.Name));
+  if (Functions.size() > Top)
+    OS << "  and " << counted(Functions.size() - Top, "more function") << '\n';
+
+  OS << formatv("\n{0,14} {1,6}  site\n", "events", "");
+  for (const SiteCount &Each : ArrayRef(Sites).take_front(Top))
+    OS << formatv("{0,14:N} {1,6:P1}  {2} {3} in {4}\n", Each.Events,
+                  Share(Each.Events), placeOf(*Each.Where),
+                  printable(subjectOf(*Each.Where)),
+                  printable(Each.Where->Owner->Name));
+
+  OS << "\n# To quiet the noisiest, add these to the --lstrace-list file:\n";
+  for (auto [Rank, Each] : enumerate(Functions))
+    if (Rank == 0 || Each.Events >= Events / NoisyShare)
+      OS << printable(skipLine(Each.Name)) << '\n';
+}
+
+void Statistics::printJson(raw_ostream &OS, size_t Top) const {
+  printJsonLine(OS, [&](json::OStream &Json) {
+    writeAttribute(Json, "program", File.program());
+    Json.attribute("process", File.header().Process);
+    Json.attribute("threads", File.threads().size());
+    Json.attribute("events", Events);
+    Json.attribute("calls", Calls);
+    Json.attribute("gaps", Gaps);
+    Json.attributeObject("losses", [&] {
+      for (auto [Cause, Count] : Losses)
+        Json.attribute(nameOf(Cause), Count);
+    });
+    writeObjects(Json, "functions", Functions, [&](const FunctionCount &Each) {
+      writeAttribute(Json, "function", Each.Name);
+      Json.attribute("events", Each.Events);
+      Json.attribute("calls", Each.Calls);
+      writeAttribute(Json, "skip", skipLine(Each.Name));
+    });
+    writeObjects(Json, "sites", ArrayRef(Sites).take_front(Top),
+                 [&](const SiteCount &Each) {
+                   writePlace(Json, *Each.Where);
+                   writeAttribute(Json, "what", subjectOf(*Each.Where));
+                   Json.attribute("events", Each.Events);
+                 });
+  });
+}
+
+} // namespace lstrace

@@ -1,0 +1,201 @@
+#include "render/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+using Form = Value::Form;
+
+/// A value's parts are left out once its text is this long.
+static constexpr size_t ShortValueLength = 100;
+
+/// The length of the character at the front, or 0 if it is not safe to print.
+static size_t printableLength(StringRef Text) {
+  if (isASCII(Text.front()))
+    return isPrint(Text.front());
+  const UTF8 *Next = Text.bytes_begin();
+  UTF32 Code;
+  if (convertUTF8Sequence(&Next, Text.bytes_end(), &Code, strictConversion) !=
+          conversionOK ||
+      !sys::unicode::isPrintable(static_cast<int>(Code)))
+    return 0;
+  return Next - Text.bytes_begin();
+}
+
+/// Stops at `Limit`, and returns false if there is more. A `Quote` and the
+/// backslash are escaped too, unless `Quote` is 0.
+static bool appendEscaped(std::string &Out, StringRef Text, char Quote,
+                          size_t Limit) {
+  while (!Text.empty() && Out.size() < Limit) {
+    char First = Text.front();
+    size_t Length = printableLength(Text);
+    if (Quote && (First == Quote || First == '\\'))
+      Out += '\\';
+    if (Length)
+      Out += Text.take_front(Length);
+    else if (size_t Named = StringRef("\n\r\t\0", 4).find(First); Named < 4)
+      (Out += '\\') += "nrt0"[Named];
+    else
+      Out += "\\x" + toHex(Text.take_front(), /*LowerCase=*/true);
+    Text = Text.drop_front(std::max<size_t>(Length, 1));
+  }
+  return Text.empty();
+}
+
+std::string printable(StringRef Text) {
+  std::string Out;
+  appendEscaped(Out, Text, 0, SIZE_MAX);
+  return Out;
+}
+
+static void appendValue(std::string &Out, const Value &Shown, size_t Limit);
+
+static void appendParts(std::string &Out, const Value &Shown, size_t Limit) {
+  bool IsRecord = Shown.Is == Form::Record;
+  bool IsWhole = !Shown.IsCut;
+  ListSeparator Comma;
+  Out += IsRecord ? '{' : '[';
+  for (const Value::Part &Each : Shown.Parts) {
+    if (Out.size() >= Limit) {
+      IsWhole = false;
+      break;
+    }
+    Out += StringRef(Comma);
+    if (IsRecord)
+      Out += printable(Each.Name) + '=';
+    else if (Shown.isSparse())
+      Out += '[' + std::to_string(Each.Index) + "]=";
+    appendValue(Out, Each.Held, Limit);
+  }
+  if (!IsWhole)
+    (Out += StringRef(Comma)) += "...";
+  Out += IsRecord ? '}' : ']';
+}
+
+static void appendValue(std::string &Out, const Value &Shown, size_t Limit) {
+  if (Shown.hasParts()) {
+    appendParts(Out, Shown, Limit);
+  } else if (Shown.isText()) {
+    char Quote = Shown.Is == Form::Char ? '\'' : '"';
+    Out += Quote;
+    bool IsWhole =
+        appendEscaped(Out, Shown.Text, Quote, std::max(Limit, Out.size() + 16));
+    Out += Quote;
+    if (!IsWhole || Shown.IsCut)
+      Out += "...";
+  } else if (!Shown.isKnown()) {
+    Out += '<' + Shown.Text + '>';
+  } else {
+    appendEscaped(Out, Shown.Is == Form::Null ? StringRef("null") : Shown.Text,
+                  0, SIZE_MAX);
+  }
+}
+
+std::string grouped(uint64_t Number) { return formatv("{0:N}", Number); }
+
+std::string counted(uint64_t Number, StringRef Noun) {
+  return grouped(Number) + ' ' + Noun.str() + (Number == 1 ? "" : "s");
+}
+
+std::string duration(uint64_t Nanoseconds) {
+  if (Nanoseconds < 1000)
+    return std::to_string(Nanoseconds) + " ns";
+  auto Amount = static_cast<double>(Nanoseconds);
+  for (StringRef Unit : {"us", "ms"})
+    if ((Amount /= 1000) < 1000)
+      return formatv("{0:F1} {1}", Amount, Unit);
+  return formatv("{0:F2} s", Amount / 1000);
+}
+
+std::string placeOf(const Site &Where) {
+  return printable(sys::path::filename(Where.File)) + ':' +
+         std::to_string(Where.Line);
+}
+
+std::string TextStyle::paint(Ink With, StringRef Text) const {
+  static constexpr StringLiteral Codes[] = {"1", "36", "32", "35", "2", "1;31"};
+  if (!HasColor)
+    return Text.str();
+  return ("\x1b[" + Codes[size_t(With)] + "m" + Text + "\x1b[0m").str();
+}
+
+std::string TextStyle::value(const Value &Shown) const {
+  std::string Out;
+  appendValue(Out, Shown, IsFull ? SIZE_MAX : ShortValueLength);
+  return paint(Ink::Value, Out);
+}
+
+std::string TextStyle::assignment(StringRef Path,
+                                  const std::optional<Value> &Old,
+                                  const Value &New) const {
+  std::string Name = paint(Ink::Variable, printable(Path));
+  if (!Old || *Old == New)
+    return Name + " = " + value(New);
+  return Name + ' ' + paint(Ink::Faint, TextStyle{false, IsFull}.value(*Old)) +
+         " -> " + value(New);
+}
+
+std::string TextStyle::signature(const Frame &Called) const {
+  std::string Out =
+      paint(Ink::Function, printable(Called.Where->Owner->Name)) + '(';
+  ListSeparator Comma;
+  for (const auto &[Name, Held] : Called.Arguments)
+    (Out += StringRef(Comma)) +=
+        paint(Ink::Variable, printable(Name)) + '=' + value(Held);
+  if (Called.IsRestated && Called.Arguments.empty())
+    Out += "...";
+  return Out + ')';
+}
+
+std::string TextStyle::origin(const Event &Stored) const {
+  if (Stored.Kind != EventKind::Change)
+    return "";
+  StringRef Callee = Stored.Where->Detail;
+  return paint(Ink::Keyword, Callee.empty() ? " from elsewhere"
+                                            : " during " + printable(Callee));
+}
+
+std::string TextStyle::describe(const Event &Shown, const Store &Stored,
+                                const std::optional<Value> &Old) const {
+  return assignment(Stored.Path, Old, Stored.shown()) + origin(Shown);
+}
+
+std::string TextStyle::describe(const Event &Shown,
+                                const std::optional<Value> &Old) const {
+  std::string Keyword = paint(Ink::Keyword, nameOf(Shown.Kind));
+  switch (Shown.Kind) {
+  case EventKind::Enter:
+    return Keyword + ' ' +
+           paint(Ink::Function, printable(Shown.In->Callee->Name));
+  case EventKind::Store:
+  case EventKind::Change:
+    return describe(Shown, decodeStore(Shown), Old);
+  case EventKind::Alias:
+    return paint(Ink::Variable, printable(Shown.Where->Subject->Name)) +
+           " refers to " + paint(Ink::Variable, printable(aliasTarget(Shown)));
+  case EventKind::Return: {
+    std::optional<Value> Result = decodeResult(Shown);
+    return Result ? Keyword + ' ' + value(*Result) : Keyword;
+  }
+  case EventKind::Throw:
+  case EventKind::Catch: {
+    std::string Name = printable(exceptionType(Shown));
+    return Name.empty() ? Keyword : Keyword + ' ' + Name;
+  }
+  case EventKind::Mark:
+    return Keyword + ' ' + value(markLabel(Shown));
+  case EventKind::Gap:
+    return paint(Ink::Alarm,
+                 "gap: events are missing: " + explain(Shown.Cause).str());
+  default:
+    return Keyword;
+  }
+}
+
+} // namespace lstrace
