@@ -1,13 +1,18 @@
 # One file a command.
 add_executable(lstrace
   Code.cpp
+  Diff.cpp
+  Exceptions.cpp
+  Export.cpp
   Flags.cpp
+  History.cpp
   Main.cpp
   Options.cpp
   Run.cpp
   Show.cpp
+  Stack.cpp
   Stats.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-installation lstrace-render)
+target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-installation lstrace-export)
 install(TARGETS lstrace)

@@ -19,8 +19,8 @@ llvm::Error
 writeFile(llvm::StringRef Path, const Traces &Input,
           llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);
 
-struct TracePath : llvm::cl::opt<std::string> {
-  explicit TracePath(Command &Owner, llvm::StringRef Name = "TRACE")
+struct Operand : llvm::cl::opt<std::string> {
+  Operand(Command &Owner, llvm::StringRef Name)
       : opt(llvm::cl::Positional, llvm::cl::Required, llvm::cl::sub(Owner),
             llvm::cl::desc(Name)) {}
 };

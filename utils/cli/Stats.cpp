@@ -8,7 +8,7 @@ using namespace lstrace;
 static Expected<int> stats();
 static Command Stats("stats", "Count the events by function, and the losses",
                      stats);
-static TracePath Trace(Stats);
+static Operand Trace(Stats, "TRACE");
 static cl::opt<unsigned> Top("top", cl::sub(Stats), cl::init(15),
                              cl::value_desc("N"),
                              cl::desc("List this many functions and sites"));

@@ -3,6 +3,7 @@ add_library(lstrace-render STATIC
   Json.cpp
   Outline.cpp
   Sources.cpp
+  Stack.cpp
   Statistics.cpp
   Text.cpp
 )

@@ -1,7 +1,5 @@
 #include "render/Json.h"
 
-#include "reader/Details.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -82,8 +80,8 @@ void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
     Json.attribute("hex", Hex);
 }
 
-static void writeStore(json::OStream &Json, const Event &Shown) {
-  Store Stored = decodeStore(Shown);
+void writeStoreFields(json::OStream &Json, const Event &Shown,
+                      const Store &Stored) {
   writeAttribute(Json, "variable", Stored.Subject->Name);
   writeAttribute(Json, "path", Stored.Path);
   writeAttribute(Json, "type", Stored.TypeName);
@@ -98,10 +96,7 @@ static void writeStore(json::OStream &Json, const Event &Shown) {
   if (!Shown.Where->Detail.empty())
     writeAttribute(Json, "callee", Shown.Where->Detail);
   if (!Stored.Changed.empty())
-    Json.attributeArray("changed", [&] {
-      for (const std::string &Path : Stored.Changed)
-        writeString(Json, Path);
-    });
+    writeStrings(Json, "changed", Stored.Changed);
 }
 
 static void writeDetails(json::OStream &Json, const Event &Shown) {
@@ -114,7 +109,7 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
     break;
   case EventKind::Store:
   case EventKind::Change:
-    writeStore(Json, Shown);
+    writeStoreFields(Json, Shown, decodeStore(Shown));
     break;
   case EventKind::Alias:
     writeAttribute(Json, "variable", Shown.Where->Subject->Name);

@@ -2,8 +2,7 @@
 #ifndef LSTRACE_RENDER_JSON_H
 #define LSTRACE_RENDER_JSON_H
 
-#include "reader/Event.h"
-#include "reader/Value.h"
+#include "reader/Details.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -21,6 +20,14 @@ void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
 void writeWithNotes(llvm::json::OStream &Json, llvm::StringRef Key,
                     const Value &Shown);
 
+void writeStrings(llvm::json::OStream &Json, llvm::StringRef Key,
+                  const auto &Texts) {
+  Json.attributeArray(Key, [&] {
+    for (llvm::StringRef Text : Texts)
+      writeString(Json, Text);
+  });
+}
+
 /// Writes an array with an object for each item.
 void writeObjects(llvm::json::OStream &Json, llvm::StringRef Key,
                   const auto &Items, auto WriteFields) {
@@ -34,6 +41,8 @@ void writeObjects(llvm::json::OStream &Json, llvm::StringRef Key,
 void writePlace(llvm::json::OStream &Json, const Site &Where);
 /// Adds the fields that every kind of event has to the open object.
 void writeCommonFields(llvm::json::OStream &Json, const Event &Shown);
+void writeStoreFields(llvm::json::OStream &Json, const Event &Shown,
+                      const Store &Stored);
 void writeEventFields(llvm::json::OStream &Json, const Event &Shown);
 
 /// Prints an object with the attributes that `Fields` writes, as one line.

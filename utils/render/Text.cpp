@@ -153,6 +153,10 @@ std::string TextStyle::signature(const Frame &Called) const {
   return Out + ')';
 }
 
+std::string TextStyle::gap(GapCause Cause) const {
+  return paint(Ink::Alarm, "gap: events are missing: " + explain(Cause).str());
+}
+
 std::string TextStyle::origin(const Event &Stored) const {
   if (Stored.Kind != EventKind::Change)
     return "";
@@ -166,8 +170,7 @@ std::string TextStyle::describe(const Event &Shown, const Store &Stored,
   return assignment(Stored.Path, Old, Stored.shown()) + origin(Shown);
 }
 
-std::string TextStyle::describe(const Event &Shown,
-                                const std::optional<Value> &Old) const {
+std::string TextStyle::describe(const Event &Shown) const {
   std::string Keyword = paint(Ink::Keyword, nameOf(Shown.Kind));
   switch (Shown.Kind) {
   case EventKind::Enter:
@@ -175,7 +178,7 @@ std::string TextStyle::describe(const Event &Shown,
            paint(Ink::Function, printable(Shown.In->Callee->Name));
   case EventKind::Store:
   case EventKind::Change:
-    return describe(Shown, decodeStore(Shown), Old);
+    return describe(Shown, decodeStore(Shown), std::nullopt);
   case EventKind::Alias:
     return paint(Ink::Variable, printable(Shown.Where->Subject->Name)) +
            " refers to " + paint(Ink::Variable, printable(aliasTarget(Shown)));
@@ -191,8 +194,7 @@ std::string TextStyle::describe(const Event &Shown,
   case EventKind::Mark:
     return Keyword + ' ' + value(markLabel(Shown));
   case EventKind::Gap:
-    return paint(Ink::Alarm,
-                 "gap: events are missing: " + explain(Shown.Cause).str());
+    return gap(Shown.Cause);
   default:
     return Keyword;
   }

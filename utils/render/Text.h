@@ -33,11 +33,11 @@ struct TextStyle {
                          const Value &New) const;
   /// "add(item=3, count=1)".
   std::string signature(const Frame &Called) const;
-  /// One line for an event, without its place. `Old` is for a store.
-  std::string describe(const Event &Shown,
-                       const std::optional<Value> &Old = std::nullopt) const;
+  /// One line for an event, without its place.
+  std::string describe(const Event &Shown) const;
   std::string describe(const Event &Shown, const Store &Stored,
                        const std::optional<Value> &Old) const;
+  std::string gap(GapCause Cause) const;
   /// " during on_tick", for a change from elsewhere.
   std::string origin(const Event &Stored) const;
 };

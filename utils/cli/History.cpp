@@ -1,0 +1,88 @@
+// lstrace history: each value that one variable took, and where.
+#include "query/History.h"
+#include "cli/Options.h"
+#include "render/Json.h"
+
+using namespace llvm;
+using namespace lstrace;
+
+static Expected<int> history();
+static Command History("history", "Print each value that one variable took",
+                       history);
+static Operand Trace(History, "TRACE");
+static Operand FunctionGlob(History, "FUNCTION");
+static Operand PathText(History, "PATH");
+static StyleOptions Styling(History);
+static JsonFlag AsJson(History);
+
+static void printAsJson(const HistoryEntry &Entry) {
+  printJsonLine(outs(), [&](json::OStream &Json) {
+    writeCommonFields(Json, Entry.At);
+    writeStoreFields(Json, Entry.At, Entry.Stored);
+    if (Entry.Old)
+      writeAttribute(Json, "old", *Entry.Old);
+    if (Entry.Cause)
+      Json.attributeObject("likely_cause", [&] {
+        writePlace(Json, *Entry.Cause->Where);
+        writeAttribute(Json, "path", Entry.Cause->Path);
+      });
+  });
+}
+
+static void printCause(const Suspect &Cause, TextStyle Style) {
+  outs() << "      likely by "
+         << Style.assignment(Cause.Path, std::nullopt, Cause.Written)
+         << Style.paint(Ink::Faint, "  " + placeOf(*Cause.Where)) << '\n';
+  for (auto [Level, Each] : enumerate(Cause.Calls))
+    outs() << (Level ? "        called by " : "        in ")
+           << Style.signature(Each) << '\n';
+}
+
+static void printAsText(const HistoryEntry &Entry, TextStyle Style,
+                        bool IsNewCall) {
+  if (IsNewCall) {
+    // The line of a call's argument comes before the later ones are known.
+    Frame Called = Entry.In;
+    if (Entry.At.isArgument()) {
+      Called.Arguments.clear();
+      Called.IsRestated = true;
+    }
+    outs() << Style.signature(Called)
+           << Style.paint(Ink::Faint, "  call " + std::to_string(Called.Number))
+           << '\n';
+  }
+  outs() << "  " << Style.describe(Entry.At, Entry.Stored, Entry.Old)
+         << Style.paint(Ink::Faint, "  " + placeOf(*Entry.At.Where)) << '\n';
+  if (Entry.Cause)
+    printCause(*Entry.Cause, Style);
+}
+
+static Expected<int> history() {
+  Expected<Traces> Input = openTraces({Trace});
+  if (!Input)
+    return Input.takeError();
+  TextStyle Style = Styling.style();
+  uint64_t LastCall = 0;
+  std::optional<GapCause> LastGap;
+  auto OnValue = [&](const HistoryEntry &Entry) {
+    bool IsNewCall =
+        std::exchange(LastCall, Entry.In.Number) != Entry.In.Number;
+    LastGap.reset();
+    if (AsJson)
+      printAsJson(Entry);
+    else
+      printAsText(Entry, Style, IsNewCall);
+  };
+  auto OnGap = [&](const Event &Gap) {
+    if (AsJson)
+      printJsonLine(outs(), Gap);
+    else if (std::exchange(LastGap, Gap.Cause) != Gap.Cause)
+      outs() << Style.gap(Gap.Cause) << '\n';
+  };
+  if (Error Failure =
+          readHistory(*Input, FunctionGlob, PathText, {OnValue, OnGap}))
+    return createFileError(Trace, std::move(Failure));
+  if (!LastCall)
+    note("no value of " + PathText + " was recorded in " + FunctionGlob);
+  return 0;
+}

@@ -1,0 +1,124 @@
+#include "export/TrackWriter.h"
+
+#include "render/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <protozero/pbf_writer.hpp>
+
+using namespace llvm;
+using protozero::pbf_writer;
+
+namespace lstrace {
+namespace {
+
+// Field numbers, by Perfetto's messages.
+namespace trace {
+enum : uint8_t { Packet = 1 };
+} // namespace trace
+namespace packet {
+enum : uint8_t { Timestamp = 8, Sequence = 10, Event = 11, Track = 60 };
+} // namespace packet
+namespace track {
+enum : uint8_t { Uuid = 1, Name, Process, Thread, Parent, Counter = 8 };
+} // namespace track
+namespace owner {
+enum : uint8_t { Pid = 1, Tid, ProcessName = 6 };
+} // namespace owner
+namespace event {
+enum : uint8_t {
+  Annotation = 4,
+  Type = 9,
+  Track = 11,
+  Name = 23,
+  Amount = 44,
+  Flow = 47
+};
+} // namespace event
+namespace annotation {
+enum : uint8_t { Bool = 2, Integer = 4, Real, String, Name = 10 };
+} // namespace annotation
+
+void writePacket(raw_ostream &OS, function_ref<void(pbf_writer &)> Fill) {
+  std::string Bytes;
+  {
+    pbf_writer Trace(Bytes);
+    pbf_writer Packet(Trace, trace::Packet);
+    Packet.add_uint32(packet::Sequence, 1);
+    Fill(Packet);
+  }
+  OS << Bytes;
+}
+
+uint64_t writeTrack(raw_ostream &OS, uint64_t Id,
+                    function_ref<void(pbf_writer &)> Fill) {
+  writePacket(OS, [&](pbf_writer &Packet) {
+    pbf_writer Track(Packet, packet::Track);
+    Track.add_uint64(track::Uuid, Id);
+    Fill(Track);
+  });
+  return Id;
+}
+
+void writeAnnotation(pbf_writer &Event, StringRef Name, const Value &Held) {
+  pbf_writer Annotation(Event, event::Annotation);
+  Annotation.add_string(annotation::Name, printable(Name));
+  bool IsNumber = Held.Is == Value::Form::Number;
+  int64_t Integer;
+  double Real;
+  if (Held.Is == Value::Form::Bool)
+    Annotation.add_bool(annotation::Bool, Held.Text == "true");
+  else if (IsNumber && to_integer(Held.Text, Integer, 10))
+    Annotation.add_int64(annotation::Integer, Integer);
+  else if (IsNumber && !StringRef(Held.Text).getAsDouble(Real) &&
+           Held.Text.find_first_of(".eE") != std::string::npos &&
+           std::isfinite(Real))
+    Annotation.add_double(annotation::Real, Real);
+  else
+    Annotation.add_string(annotation::String, TextStyle().value(Held));
+}
+
+} // namespace
+
+TrackWriter::TrackId TrackWriter::addProcess(uint32_t Process, StringRef Name) {
+  return writeTrack(OS, ++LastTrack, [&](pbf_writer &Track) {
+    pbf_writer Owner(Track, track::Process);
+    Owner.add_uint32(owner::Pid, Process);
+    Owner.add_string(owner::ProcessName, printable(Name));
+  });
+}
+
+TrackWriter::TrackId TrackWriter::addThread(uint32_t Process, uint32_t Thread) {
+  return writeTrack(OS, ++LastTrack, [&](pbf_writer &Track) {
+    pbf_writer Owner(Track, track::Thread);
+    Owner.add_uint32(owner::Pid, Process);
+    Owner.add_uint32(owner::Tid, Thread);
+  });
+}
+
+TrackWriter::TrackId TrackWriter::addCounter(TrackId Process, StringRef Name) {
+  return writeTrack(OS, ++LastTrack, [&](pbf_writer &Track) {
+    Track.add_string(track::Name, printable(Name));
+    Track.add_uint64(track::Parent, Process);
+    Track.add_message(track::Counter, std::string());
+  });
+}
+
+void TrackWriter::write(const TrackEvent &Happened) {
+  writePacket(OS, [&](pbf_writer &Packet) {
+    Packet.add_uint64(packet::Timestamp, Happened.Time);
+    pbf_writer Event(Packet, packet::Event);
+    Event.add_enum(event::Type, static_cast<int32_t>(Happened.Does));
+    Event.add_uint64(event::Track, Happened.Track);
+    if (!Happened.Name.empty())
+      Event.add_string(event::Name, printable(Happened.Name));
+    for (const auto &[Name, Held] : Happened.Annotations)
+      writeAnnotation(Event, Name, Held);
+    if (Happened.Flow)
+      Event.add_fixed64(event::Flow, Happened.Flow);
+    if (Happened.Does == Phase::Counter)
+      Event.add_double(event::Amount, Happened.Amount);
+  });
+}
+
+} // namespace lstrace

@@ -1,0 +1,181 @@
+// A lane for each thread, with its calls, and arrows along the coroutines' hops.
+/* global byId, prepareCanvas, themeColor */
+/* exported LanesView */
+
+/**
+ * A part of a call that ran on one thread without a suspension.
+ * @typedef {{call: TraceCall, first: TraceEvent, last: TraceEvent, level: number}} Stretch
+ */
+
+class LanesView {
+  static LABEL_WIDTH = 112;
+  static LEVEL_HEIGHT = 16;
+  static MAX_LEVELS = 5;
+  static MAX_LANES = 128;
+  /** With more hops than this, only the current coroutine has arrows. */
+  static MAX_ARROWS = 300;
+
+  /**
+   * @param {Trace} trace
+   * @param {Actions} actions
+   */
+  constructor(trace, actions) {
+    this.trace = trace;
+    this.canvas = byId("lanes", HTMLCanvasElement);
+    this.byTime = byId("by-time", HTMLInputElement);
+    /** @type {Stretch[]} */
+    this.stretches = [];
+    /** @type {[Stretch, Stretch][]} */
+    this.hops = [];
+    this.findStretches();
+    this.levels = this.stretches.reduce((most, { level }) => Math.max(most, level + 1), 1);
+    this.laneHeight = this.levels * LanesView.LEVEL_HEIGHT + 10;
+    this.lanes = trace.threads.slice(0, LanesView.MAX_LANES);
+    this.canvas.style.height = `${this.lanes.length * this.laneHeight + 4}px`;
+    this.current = trace.events[0];
+    this.lastTime = trace.events.reduce((latest, { time }) => Math.max(latest, time), 1);
+    /** The part that is in view, as shares of the whole. */
+    this.view = { from: 0, size: 1 };
+
+    this.byTime.addEventListener("change", () => this.draw());
+    this.canvas.addEventListener("click", (click) => actions.goTo(this.eventNear(click)));
+    this.canvas.addEventListener("wheel", (wheel) => this.zoom(wheel), { passive: false });
+  }
+
+  findStretches() {
+    /** @type {Stretch[][]} */
+    const stacks = this.trace.threads.map(() => []);
+    /** @type {Map<TraceCall, Stretch>} */
+    const latest = new Map();
+    for (const event of this.trace.events) {
+      const { call, kind } = event;
+      if (!call) continue;
+      const stack = stacks[event.thread];
+      const before = latest.get(call);
+      if (!before || stack[before.level] !== before) {
+        const stretch = { call, first: event, last: event, level: stack.length };
+        stack.push(stretch);
+        latest.set(call, stretch);
+        if (stretch.level < LanesView.MAX_LEVELS) this.stretches.push(stretch);
+        if (before && call.instance) this.hops.push([before, stretch]);
+      } else {
+        stack.length = before.level + 1;
+      }
+      for (const open of stack.slice(0, LanesView.MAX_LEVELS)) open.last = event;
+      stack[stack.length - 1].last = event;
+      if (["return", "unwind", "suspend", "destroy"].includes(kind)) stack.pop();
+    }
+  }
+
+  get width() {
+    return this.canvas.clientWidth - LanesView.LABEL_WIDTH - 12;
+  }
+
+  /** @returns {(event: TraceEvent, offset?: number) => number} */
+  scale() {
+    const { width, view: { from, size }, lastTime } = this;
+    const [isByTime, count] = [this.byTime.checked, this.trace.events.length];
+    return (event, offset = 0) => LanesView.LABEL_WIDTH
+      + (width * ((isByTime ? event.time / lastTime : (event.index + offset) / count) - from)) / size;
+  }
+
+  /** @param {Stretch} stretch */
+  topOf({ first, level }) {
+    return first.thread * this.laneHeight + 5 + Math.min(level, this.levels - 1) * LanesView.LEVEL_HEIGHT;
+  }
+
+  /** @param {MouseEvent} click */
+  eventNear({ offsetX, offsetY }) {
+    const xOf = this.scale();
+    /** @type {(event: TraceEvent) => number} */
+    const distance = (event) => Math.abs(xOf(event, 0.5) - offsetX);
+    const onLane = this.trace.events.filter(({ thread }) => thread === Math.floor(offsetY / this.laneHeight));
+    return onLane.reduce((best, event) => (distance(event) < distance(best) ? event : best), onLane[0]);
+  }
+
+  /** @param {WheelEvent} wheel */
+  zoom(wheel) {
+    const share = (wheel.offsetX - LanesView.LABEL_WIDTH) / this.width;
+    if (share < 0) return;
+    wheel.preventDefault();
+    const size = Math.min(1, Math.max(1e-7, this.view.size * 1.002 ** wheel.deltaY));
+    const from = this.view.from + share * (this.view.size - size) + (size * wheel.deltaX) / this.width;
+    this.view = { from: Math.min(Math.max(from, 0), 1 - size), size };
+    this.draw();
+  }
+
+  /** @param {TraceEvent} current */
+  show(current) {
+    this.current = current;
+    const share = (this.scale()(current, 0.5) - LanesView.LABEL_WIDTH) / this.width;
+    if (share < 0 || share > 1) this.view.from += (share - 0.5) * this.view.size;
+    this.draw();
+  }
+
+  draw() {
+    const pen = prepareCanvas(this.canvas);
+    const xOf = this.scale();
+    this.lanes.forEach(({ id }, lane) => {
+      pen.fillStyle = themeColor("paper");
+      pen.fillRect(LanesView.LABEL_WIDTH, lane * this.laneHeight + 2, this.width, this.laneHeight - 4);
+      pen.fillStyle = themeColor(lane === this.current.thread ? "ink" : "faint");
+      pen.fillText(`thread ${id}`, 12, (lane + 0.5) * this.laneHeight);
+    });
+    pen.rect(LanesView.LABEL_WIDTH, 0, this.width, this.canvas.clientHeight);
+    pen.clip();
+    this.drawStretches(pen, xOf);
+    for (const hop of this.hops)
+      if (hop[0].call === this.current.call || this.hops.length <= LanesView.MAX_ARROWS)
+        this.drawHop(pen, xOf, hop);
+    pen.fillStyle = themeColor("accent");
+    pen.fillRect(xOf(this.current, 0.5) - 1, 0, 2, this.canvas.clientHeight);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {ReturnType<LanesView["scale"]>} xOf
+   */
+  drawStretches(pen, xOf) {
+    const rightEdge = this.canvas.clientWidth;
+    /** @type {Map<number, number>} How far each row is drawn, so that no pixel is drawn twice. */
+    const drawn = new Map();
+    for (const stretch of this.stretches) {
+      const { call, first, last } = stretch;
+      const [left, right] = [Math.max(xOf(first), LanesView.LABEL_WIDTH), xOf(last, 1)];
+      const top = this.topOf(stretch);
+      const isCurrent = call === this.current.call;
+      if (right < left || left > rightEdge || (right < (drawn.get(top) ?? 0) && !isCurrent)) continue;
+      const width = Math.max(Math.min(right, rightEdge) - left - 1, 1.5);
+      drawn.set(top, left + width + 1);
+      const hue = [...call.name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 0);
+      pen.fillStyle = `hsl(${hue} 65% ${isCurrent ? 66 : 82}%)`;
+      pen.fillRect(left, top, width, LanesView.LEVEL_HEIGHT - 1);
+      pen.fillStyle = "#1d2430";
+      if (width > 20 && pen.measureText(call.name).width < width - 6)
+        pen.fillText(call.name, left + 4, top + LanesView.LEVEL_HEIGHT / 2);
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {ReturnType<LanesView["scale"]>} xOf
+   * @param {[Stretch, Stretch]} hop
+   */
+  drawHop(pen, xOf, [from, to]) {
+    const [fromX, toX] = [xOf(from.last, 1) - 1, xOf(to.first)];
+    const [fromY, toY] = [from, to].map((stretch) => this.topOf(stretch) + LanesView.LEVEL_HEIGHT / 2);
+    const sag = fromY === toY ? Math.min(18, toX - fromX) : 0;
+    const isCurrent = from.call === this.current.call;
+    pen.strokeStyle = pen.fillStyle = themeColor(isCurrent ? "keyword" : "faint");
+    pen.lineWidth = isCurrent ? 1.5 : 0.75;
+    pen.beginPath();
+    pen.moveTo(fromX, fromY);
+    pen.bezierCurveTo(fromX + 18, fromY + sag, toX - 22, toY + sag, toX - 4, toY);
+    pen.stroke();
+    pen.beginPath();
+    pen.moveTo(toX + 1, toY);
+    pen.lineTo(toX - 6, toY - 3.5);
+    pen.lineTo(toX - 6, toY + 3.5);
+    pen.fill();
+  }
+}

@@ -1,0 +1,176 @@
+#include "query/Divergence.h"
+
+#include "query/Strands.h"
+
+#include "llvm/ADT/Hashing.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+/// Hashes of more and more of a strand. Strands are paired by the longest that
+/// they share.
+struct Summary {
+  uint64_t IsCoroutine = 0;
+  uint64_t FirstCall = 0;
+  uint64_t FirstCallWithArguments = 0;
+  uint64_t Whole = 0;
+
+  uint64_t Length = 0;
+  bool IsPastArguments = false;
+  /// The other run's strand.
+  std::optional<size_t> Partner;
+};
+
+using Summaries = std::vector<Summary>;
+
+Summaries summarize(const Traces &Input, bool &HasGaps) {
+  Summaries All;
+  StrandReader Events(Input);
+  while (std::optional<StrandReader::Item> Next = Events.next()) {
+    const Event &Happened = *Next->Happened;
+    HasGaps |= Happened.Kind == EventKind::Gap;
+    All.resize(std::max(All.size(), Next->Strand + 1));
+    Summary &Own = All[Next->Strand];
+    Own.Whole = hash_combine(Own.Whole, fingerprint(Happened));
+    if (Own.Length++ == 0) {
+      Own.FirstCall = Own.Whole;
+      Own.IsCoroutine = Happened.Where && Happened.In->Callee->IsCoroutine;
+    } else {
+      Own.IsPastArguments |= !Happened.isArgument();
+    }
+    if (!Own.IsPastArguments)
+      Own.FirstCallWithArguments = Own.Whole;
+  }
+  return All;
+}
+
+/// Pairs the free strands that have the same key, in their order.
+void pairBy(uint64_t Summary::*Key, Summaries &A, Summaries &B) {
+  std::multimap<uint64_t, size_t> Free;
+  for (auto [Index, Each] : enumerate(B))
+    if (!Each.Partner)
+      Free.emplace(Each.*Key, Index);
+  for (auto [Index, Each] : enumerate(A)) {
+    auto Found = Free.lower_bound(Each.*Key);
+    if (Each.Partner || Found == Free.end() || Found->first != Each.*Key)
+      continue;
+    Each.Partner = Free.extract(Found).mapped();
+    B[*Each.Partner].Partner = Index;
+  }
+}
+
+/// Gives the fingerprints of a run's strands, in any order among strands.
+class Lookahead {
+public:
+  Lookahead(const Traces &Input, function_ref<bool(size_t)> IsWanted)
+      : Events(Input), IsWanted(IsWanted) {}
+
+  /// Nothing at the end of the trace.
+  std::optional<uint64_t> take(size_t Strand) {
+    std::deque<uint64_t> &Queue = Queues[Strand];
+    while (Queue.empty()) {
+      std::optional<StrandReader::Item> Next = Events.next();
+      if (!Next)
+        return std::nullopt;
+      if (IsWanted(Next->Strand))
+        Queues[Next->Strand].push_back(fingerprint(*Next->Happened));
+    }
+    uint64_t First = Queue.front();
+    Queue.pop_front();
+    return First;
+  }
+
+private:
+  StrandReader Events;
+  function_ref<bool(size_t)> IsWanted;
+  std::map<size_t, std::deque<uint64_t>> Queues;
+};
+
+void findFirstParting(const Traces &InputA, const Summaries &A,
+                      const Traces &InputB, const Summaries &B,
+                      Comparison &Result) {
+  auto DiffersInB = [&](size_t Strand) {
+    return Strand < B.size() && B[Strand].Partner &&
+           A[*B[Strand].Partner].Whole != B[Strand].Whole;
+  };
+  Lookahead Theirs(InputB, DiffersInB);
+  std::vector<uint64_t> Compared(A.size());
+  StrandReader Events(InputA);
+  while (std::optional<StrandReader::Item> Next = Events.next()) {
+    size_t Strand = Next->Strand;
+    if (Strand >= A.size() || !A[Strand].Partner) {
+      Result.A = {Strand, 0};
+      return;
+    }
+    size_t Partner = *A[Strand].Partner;
+    if (!DiffersInB(Partner))
+      continue;
+    uint64_t &Index = Compared[Strand];
+    if (Index == B[Partner].Length ||
+        Theirs.take(Partner) != fingerprint(*Next->Happened) ||
+        ++Index == A[Strand].Length) {
+      Result.A = {Strand, Index};
+      Result.B = {Partner, Index};
+      return;
+    }
+  }
+}
+
+std::vector<Frame> stackOf(const Call *Innermost, Frames &Values) {
+  std::vector<Frame> Stack;
+  for (; Innermost; Innermost = Innermost->Parent.get())
+    Stack.push_back(Values[*Innermost]);
+  return Stack;
+}
+
+} // namespace
+
+Comparison compare(const Traces &InputA, const Traces &InputB) {
+  Comparison Result;
+  Summaries A = summarize(InputA, Result.HasGaps);
+  Summaries B = summarize(InputB, Result.HasGaps);
+  for (uint64_t Summary::*Key :
+       {&Summary::Whole, &Summary::FirstCallWithArguments, &Summary::FirstCall,
+        &Summary::IsCoroutine})
+    pairBy(Key, A, B);
+  for (const Summary &Each : A)
+    Result.Events += Each.Length;
+
+  if (any_of(A, [&](const Summary &Each) {
+        return !Each.Partner || B[*Each.Partner].Whole != Each.Whole;
+      }))
+    findFirstParting(InputA, A, InputB, B, Result);
+  auto Extra = find_if(B, [](const Summary &Each) { return !Each.Partner; });
+  if (!Result.differs() && Extra != B.end())
+    Result.B = {size_t(Extra - B.begin()), 0};
+  return Result;
+}
+
+void visitPosition(const Traces &Input, Position At,
+                   function_ref<void(const Event *, ArrayRef<Frame>)> Visit) {
+  Frames Values;
+  // The call that the strand's last event left it in.
+  const Call *Left = nullptr;
+  uint64_t Index = 0;
+  StrandReader Events(Input);
+  while (std::optional<StrandReader::Item> Next = Events.next()) {
+    const Event &Happened = *Next->Happened;
+    if (Next->Strand == At.Strand && Index++ == At.Index) {
+      const Call *Innermost =
+          Happened.startsCall() ? Happened.In->Parent.get() : Happened.In;
+      return Visit(&Happened, stackOf(Innermost, Values));
+    }
+    Values.observe(Happened);
+    if (Happened.endsCall() && Happened.In == Left)
+      Left = nullptr;
+    if (Next->Strand == At.Strand)
+      Left = Happened.endsCall() ? Happened.In->Parent.get() : Happened.In;
+  }
+  Visit(nullptr, stackOf(Left && !Left->IsClosed ? Left : nullptr, Values));
+}
+
+} // namespace lstrace

@@ -1,0 +1,155 @@
+#include "query/History.h"
+
+#include "query/Names.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+constexpr size_t MaxSuspects = 16;
+constexpr size_t MaxCallsOfSuspect = 4;
+
+bool contains(const Value &Whole, const Value &Part) {
+  return Whole == Part || any_of(Whole.Parts, [&](const Value::Part &Each) {
+           return contains(Each.Held, Part);
+         });
+}
+
+class HistoryReader {
+public:
+  HistoryReader(const FunctionSet &Functions, VariableSet &Variables,
+                StringRef PathText, HistoryVisitor Visitor)
+      : Functions(Functions), Variables(Variables), PathText(PathText),
+        Wanted(parsePath(PathText)), Visitor(Visitor) {}
+
+  void observe(const Event &Next) {
+    if (Next.Kind == EventKind::Gap) {
+      Values.observe(Next);
+      Visitor.OnGap(Next);
+    }
+    if (!Next.Where)
+      return;
+    State &Own = Calls[*Next.In];
+    if (Next.startsCall()) {
+      const Call *Above = Next.In->Parent.get();
+      Own.IsWatched = Functions.contains(Next.In->Callee);
+      Own.IsBeneathWatched =
+          Above && (Calls[*Above].IsWatched || Calls[*Above].IsBeneathWatched);
+      Own.Suspects.clear();
+    }
+    if (!Own.IsWatched && !Own.IsBeneathWatched)
+      return;
+    if (Next.isStore())
+      observeStore(Next, Own);
+    else
+      Values.observe(Next);
+    if (Next.endsCall())
+      passSuspectsUp(*Next.In, Own);
+  }
+
+private:
+  struct State {
+    bool IsWatched = false;
+    bool IsBeneathWatched = false;
+    /// The latest last.
+    std::vector<Suspect> Suspects;
+    /// Those before this one precede a store of the call's own.
+    size_t FirstFresh = 0;
+  };
+
+  void observeStore(const Event &Next, State &Own) {
+    Store Stored = decodeStore(Next);
+    bool IsWanted = false;
+    if (Own.IsWatched) {
+      Variables.insert(Stored.Subject);
+      IsWanted = Stored.Subject->Name == Wanted.front().Name;
+    }
+    if (IsWanted)
+      report(Next, Stored, Own);
+    else if (Next.isArgument())
+      Values.observe(Next, &Stored);
+    if (Next.Kind == EventKind::Change || Next.isArgument())
+      return;
+    Own.FirstFresh = Own.Suspects.size();
+    if (isThroughPointer(Stored))
+      addSuspect(Own, {Next.Where, Stored.Path, std::move(Stored.New), {}});
+  }
+
+  void report(const Event &Next, const Store &Stored, const State &Own) {
+    Frame &In = Values[*Next.In];
+    std::optional<Value> Old = In.Variables.before(Stored);
+    In.observe(Next, &Stored);
+    Path Steps = parsePath(Stored.Path);
+    Store Narrowed = Stored;
+    if (!startsWith(Steps, Wanted)) {
+      if (!startsWith(Wanted, Steps))
+        return;
+      PathRef Inner = PathRef(Wanted).drop_front(Steps.size());
+      std::optional<Value> Part = partOf(Stored.New, Inner);
+      Old = Old ? partOf(*Old, Inner) : std::nullopt;
+      if (!Part || (Next.Kind == EventKind::Change && Old == Part))
+        return;
+      Narrowed.Path = PathText;
+      Narrowed.New = std::move(*Part);
+      Narrowed.Text.reset();
+    }
+    const Suspect *Cause =
+        Next.Kind == EventKind::Change ? blame(Own, Narrowed.New) : nullptr;
+    Visitor.OnValue({Next, In, Narrowed, Old, Cause});
+  }
+
+  static const Suspect *blame(const State &Own, const Value &New) {
+    for (const Suspect &Each : reverse(drop_begin(
+             Own.Suspects, std::min(Own.FirstFresh, Own.Suspects.size()))))
+      if (contains(Each.Written, New) || contains(New, Each.Written))
+        return &Each;
+    return nullptr;
+  }
+
+  static void addSuspect(State &To, Suspect New) {
+    if (To.Suspects.empty())
+      To.FirstFresh = 0;
+    if (To.Suspects.size() == MaxSuspects) {
+      To.Suspects.erase(To.Suspects.begin());
+      To.FirstFresh -= To.FirstFresh != 0;
+    }
+    To.Suspects.push_back(std::move(New));
+  }
+
+  void passSuspectsUp(const Call &Ended, State &Own) {
+    const Call *Above = Ended.Parent.get();
+    if (!Above || !Own.IsBeneathWatched)
+      return;
+    for (Suspect &Each : Own.Suspects) {
+      if (Each.Calls.size() < MaxCallsOfSuspect)
+        Each.Calls.emplace_back(Values[Ended]).Variables.clear();
+      addSuspect(Calls[*Above], std::move(Each));
+    }
+  }
+
+  const FunctionSet &Functions;
+  VariableSet &Variables;
+  StringRef PathText;
+  Path Wanted;
+  HistoryVisitor Visitor;
+  PerCall<State> Calls;
+  Frames Values;
+};
+
+} // namespace
+
+Error readHistory(const Traces &Input, const std::string &FunctionGlob,
+                  StringRef PathText, HistoryVisitor Visitor) {
+  Expected<FunctionSet> Functions = findFunctions(Input, FunctionGlob);
+  if (!Functions)
+    return Functions.takeError();
+  VariableSet Variables = variablesOf(Input, *Functions);
+  HistoryReader History(*Functions, Variables, PathText, Visitor);
+  Reader Events(Input);
+  while (const Event *Next = Events.next())
+    History.observe(*Next);
+  return checkPath(parsePath(PathText), Variables);
+}
+
+} // namespace lstrace

@@ -1,0 +1,72 @@
+#include "query/Strands.h"
+
+#include "reader/Details.h"
+
+#include "llvm/ADT/Hashing.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+size_t StrandReader::strandOf(const Thread &On) {
+  auto [Found, IsNew] = OfThread.try_emplace(&On, Count);
+  Count += IsNew;
+  return Found->second;
+}
+
+std::optional<StrandReader::Item> StrandReader::next() {
+  const Event *Next = Events.next();
+  while (Next && Next->Kind == EventKind::Forget)
+    Next = Events.next();
+  if (!Next)
+    return std::nullopt;
+  if (!Next->In)
+    return Item{Next, strandOf(*Next->On)};
+  size_t &Strand = OfCall[*Next->In];
+  if (Next->startsCall()) {
+    const Call *Creator = Next->In->creator();
+    if (Next->In->Callee->IsCoroutine)
+      Strand = Count++;
+    else
+      Strand = Creator ? OfCall[*Creator] : strandOf(*Next->On);
+  }
+  return Item{Next, Strand};
+}
+
+static hash_code hashOf(const Value &Held) {
+  if (Held.Is == Value::Form::Address)
+    return hash_value(Held.Is);
+  hash_code Hash = hash_combine(Held.Is, Held.IsCut, Held.Text);
+  for (const Value::Part &Each : Held.Parts)
+    Hash = hash_combine(Hash, Each.Name, hashOf(Each.Held));
+  return Hash;
+}
+
+static hash_code hashOfDetails(const Event &Happened) {
+  switch (Happened.Kind) {
+  case EventKind::Store:
+  case EventKind::Change: {
+    Store Stored = decodeStore(Happened);
+    return hash_combine(Stored.Path, hashOf(Stored.shown()));
+  }
+  case EventKind::Alias:
+    return hash_combine(Happened.Where->Subject->Name, aliasTarget(Happened));
+  case EventKind::Return:
+    return hashOf(decodeResult(Happened).value_or(Value()));
+  case EventKind::Throw:
+  case EventKind::Catch:
+    return hash_value(exceptionType(Happened));
+  case EventKind::Mark:
+    return hashOf(markLabel(Happened));
+  default:
+    return 0;
+  }
+}
+
+uint64_t fingerprint(const Event &Happened) {
+  return hash_combine(nameOf(Happened.Kind),
+                      Happened.Where ? Happened.In->Callee->Name : "",
+                      hashOfDetails(Happened));
+}
+
+} // namespace lstrace

@@ -1,0 +1,158 @@
+#include "render/Stack.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace lstrace {
+
+/// A longer list has this many entries from each of its ends.
+static constexpr size_t KeptAtEachEnd = 20;
+
+template <typename T>
+static void printFolded(raw_ostream &OS, ArrayRef<T> All, TextStyle Style,
+                        function_ref<void(const T &)> Print) {
+  if (!Style.IsFull && All.size() > 2 * KeptAtEachEnd + 1) {
+    for_each(All.take_front(KeptAtEachEnd), Print);
+    OS << Style.paint(Ink::Faint, "  ... " +
+                                      grouped(All.size() - 2 * KeptAtEachEnd) +
+                                      " more (--full shows them)")
+       << '\n';
+    All = All.take_back(KeptAtEachEnd);
+  }
+  for_each(All, Print);
+}
+
+static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
+                       StringRef Outcome = "") {
+  std::string Notes = "  " + placeOf(*Called.Where);
+  if (Called.Instance)
+    Notes += ", instance " + std::to_string(*Called.Instance);
+  OS << "  " << Style.signature(Called) << Outcome
+     << Style.paint(Ink::Faint, Notes) << '\n';
+  for (const Locals::Entry &Each : Called.Variables.entries()) {
+    if (Each.IsArgument)
+      continue;
+    OS << "      " << Style.assignment(Each.Name, std::nullopt, Each.Held);
+    if (Each.IsStale)
+      OS << Style.paint(Ink::Alarm, "  (before a gap)");
+    OS << '\n';
+  }
+}
+
+void printFrames(raw_ostream &OS, ArrayRef<Frame> Stack, TextStyle Style) {
+  printFolded<Frame>(OS, Stack, Style,
+                     [&](const Frame &Each) { printFrame(OS, Each, Style); });
+}
+
+static StringRef outcomeOf(EventKind Ending) {
+  if (Ending == EventKind::Return)
+    return "returned";
+  return Ending == EventKind::Unwind ? "unwound" : "destroyed";
+}
+
+static void printThread(raw_ostream &OS, const FinalState::ThreadState &Shown,
+                        TextStyle Style) {
+  OS << "Thread " << Shown.Id
+     << (Shown.Open.empty() ? " had no open call.\n"
+                            : " was in these calls, innermost first:\n");
+  printFrames(OS, Shown.Open, Style);
+  if (!Shown.Recent.empty())
+    OS << "\nThe last calls that ended on it, latest first:\n";
+  for (const FinalState::EndedCall &Each : Shown.Recent) {
+    std::string Outcome = ' ' + Style.paint(Ink::Keyword, outcomeOf(Each.How));
+    if (Each.Result)
+      Outcome += ' ' + Style.value(*Each.Result);
+    printFrame(OS, Each.Last, Style, Outcome);
+  }
+}
+
+void printFinalState(raw_ostream &OS, const FinalState &State,
+                     TextStyle Style) {
+  ListSeparator Blank("\n");
+  for (const FinalState::ThreadState &Each : State.Threads)
+    printThread(OS << Blank, Each, Style);
+  if (State.Threads.empty())
+    OS << Blank << "The trace holds no call.\n";
+  if (!State.Parked.empty()) {
+    OS << Blank << "Open on no thread, as in a fiber, latest first:\n";
+    printFrames(OS, State.Parked, Style);
+  }
+  if (!State.Suspended.empty())
+    OS << Blank << counted(State.Suspended.size(), "suspended coroutine")
+       << ":\n";
+  printFolded<FinalState::Coroutine>(
+      OS, State.Suspended, Style, [&](const FinalState::Coroutine &Each) {
+        printFrame(OS, Each.Last, Style,
+                   Each.IsDoubtful
+                       ? Style.paint(Ink::Alarm, " may have run on in a gap")
+                       : "");
+      });
+  if (!State.Gaps.empty())
+    OS << Blank;
+  for (GapCause Cause : State.Gaps)
+    OS << Style.gap(Cause) << '\n';
+}
+
+void writeFrameFields(json::OStream &Json, const Frame &Called) {
+  Json.attribute("process", Called.Process);
+  Json.attribute("thread", Called.Thread);
+  Json.attribute("call", Called.Number);
+  writePlace(Json, *Called.Where);
+  if (Called.Instance)
+    Json.attribute("instance", *Called.Instance);
+  Json.attributeObject("arguments", [&] {
+    for (const auto &[Name, Held] : Called.Arguments)
+      writeAttribute(Json, Name, Held);
+  });
+  // Of variables that share a name, the one that was stored last is given.
+  std::map<StringRef, const Locals::Entry *> Latest;
+  for (const Locals::Entry &Each : Called.Variables.entries())
+    if (auto *&Kept = Latest[Each.Name];
+        !Kept || Kept->StoredAt < Each.StoredAt)
+      Kept = &Each;
+  Json.attributeObject("variables", [&] {
+    for (auto [Name, Each] : Latest)
+      writeAttribute(Json, Name, Each->Held);
+  });
+  auto ListNames = [&](StringRef Key, auto Applies) {
+    auto Entries = make_filter_range(make_second_range(Latest), Applies);
+    if (!Entries.empty())
+      writeStrings(Json, Key,
+                   map_range(Entries, std::mem_fn(&Locals::Entry::Name)));
+  };
+  ListNames("stale", [](const Locals::Entry *Each) { return Each->IsStale; });
+  ListNames("partial",
+            [](const Locals::Entry *Each) { return Each->Held.isTruncated(); });
+}
+
+void printFinalStateAsJson(raw_ostream &OS, const FinalState &State) {
+  auto Print = [&](StringRef Name, const Frame &Called,
+                   const std::optional<Value> &Result = std::nullopt) {
+    printJsonLine(OS, [&](json::OStream &Json) {
+      Json.attribute("state", Name);
+      writeFrameFields(Json, Called);
+      if (Result)
+        writeWithNotes(Json, "value", *Result);
+    });
+  };
+  for (const FinalState::ThreadState &Each : State.Threads) {
+    for (const Frame &Open : Each.Open)
+      Print("open", Open);
+    for (const FinalState::EndedCall &Ended : Each.Recent)
+      Print(outcomeOf(Ended.How), Ended.Last, Ended.Result);
+  }
+  for (const Frame &Each : State.Parked)
+    Print("parked", Each);
+  for (const FinalState::Coroutine &Each : State.Suspended)
+    Print(Each.IsDoubtful ? "unknown" : "suspended", Each.Last);
+  for (GapCause Cause : State.Gaps)
+    printJsonLine(OS, [&](json::OStream &Json) {
+      Json.attribute("state", "gap");
+      Json.attribute("cause", nameOf(Cause));
+    });
+}
+
+} // namespace lstrace
