@@ -28,6 +28,12 @@ add_library(lstrace-metadata STATIC
   metadata/TypeLayouts.cpp)
 target_link_libraries(lstrace-metadata PUBLIC lstrace-analysis)
 
+add_library(lstrace-versions STATIC
+  versions/CodeVersions.cpp
+  versions/Holdings.cpp
+  versions/SwitchTable.cpp)
+target_link_libraries(lstrace-versions PUBLIC lstrace-analysis lstrace-markers)
+
 add_library(lstrace-transform STATIC
   transform/CoroutineEvents.cpp
   transform/FunctionBody.cpp
@@ -36,7 +42,7 @@ add_library(lstrace-transform STATIC
   transform/UnwindPaths.cpp
   transform/ValueProbes.cpp
   transform/WatchProbes.cpp)
-target_link_libraries(lstrace-transform PUBLIC lstrace-markers lstrace-metadata)
+target_link_libraries(lstrace-transform PUBLIC lstrace-markers lstrace-metadata lstrace-versions)
 
 add_library(lstrace-lowering STATIC
   lowering/CallLinking.cpp

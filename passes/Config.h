@@ -15,6 +15,8 @@ struct Config {
   bool ReportUnusedRules = false;
   /// Whether the write-effect analysis may remove checks.
   bool Prune = true;
+  /// Selected functions run untraced until they are switched on.
+  bool Dormant = false;
 };
 
 } // namespace lstrace

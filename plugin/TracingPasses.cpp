@@ -4,6 +4,8 @@
 #include "lowering/MarkerLowering.h"
 #include "transform/Instrument.h"
 #include "transform/ReferenceFolding.h"
+#include "versions/Holdings.h"
+#include "versions/SwitchTable.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -27,10 +29,13 @@ static cl::opt<bool> ReportUnusedRules(
 static cl::opt<bool>
     Prune("lstrace-prune", cl::init(Config().Prune),
           cl::desc("Check only the variables that a call or store may change"));
+static cl::opt<bool> Dormant(
+    "lstrace-dormant",
+    cl::desc("Run the selected functions untraced until they are switched on"));
 
 static InstrumentPass instrumentPass() {
   return InstrumentPass(
-      {SelectAll, Lists, SystemFolders, ReportUnusedRules, Prune});
+      {SelectAll, Lists, SystemFolders, ReportUnusedRules, Prune, Dormant});
 }
 
 static bool addNamedPass(StringRef Name, ModulePassManager &Passes,
@@ -39,6 +44,10 @@ static bool addNamedPass(StringRef Name, ModulePassManager &Passes,
     Passes.addPass(instrumentPass());
   else if (Name == "lstrace-fold-references")
     Passes.addPass(createModuleToFunctionPassAdaptor(ReferenceFoldingPass()));
+  else if (Name == "lstrace-merge-holdings")
+    Passes.addPass(createModuleToFunctionPassAdaptor(MergeHoldingsPass()));
+  else if (Name == "lstrace-finish-versions")
+    Passes.addPass(FinishVersionsPass());
   else if (Name == "lstrace-lower")
     Passes.addPass(MarkerLoweringPass());
   else if (Name == "print<lstrace-write-effects>")
@@ -59,8 +68,14 @@ void registerTracingPasses(PassBuilder &Builder) {
       [](FunctionPassManager &Passes, OptimizationLevel) {
         Passes.addPass(ReferenceFoldingPass());
       });
+  Builder.registerCGSCCOptimizerLateEPCallback(
+      [](CGSCCPassManager &Passes, OptimizationLevel) {
+        if (Dormant)
+          Passes.addPass(createCGSCCToFunctionPassAdaptor(MergeHoldingsPass()));
+      });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(FinishVersionsPass());
         Passes.addPass(MarkerLoweringPass());
       });
   Builder.registerPipelineParsingCallback(addNamedPass);

@@ -9,6 +9,8 @@ add_library(lstrace-runtime-objects OBJECT
   src/Capture.cpp
   src/Clock.cpp
   src/Contents.cpp
+  src/Contract.cpp
+  src/Dormant.cpp
   src/Hooks-x86_64.S
   src/Lifecycle.cpp
   src/Modules.cpp
@@ -18,6 +20,7 @@ add_library(lstrace-runtime-objects OBJECT
   src/Process.cpp
   src/SafeRead.cpp
   src/Snapshot.cpp
+  src/Switching.cpp
   src/Thread.cpp
   src/TraceFile.cpp
   src/Transfers.cpp

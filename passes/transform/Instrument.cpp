@@ -6,6 +6,7 @@
 #include "analysis/LibraryTypes.h"
 #include "analysis/SourceNames.h"
 #include "transform/FunctionBody.h"
+#include "versions/CodeVersions.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -97,10 +98,12 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   // All are planned first, as a plan reads the bodies of the callees.
   std::deque<TracePlan> Plans;
   {
+    // A dormant callee may well run untraced.
+    const Selection &SurelyTraced = Settings.Dormant ? Selection() : Selected;
     CalleeSummaries Callees(
         M,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-        Selected);
+        SurelyTraced);
     for (Function *F : Selected.Traced)
       remarkOn(Plans.emplace_back(*F, Callees, Settings.Prune));
   }
@@ -108,6 +111,9 @@ PreservedAnalyses InstrumentPass::run(Module &M,
     return eraseAnnotations(M) ? PreservedAnalyses::none()
                                : PreservedAnalyses::all();
 
+  std::optional<CodeVersions> Versions;
+  if (Settings.Dormant)
+    Versions.emplace(Selected);
   SymbolTable Symbols(M, *Plans.front().F.getSubprogram()->getUnit());
   for (const TracePlan &Plan : Plans) {
     instrumentBody(Plan, Symbols);
@@ -118,6 +124,8 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   }
   eraseAnnotations(M);
   Symbols.store();
+  if (Versions)
+    Versions->install(M);
   return PreservedAnalyses::none();
 }
 

@@ -5,6 +5,7 @@
 #include "format/Extent.h"
 #include "format/HookOffsets.h"
 #include "format/Records.h"
+#include "format/Switches.h"
 
 #include <stddef.h>
 
@@ -130,6 +131,11 @@ void LSTRACE_HOOK(check_all)(Cell *Site, Watch *Innermost, uint64_t Skipped);
 /// Records an alias, if `Target` is in one of those variables.
 void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
                          const void *Target);
+
+/// A dormant translation unit's constructor and destructor. `Memory` is whole
+/// pages, where its code reads its switches.
+void LSTRACE_HOOK(load_switches)(void *Memory, const SwitchesHeader *Image);
+void LSTRACE_HOOK(unload_switches)(void *Memory);
 
 void LSTRACE_HOOK(record_1_1)(Cell *Run, uint64_t Wide, uint32_t Narrow);
 }

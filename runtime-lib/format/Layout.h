@@ -58,9 +58,11 @@ struct FileHeader {
 static_assert(sizeof(FileHeader) == 336);
 
 enum class BlockKind : uint32_t {
-  Chunk = 0x4b4e4843,   ///< "CHNK": mapped, and written in place.
-  Spilled = 0x4c495053, ///< "SPIL": a copy of a finished chunk.
-  Table = 0x4c424154,   ///< "TABL"
+  Chunk = 0x4b4e4843,    ///< "CHNK": mapped, and written in place.
+  Spilled = 0x4c495053,  ///< "SPIL": a copy of a finished chunk.
+  Table = 0x4c424154,    ///< "TABL"
+  Switches = 0x48435753, ///< "SWCH": see Switches.h.
+  Rules = 0x454c5552,    ///< "RULE"
 };
 
 struct BlockHeader {

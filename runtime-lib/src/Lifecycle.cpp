@@ -1,5 +1,6 @@
 // What the runtime does when it is loaded, at a fork, and when a thread or the
 // process ends.
+#include "Dormant.h"
 #include "Thread.h"
 
 #include <pthread.h>
@@ -49,11 +50,13 @@ void watchThreadEnd(Thread &Self) {
 extern "C" void LSTRACE_HOOK(before_fork)() {
   SignalsBlocked Blocked;
   thisThread().beforeFork();
+  saveSwitchesBeforeFork();
 }
 
 extern "C" void LSTRACE_HOOK(after_fork)() {
   SignalsBlocked Blocked;
   thisThread().afterFork();
+  renewSwitchesAfterFork();
 }
 
 } // namespace lstrace::runtime

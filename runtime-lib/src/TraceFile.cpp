@@ -1,5 +1,6 @@
 #include "TraceFile.h"
 
+#include "Contract.h"
 #include "Warnings.h"
 
 #include <errno.h>
@@ -35,6 +36,8 @@ bool TraceFile::create(const FileHeader &First) {
     Device = Created.st_dev;
     Inode = Created.st_ino;
     if (!(Error = zeroAt(0, HeaderSize)) &&
+        !(Error = writeAt(DescriptorOffset, &TheDescriptor,
+                          sizeof TheDescriptor)) &&
         !(Error = writeAt(0, &First, sizeof First))) {
       Header = static_cast<FileHeader *>(
           mapMemory(HeaderSize, MAP_SHARED, Descriptor));
@@ -124,10 +127,12 @@ void TraceFile::stopGrowing(long Error) {
          "; the trace will have gaps");
 }
 
-void *TraceFile::mapBlock(size_t Size) {
+void *TraceFile::mapBlock(size_t Size, uint64_t *PlacedAt) {
   if (isFull())
     return nullptr;
   uint64_t Offset = fetchAdd(NextOffset, Size);
+  if (PlacedAt)
+    *PlacedAt = Offset;
   long Error = zeroAt(Offset, Size);
   void *Block =
       Error ? nullptr : mapMemory(Size, MAP_SHARED, descriptor(), Offset);

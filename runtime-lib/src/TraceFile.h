@@ -25,7 +25,7 @@ public:
 
   /// These warn the first time that one fails; after that, all fail.
   /// Maps a new block of zeros, whose disk space is reserved.
-  void *mapBlock(size_t Size);
+  void *mapBlock(size_t Size, uint64_t *PlacedAt = nullptr);
   /// Writes a new block. Returns its offset, or 0.
   uint64_t writeBlock(const void *Head, size_t HeadSize, const void *Body,
                       size_t BodySize);

@@ -10,9 +10,12 @@ add_executable(lstrace
   Options.cpp
   Run.cpp
   Show.cpp
+  Snapshot.cpp
   Stack.cpp
   Stats.cpp
+  Switch.cpp
+  Versions.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-installation lstrace-export)
+target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-control lstrace-installation lstrace-export)
 install(TARGETS lstrace)

@@ -2,6 +2,7 @@
 #include "cli/Command.h"
 #include "codemap/Disassembler.h"
 #include "render/Json.h"
+#include "render/Text.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/GlobPattern.h"
@@ -12,8 +13,8 @@ using namespace lstrace;
 static Expected<int> code();
 static Command Code("code", "List each function with all its machine code",
                     code);
-static cl::opt<std::string> Path(cl::Positional, cl::Required, cl::sub(Code),
-                                 cl::desc("BINARY"));
+static cl::opt<std::string> BinaryPath(cl::Positional, cl::Required,
+                                       cl::sub(Code), cl::desc("BINARY"));
 static cl::opt<std::string> Glob(cl::Positional, cl::init("*"), cl::sub(Code),
                                  cl::desc("[GLOB]"));
 static cl::opt<std::string>
@@ -25,13 +26,6 @@ static JsonFlag AsJson(Code);
 
 /// The instructions of each of a function's parts.
 using Listings = std::vector<std::vector<MachineInstruction>>;
-
-static std::string printable(StringRef Text) {
-  std::string Escaped;
-  raw_string_ostream OS(Escaped);
-  OS.write_escaped(Text, /*UseHexEscapes=*/true);
-  return Escaped;
-}
 
 static void printText(const MappedFunction &Function, const Listings &Listed) {
   outs() << printable(Function.Signature);
@@ -125,7 +119,7 @@ choose(ArrayRef<MappedFunction> Functions) {
 }
 
 static Error printCode() {
-  auto File = object::ObjectFile::createObjectFile(Path);
+  auto File = object::ObjectFile::createObjectFile(BinaryPath);
   if (!File)
     return File.takeError();
   auto *Binary = dyn_cast<object::ELFObjectFileBase>(File->getBinary());
@@ -139,7 +133,7 @@ static Error printCode() {
     return Chosen.takeError();
 
   if (Binary->symbols().empty())
-    errs() << "lstrace: '" << printable(Path)
+    errs() << "lstrace: '" << printable(BinaryPath)
            << "' is stripped, so only its exported code is listed\n";
   Disassembler Decoder(*Binary, *Functions);
   for (const MappedFunction &Function : *Chosen) {
@@ -155,6 +149,6 @@ static Error printCode() {
 
 static Expected<int> code() {
   if (Error Failure = printCode())
-    return createFileError(Path, std::move(Failure));
+    return createFileError(BinaryPath, std::move(Failure));
   return 0;
 }

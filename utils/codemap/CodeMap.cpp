@@ -29,6 +29,8 @@ struct CodeSymbol {
 /// several files share names, and a global function's parts are local symbols.
 class Grouper {
 public:
+  explicit Grouper(const SourceIndex &Sources) : Sources(Sources) {}
+
   /// Takes the entries before the derived symbols.
   void add(const CodeSymbol &Symbol) {
     const CodeSymbol *Origin =
@@ -80,7 +82,7 @@ private:
         Functions[{Signature, Name.Unique.substr(Name.Linkage.size()),
                    Origin.IsVisibleElsewhere ? AnyUnit : Origin.Unit}];
     if (Function.Parts.empty()) {
-      Function.Name = sourceNameOf(Name.Linkage);
+      Function.Name = sourceNameOf(Name.Linkage, Sources.unspelt());
       Function.Signature = Signature;
     }
     if (!Function.Source.Line)
@@ -88,6 +90,7 @@ private:
     return Function;
   }
 
+  const SourceIndex &Sources;
   StringMap<SmallVector<const CodeSymbol *, 1>> Origins;
   std::map<std::tuple<std::string, StringRef, unsigned>, MappedFunction>
       Functions;
@@ -104,10 +107,9 @@ static bool isCode(const ELFSymbolRef &Symbol, const SectionRef &Section) {
 }
 
 static Expected<std::vector<CodeSymbol>>
-readSymbols(const ELFObjectFileBase &Binary) {
+readSymbols(const ELFObjectFileBase &Binary, const SourceIndex &Sources) {
   auto Table = Binary.symbols().empty() ? Binary.getDynamicSymbolIterators()
                                         : Binary.symbols();
-  SourceIndex Sources(Binary);
   std::vector<CodeSymbol> Symbols;
   unsigned Files = 0, Unit = AnyUnit;
   for (const ELFSymbolRef &Symbol : Table) {
@@ -157,7 +159,8 @@ static void measure(std::vector<MappedFunction> &Functions) {
 }
 
 Expected<std::vector<MappedFunction>> mapCode(const ELFObjectFileBase &Binary) {
-  Expected<std::vector<CodeSymbol>> Symbols = readSymbols(Binary);
+  SourceIndex Sources(Binary);
+  Expected<std::vector<CodeSymbol>> Symbols = readSymbols(Binary, Sources);
   if (!Symbols)
     return Symbols.takeError();
   if (Symbols->empty())
@@ -167,7 +170,7 @@ Expected<std::vector<MappedFunction>> mapCode(const ELFObjectFileBase &Binary) {
                     A.Part.Symbol) < std::tie(B.Name.IsDerived, B.Part.IsTraced,
                                               B.Part.Address, B.Part.Symbol);
   });
-  Grouper Groups;
+  Grouper Groups(Sources);
   for (const CodeSymbol &Symbol : *Symbols)
     Groups.add(Symbol);
 

@@ -18,6 +18,9 @@ SourceIndex::SourceIndex(const object::ObjectFile &Binary) {
       continue;
     for (const DWARFDebugInfoEntry &Entry : Unit->dies()) {
       DWARFDie Die(Unit, &Entry);
+      if (Die.getTag() == dwarf::DW_TAG_namespace &&
+          Die.find(dwarf::DW_AT_export_symbols))
+        Unspelt.insert(dwarf::toStringRef(Die.find(dwarf::DW_AT_name)));
       if (!Die.isSubprogramDIE())
         continue;
       std::optional<DWARFAddressRangesVector> Ranges =

@@ -2,6 +2,7 @@
 #ifndef LSTRACE_CODEMAP_SOURCEINDEX_H
 #define LSTRACE_CODEMAP_SOURCEINDEX_H
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Object/ObjectFile.h"
 
 #include <map>
@@ -23,7 +24,11 @@ public:
   /// The name counts, since a linker may fold several into one address.
   SourcePlace find(uint64_t Start, llvm::StringRef Linkage) const;
 
+  /// The namespaces that source code need not spell.
+  const llvm::StringSet<> &unspelt() const { return Unspelt; }
+
 private:
+  llvm::StringSet<> Unspelt = {"(anonymous namespace)", "__cxx11", "__1"};
   std::map<std::pair<uint64_t, std::string>, SourcePlace> Places;
 };
 

@@ -1,6 +1,6 @@
 #include "codemap/SymbolName.h"
 
-#include "format/Contract.h"
+#include "format/Switches.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -21,6 +21,8 @@ static StringRef kindOfSuffix(StringRef Suffix) {
       .Case("llvm", "")
       .Case("__uniq", "")
       .Case(format::TracedSuffix, "traced")
+      .Case(format::RelaySuffix, "relay")
+      .Case(format::PlainSuffix, "specialization")
       .Case("cold", "cold")
       .Case("eh", "exception")
       .Case("__part", "block")
@@ -54,7 +56,7 @@ SymbolName::SymbolName(StringRef Symbol) : Unique(Symbol) {
     if (!IsDerived)
       Unique = Symbol.take_front(Suffix.data() - Symbol.data() - 1);
     IsDerived = true;
-    IsTraced |= Suffix == format::TracedSuffix;
+    IsTraced |= Suffix == format::TracedSuffix || Suffix == format::RelaySuffix;
     Kind = SuffixKind;
   }
 }
@@ -91,38 +93,41 @@ static std::string printed(const Node &Tree) {
   return Text;
 }
 
-static std::string plainName(const Node &Tree);
-
-static std::string qualified(const Node &Scope, const Node &Name) {
-  std::string Outer = plainName(Scope), Inner = plainName(Name);
-  bool IsClosure = Outer == "lambda" || StringRef(Outer).ends_with("::lambda");
-  return IsClosure && Inner == "operator()" ? Outer : Outer + "::" + Inner;
-}
-
-static std::string plainName(const Node &Tree) {
+static std::string plainName(const Node &Tree, const StringSet<> &Unspelt) {
+  auto NameOf = [&](const Node *Part) { return plainName(*Part, Unspelt); };
+  auto Join = [&](const Node *Scope, const Node *Name) {
+    std::string Outer = NameOf(Scope), Inner = NameOf(Name);
+    if (Unspelt.contains(Outer))
+      return Inner;
+    bool IsClosure =
+        Outer == "lambda" || StringRef(Outer).ends_with("::lambda");
+    if (Unspelt.contains(Inner) || (IsClosure && Inner == "operator()"))
+      return Outer;
+    return Outer + "::" + Inner;
+  };
   switch (Tree.getKind()) {
   case Node::KFunctionEncoding:
-    return plainName(*static_cast<const FunctionEncoding &>(Tree).getName());
+    return NameOf(static_cast<const FunctionEncoding &>(Tree).getName());
   case Node::KNameWithTemplateArgs:
-    return plainName(*static_cast<const NameWithTemplateArgs &>(Tree).Name);
+    return NameOf(static_cast<const NameWithTemplateArgs &>(Tree).Name);
   case Node::KAbiTagAttr:
-    return plainName(*static_cast<const AbiTagAttr &>(Tree).Base);
+    return NameOf(static_cast<const AbiTagAttr &>(Tree).Base);
   case Node::KNestedName: {
     const auto &Nested = static_cast<const NestedName &>(Tree);
-    return qualified(*Nested.Qual, *Nested.Name);
+    return Join(Nested.Qual, Nested.Name);
   }
   case Node::KLocalName: {
     const auto &Local = static_cast<const LocalName &>(Tree);
-    return qualified(*Local.Encoding, *Local.Entity);
+    return Join(Local.Encoding, Local.Entity);
   }
   case Node::KClosureTypeName:
     return "lambda";
   case Node::KSpecialName: {
     std::string Name = printed(Tree);
     static_cast<const SpecialName &>(Tree).match(
-        [&Name](std::string_view Prefix, const Node *Target) {
+        [&](std::string_view Prefix, const Node *Target) {
           if (Prefix.ends_with("thunk to "))
-            Name = plainName(*Target);
+            Name = NameOf(Target);
         });
     return Name;
   }
@@ -133,12 +138,12 @@ static std::string plainName(const Node &Tree) {
   }
 }
 
-std::string sourceNameOf(StringRef Linkage) {
+std::string sourceNameOf(StringRef Linkage, const StringSet<> &Unspelt) {
   if (!Linkage.starts_with("_Z"))
     return Linkage.str();
   ManglingParser<Arena> Parser(Linkage.begin(), Linkage.end());
   const Node *Tree = Parser.parse();
-  return Tree ? plainName(*Tree) : Linkage.str();
+  return Tree ? plainName(*Tree, Unspelt) : Linkage.str();
 }
 
 } // namespace lstrace

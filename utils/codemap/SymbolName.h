@@ -2,7 +2,7 @@
 #ifndef LSTRACE_CODEMAP_SYMBOLNAME_H
 #define LSTRACE_CODEMAP_SYMBOLNAME_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <string>
 
@@ -19,7 +19,7 @@ struct SymbolName {
   llvm::StringRef Unique;
   /// After the last suffix. docs/code-map.md lists the kinds.
   llvm::StringRef Kind = "hot";
-  /// It is the traced version, or was split from it.
+  /// It is a version that tracing added, or was split from one.
   bool IsTraced = false;
   /// A pass split or cloned it from the symbol `Unique`.
   bool IsDerived = false;
@@ -28,8 +28,10 @@ struct SymbolName {
 /// The same for all of a constructor's or destructor's variants and thunks.
 std::string signatureOf(llvm::StringRef Linkage);
 
-/// As a trace has it: qualified, without parameters or template arguments.
-std::string sourceNameOf(llvm::StringRef Linkage);
+/// As a trace has it: qualified, without parameters, template arguments, or the
+/// `Unspelt` namespaces.
+std::string sourceNameOf(llvm::StringRef Linkage,
+                         const llvm::StringSet<> &Unspelt);
 
 } // namespace lstrace
 

@@ -122,6 +122,9 @@ bool TraceFile::addBlock(uint64_t Offset, const ChunkHeader &Start) {
     return addChunk(Offset, Start);
   case BlockKind::Table:
     return addTable(Offset);
+  case BlockKind::Switches:
+  case BlockKind::Rules:
+    return Offset + Start.Block.Size <= Size;
   }
   return false;
 }

@@ -30,6 +30,12 @@ void lstrace_mark(const char *label);
 /* Saves the trace so far as a new file. Returns 0, or an errno value. */
 int lstrace_snapshot(const char *path);
 
+/* Switches the dormant functions that match a glob on or off, in libraries that
+   are loaded later too. Returns how many match now, or an errno value negated.
+ */
+int lstrace_on(const char *glob);
+int lstrace_off(const char *glob);
+
 #ifdef __cplusplus
 }
 #endif

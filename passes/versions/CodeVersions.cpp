@@ -1,0 +1,228 @@
+#include "versions/CodeVersions.h"
+
+#include "Markers.h"
+#include "versions/Holdings.h"
+#include "versions/SwitchTable.h"
+
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+using format::Switch;
+
+static bool hasByValueArgument(const Function &F) {
+  return any_of(F.args(),
+                std::mem_fn(&Argument::hasPassPointeeByValueCopyAttr));
+}
+
+/// A second copy of a named label would not assemble.
+static bool definesLabel(const Instruction &I) {
+  static const Regex Label("(^|[\n;])[ \t]*[A-Za-z_.][A-Za-z0-9_.]*:");
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->isInlineAsm() &&
+         Label.match(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+}
+
+static bool canBeCopied(const Function &F) {
+  // Only a `musttail` call forwards `...`, and it cannot copy arguments.
+  if (F.isVarArg() && hasByValueArgument(F))
+    return false;
+  // A computed goto's table points into the original.
+  return none_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)) &&
+         none_of(instructions(F), definesLabel);
+}
+
+static Function *copyOf(Function &F) {
+  ValueToValueMapTy Map;
+  return CloneFunction(&F, Map);
+}
+
+static void nameAfter(Function &Version, const Function &Entry,
+                      StringRef Suffix) {
+  Version.setName(Entry.getName() + "." + Suffix);
+  Version.setComdat(nullptr);
+}
+
+/// For a version that only runs while something is switched on.
+static void setAside(Function &Version) {
+  Version.setLinkage(GlobalValue::InternalLinkage);
+  Version.removeFnAttr(Attribute::Hot);
+  Version.addFnAttr(Attribute::Cold);
+  if (!Version.hasFnAttribute(Attribute::AlwaysInline))
+    Version.addFnAttr(Attribute::NoInline);
+}
+
+/// Gives `Entry` the symbol and the users of `Traced`.
+static void takePlace(Function &Entry, Function &Traced) {
+  Entry.takeName(&Traced);
+  Entry.setComdat(Traced.getComdat());
+  // What `const` and `pure` promise does not hold for the traced version.
+  Entry.removeFnAttr(Attribute::Memory);
+  Entry.removeFnAttr(Attribute::Speculatable);
+  Traced.replaceAllUsesWith(&Entry);
+  nameAfter(Traced, Entry, format::TracedSuffix);
+  setAside(Traced);
+}
+
+static IRBuilder<> atEntry(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
+  return {&Entry, Entry.getFirstNonPHIOrDbgOrAlloca()};
+}
+
+static Instruction *splitRarely(Value *Condition, Instruction *Before,
+                                bool LeavesFunction) {
+  return SplitBlockAndInsertIfThen(
+      Condition, Before, LeavesFunction,
+      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+}
+
+/// Makes `From` hand its call to `To` unless `Flag` is 0.
+static void divert(Function &From, Function &To, const SwitchField &Flag) {
+  IRBuilder<> Builder = atEntry(From);
+  Builder.SetCurrentDebugLocation({});
+  Value *IsSet = Builder.CreateIsNotNull(Flag.load(Builder));
+  Instruction *End = splitRarely(IsSet, &*Builder.GetInsertPoint(), true);
+  Builder.SetInsertPoint(End);
+  if (DISubprogram *Scope = From.getSubprogram())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(From.getContext(), 0, 0, Scope));
+
+  CallInst *Call = Builder.CreateCall(
+      &To, to_vector_of<Value *>(make_pointer_range(From.args())));
+  Call->setCallingConv(To.getCallingConv());
+  Call->setAttributes(To.getAttributes().removeFnAttributes(To.getContext()));
+  if (From.hasFnAttribute(Attribute::StrictFP))
+    Call->addFnAttr(Attribute::StrictFP);
+  // The stack and the return address are then as they would be untraced.
+  if (!hasByValueArgument(From) && !From.isPresplitCoroutine())
+    Call->setTailCallKind(CallInst::TCK_MustTail);
+  if (Call->getType()->isVoidTy())
+    Builder.CreateRetVoid();
+  else
+    Builder.CreateRet(Call);
+  End->eraseFromParent();
+}
+
+/// Makes the requested version active. Threads then share the line unwritten.
+static void noteEntry(Instruction *Before, const SwitchTable &Table,
+                      unsigned Index) {
+  IRBuilder<> Builder(Before);
+  SwitchField Entered = Table.field(Index, offsetof(Switch, Entered));
+  Value *Version = Table.field(Index, offsetof(Switch, Version)).load(Builder);
+  Value *IsNew = Builder.CreateICmpNE(Entered.load(Builder), Version);
+  Builder.SetInsertPoint(splitRarely(IsNew, Before, false));
+  Entered.store(Builder, Version);
+}
+
+/// One body serves as both versions. A call reads its switch once, on entry.
+static void checkAtEachMarker(Function &F, const SwitchTable &Table,
+                              unsigned Index) {
+  SmallVector<Instruction *> Recording;
+  for (Instruction &I : instructions(F))
+    if ((Marker::of(I) || isHook(I)) && I.use_empty())
+      Recording.push_back(&I);
+  IRBuilder<> Builder = atEntry(F);
+  Value *IsOn = Builder.CreateIsNotNull(
+      Table.field(Index, offsetof(Switch, IsOn)).load(Builder));
+  noteEntry(splitRarely(IsOn, &*Builder.GetInsertPoint(), false), Table, Index);
+  for (Instruction *Call : Recording) {
+    Instruction *End = splitRarely(IsOn, Call, false);
+    Call->moveBefore(*End->getParent(), End->getIterator());
+  }
+}
+
+CodeVersions::CodeVersions(const Selection &Selected) {
+  for (Function *F : Selected.Traced)
+    Functions.push_back({F, canBeCopied(*F) ? copyOf(*F) : nullptr,
+                         Selected.Annotated.contains(F)});
+}
+
+void CodeVersions::routeCalls() {
+  DenseMap<const Value *, Versions *> ByEntry;
+  for (Versions &Each : Functions)
+    if (Each.Entry)
+      ByEntry[Each.Entry] = &Each;
+  auto ForEachCall = [&](Function *Caller, auto Visit) {
+    for (Instruction &I : instructions(Caller))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Versions *Callee = ByEntry.lookup(Call->getCalledFunction()))
+          Visit(*Call, *Callee);
+  };
+
+  for (Versions &Caller : Functions) {
+    if (!Caller.Entry)
+      continue;
+    ForEachCall(Caller.Entry, [&](CallBase &, Versions &Callee) {
+      Function &Entry = *Callee.Entry;
+      if (Callee.IsAlwaysChecked || Entry.isInterposable() ||
+          Entry.hasFnAttribute(Attribute::NoInline))
+        return;
+      if (!Caller.Relay)
+        Caller.Relay = copyOf(*Caller.Entry);
+      if (!Callee.Plain)
+        Callee.Plain = copyOf(Entry);
+    });
+  }
+
+  for (Versions &Caller : Functions) {
+    if (!Caller.Entry)
+      continue;
+    for (Function *Fast : {Caller.Entry, Caller.Plain})
+      if (Fast)
+        ForEachCall(Fast, [](CallBase &Call, Versions &Callee) {
+          if (Callee.Plain)
+            Call.setCalledFunction(Callee.Plain);
+        });
+    // Inlining here would only copy version 0 once more.
+    for (Function *Slow : {Caller.Relay, Caller.Traced})
+      if (Slow)
+        ForEachCall(Slow, [](CallBase &Call, Versions &) {
+          if (!Call.hasFnAttr(Attribute::AlwaysInline))
+            Call.setIsNoInline();
+        });
+  }
+}
+
+void CodeVersions::install(Module &M) {
+  if (Functions.empty())
+    return;
+  SmallVector<Function *> Symbols;
+  for (Versions &Each : Functions) {
+    if (Each.Entry)
+      takePlace(*Each.Entry, *Each.Traced);
+    Symbols.push_back(Each.Entry ? Each.Entry : Each.Traced);
+  }
+  SwitchTable Table = SwitchTable::create(M, Symbols);
+  routeCalls();
+
+  for (auto [Index, Each] : enumerate(Functions)) {
+    auto [Traced, Entry, IsAlwaysChecked, Relay, Plain] = Each;
+    if (!Entry) {
+      checkAtEachMarker(*Traced, Table, Index);
+      continue;
+    }
+    noteEntry(&*atEntry(*Traced).GetInsertPoint(), Table, Index);
+    divert(*Entry, Relay ? *Relay : *Traced,
+           Table.field(Index, offsetof(Switch, Diverted)));
+    if (Relay) {
+      nameAfter(*Relay, *Entry, format::RelaySuffix);
+      setAside(*Relay);
+      divert(*Relay, *Traced, Table.field(Index, offsetof(Switch, IsOn)));
+      addHolding(*Entry, {unsigned(Index), Holding::Check});
+    }
+    if (Plain) {
+      nameAfter(*Plain, *Entry, format::PlainSuffix);
+      Plain->setLinkage(GlobalValue::AvailableExternallyLinkage);
+      addHolding(*Plain, {unsigned(Index), Holding::Copy});
+    }
+  }
+}
+
+} // namespace lstrace

@@ -1,0 +1,24 @@
+"""whole libraries built dormant, beside XRay's unpatched build, against plain builds"""
+
+from collections.abc import Iterator
+
+from harness import Bench, Row, Variant
+from library_workloads import INTERPRETER, JSON, PNG, SELECT_LIBRARIES, chosen
+
+XRAY = ("-fxray-instrument", "-fxray-instruction-threshold=1")
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    for library in chosen(bench, PNG, INTERPRETER, JSON):
+        name = library.driver
+        plain = bench.build("plain", name, *library.flags)
+        sledded = bench.build("sledded", name, *library.flags, *XRAY)
+        built = bench.build("dormant", name, *library.flags, SELECT_LIBRARIES, "--lstrace-dormant")
+        untraced, xray, dormant = bench.compare(
+            Variant([plain, library.rounds]),
+            Variant([sledded, library.rounds]),
+            Variant([built, library.rounds], traced=True),
+            figure="cpu_seconds",
+        )
+        yield Row(f"{name}, XRay unpatched", xray, untraced, "s")
+        yield Row(f"{name}, dormant", dormant, untraced, "s", limit=1.03)
