@@ -50,10 +50,21 @@ namedWritesOf(const Instruction &I, const FunctionVariables &Variables) {
   return Writes;
 }
 
-/// In an assignment, the address and the store have different columns.
+/// Equal locations are not enough: when it optimizes, clang 22 also numbers the
+/// key instructions in them.
+static bool haveSamePosition(const Instruction &A, const Instruction &B) {
+  auto Position = [](const DebugLoc &At) {
+    return At ? std::pair(At.getLine(), At.getCol()) : std::pair(0U, 0U);
+  };
+  return Position(A.getDebugLoc()) == Position(B.getDebugLoc());
+}
+
+/// In an assignment, the address and the store have different columns. So they
+/// do for a row's first element, but that address leads to the others too.
 static bool looksLikeInitializer(const Instruction &Write) {
   const auto *Pointer = dyn_cast<GetElementPtrInst>(writtenPointer(Write));
-  return !Pointer || Pointer->getDebugLoc() == Write.getDebugLoc();
+  return !Pointer || haveSamePosition(*Pointer, Write) ||
+         any_of(Pointer->users(), IsaPred<GetElementPtrInst>);
 }
 
 /// Whether `Next`, made by `I`, goes on with what `Open` has begun.
@@ -67,8 +78,7 @@ static bool continues(const NamedWrite &Open, const NamedWrite &Next,
       Half ? dyn_cast<StructType>(Half->getSourceElementType()) : nullptr;
   if (Pair && Pair->isLiteral() && !Next.Target.IsExact &&
       Open.Target.Path == Next.Target.Path)
-    return Open.First->getDebugLoc() == I.getDebugLoc() &&
-           !Half->hasAllZeroIndices();
+    return haveSamePosition(*Open.First, I) && !Half->hasAllZeroIndices();
   const Variable &Local = *Open.Target.Root;
   return !Open.Target.IsIndirect && !Next.Target.IsIndirect &&
          Open.Target.Indices.empty() && Next.Target.Indices.empty() &&
