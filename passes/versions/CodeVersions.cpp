@@ -83,6 +83,17 @@ static Instruction *splitRarely(Value *Condition, Instruction *Before,
       MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
 }
 
+/// Elsewhere the optimizer makes the call a jump. It cannot be forced on every
+/// function: LLVM breaks a `musttail` call when it turns recursion into a loop.
+static bool needsMustTail(const Function &F) {
+  if (hasByValueArgument(F) || F.isPresplitCoroutine())
+    return false;
+  return F.isVarArg() || F.hasOptNone() ||
+         any_of(F, [](const BasicBlock &Block) {
+           return Block.getTerminatingMustTailCall();
+         });
+}
+
 /// Makes `From` hand its call to `To` unless `Flag` is 0.
 static void divert(Function &From, Function &To, const SwitchField &Flag) {
   IRBuilder<> Builder = atEntry(From);
@@ -100,8 +111,7 @@ static void divert(Function &From, Function &To, const SwitchField &Flag) {
   Call->setAttributes(To.getAttributes().removeFnAttributes(To.getContext()));
   if (From.hasFnAttribute(Attribute::StrictFP))
     Call->addFnAttr(Attribute::StrictFP);
-  // The stack and the return address are then as they would be untraced.
-  if (!hasByValueArgument(From) && !From.isPresplitCoroutine())
+  if (needsMustTail(From))
     Call->setTailCallKind(CallInst::TCK_MustTail);
   if (Call->getType()->isVoidTy())
     Builder.CreateRetVoid();
