@@ -19,8 +19,8 @@ const DIType *shownType(const Variable &Local) {
 format::VariableId variableId(Tracker &Call, const Variable &Local) {
   SymbolTable &Symbols = Call.Symbols;
   return Symbols.variable({Symbols.string(Local.name()),
-                           Symbols.type(shownType(Local)),
-                           Local.isParameter()});
+                           Symbols.type(shownType(Local)), Local.isParameter(),
+                           Local.isReference(), Local.Info->getLine()});
 }
 
 Value *storageSize(Tracker &Call, const Variable &Local) {
@@ -226,7 +226,8 @@ void logWrite(Tracker &Call, const NamedWrite &Write, Instruction &Writer) {
       (Root.isReference() && !StringRef(Target.Path).contains('>'));
   if (!IsRootItself)
     Event.Variable = Symbols.variable(
-        {Symbols.string(Target.Name), Symbols.type(Root.type()), false});
+        {Symbols.string(Target.Name), Symbols.type(Root.type()),
+         /*IsParameter=*/false, /*IsIndirect=*/true});
 
   size_t Indices = Target.Indices.size();
   Operands Value;

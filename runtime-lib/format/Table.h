@@ -104,9 +104,14 @@ struct Variable {
   StringId Name = 0;
   TypeId Type = 0;
   bool IsParameter = false;
+  /// Its stores go through a pointer, `this`, a reference or a capture, so
+  /// others can change that memory with no event in this call.
+  bool IsIndirect = false;
+  /// Of its declaration. It tells apart variables that share a name.
+  uint32_t Line = 0;
 
   static auto fields(auto &V) {
-    return std::tie(V.Name, V.Type, V.IsParameter);
+    return std::tie(V.Name, V.Type, V.IsParameter, V.IsIndirect, V.Line);
   }
 };
 

@@ -72,7 +72,7 @@ private:
     if (Next.Kind == EventKind::Change || Next.isArgument())
       return;
     Own.FirstFresh = Own.Suspects.size();
-    if (isThroughPointer(Stored))
+    if (Stored.Subject->IsIndirect)
       addSuspect(Own, {Next.Where, Stored.Path, std::move(Stored.New), {}});
   }
 

@@ -91,14 +91,11 @@ static void assignPart(Value &Whole, const Type &Wrapped, PathRef Steps,
     assignPart(*Part, *Place.Layout, Steps.drop_front(), New);
 }
 
-bool isThroughPointer(const Store &Stored) {
-  return Stored.Subject->isReference() ||
-         !liesWithin(*Stored.Subject, parsePath(Stored.Path));
-}
-
-void Locals::dropPlacesBehind(PathRef Steps) {
+void Locals::dropOutdated(const Variable &Subject, PathRef Steps,
+                          bool IsPlace) {
   erase_if(Entries, [&](const Entry &Each) {
-    if (Each.Subject || !StringRef(Each.Name).contains(Steps.front().Name))
+    bool IsBehind = !Each.Subject || (IsPlace && Each.Subject == &Subject);
+    if (!IsBehind || !StringRef(Each.Name).contains(Subject.Name))
       return false;
     Path Other = parsePath(Each.Name);
     return startsWith(Other, Steps) || startsWith(Steps, Other);
@@ -107,8 +104,9 @@ void Locals::dropPlacesBehind(PathRef Steps) {
 
 void Locals::assign(const Event &From, const Store &Stored) {
   Path Steps = parsePath(Stored.Path);
-  dropPlacesBehind(Steps);
-  if (!liesWithin(*Stored.Subject, Steps)) {
+  bool IsPlace = !liesWithin(*Stored.Subject, Steps);
+  dropOutdated(*Stored.Subject, Steps, IsPlace);
+  if (IsPlace) {
     if (size_t(std::ranges::count(Entries, nullptr, &Entry::Subject)) ==
         MaxPlacesBehindPointers)
       Entries.erase(std::ranges::find(Entries, nullptr, &Entry::Subject));
@@ -117,12 +115,7 @@ void Locals::assign(const Event &From, const Store &Stored) {
     return;
   }
 
-  auto Found = find_if(Entries, [&](const Entry &Each) {
-    // A reference is bound as one variable, and stored through as another.
-    return Each.Subject == Stored.Subject ||
-           (Each.Subject && Each.Subject->isReference() &&
-            Stored.Subject->isReference() && Each.Name == Stored.Subject->Name);
-  });
+  auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
   if (Found == Entries.end())
     Found = Entries.insert(
         Found, {Stored.Subject, Stored.Subject->Name.str(), Value()});
@@ -145,7 +138,7 @@ std::optional<Value> Locals::before(const Store &Stored) const {
   auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
   // Others can write behind a pointer without a trace in this call.
   if (!Old && Found != Entries.end() && !Found->IsStale &&
-      !isThroughPointer(Stored))
+      !Stored.Subject->IsIndirect)
     Old = partOf(Found->Held, PathRef(parsePath(Stored.Path)).drop_front());
   return Old && Old->isKnown() ? Old : std::nullopt;
 }

@@ -7,10 +7,6 @@
 
 namespace lstrace {
 
-/// Whether the store went through a pointer or reference, to memory that the
-/// variable does not own.
-bool isThroughPointer(const Store &Stored);
-
 class Locals {
 public:
   struct Entry {
@@ -36,7 +32,8 @@ public:
   llvm::ArrayRef<Entry> entries() const { return Entries; }
 
 private:
-  void dropPlacesBehind(PathRef Steps);
+  /// Drops the places behind pointers that a store overlaps or moves.
+  void dropOutdated(const Variable &Subject, PathRef Steps, bool IsPlace);
 
   std::vector<Entry> Entries;
   uint64_t Stores = 0;

@@ -136,8 +136,8 @@ private:
   }
 
   void add(const format::Variable &Raw) {
-    Out.Variables.push_back(
-        {string(Raw.Name), at(Out.Types, Raw.Type), Raw.IsParameter});
+    Out.Variables.push_back({string(Raw.Name), at(Out.Types, Raw.Type),
+                             Raw.IsParameter, Raw.IsIndirect});
   }
 
   void add(const format::Site &Raw) {

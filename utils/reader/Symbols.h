@@ -56,8 +56,7 @@ struct Variable {
   llvm::StringRef Name;
   const Type *Layout;
   bool IsParameter;
-
-  bool isReference() const { return Layout->Name.ends_with("&"); }
+  bool IsIndirect;
 };
 
 struct Function;
