@@ -43,14 +43,15 @@ class Call:
         self.variables: dict[tuple[str, int], dict[str, int]] = {}
 
     def changes(self, frame: gdb.Frame) -> dict[str, int]:
-        """A local holds garbage when it is first seen, but a parameter does not."""
+        """A local holds garbage when it comes into scope, but a parameter does not."""
         changed: dict[str, int] = {}
+        seen, self.variables = self.variables, {}
         for symbol in variables_of(frame):
             if symbol.type.sizeof > MAX_VALUE_BYTES:
                 continue
             now = dict(integers_in(symbol.name, symbol.value(frame)))
             key = symbol.name, symbol.line
-            before = self.variables.get(key, {} if symbol.is_argument else now)
+            before = seen.get(key, {} if symbol.is_argument else now)
             changed.update(now.items() - before.items())
             self.variables[key] = now
         return changed
