@@ -15,6 +15,7 @@ add_library(lstrace-analysis STATIC
   analysis/PartFinder.cpp
   analysis/Places.cpp
   analysis/PointerOrigins.cpp
+  analysis/ReturnStatement.cpp
   analysis/RuleList.cpp
   analysis/SourceNames.cpp
   analysis/TracePlan.cpp

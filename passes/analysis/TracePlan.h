@@ -6,6 +6,7 @@
 #include "analysis/CoroutineShape.h"
 #include "analysis/Lifetimes.h"
 #include "analysis/NamedWrites.h"
+#include "analysis/ReturnStatement.h"
 #include "analysis/WriteEffects.h"
 
 namespace lstrace {
@@ -61,6 +62,8 @@ public:
   std::optional<CoroutineShape> Coroutine;
   /// The parameters are in their places just before this.
   llvm::Instruction *Entry;
+  /// If there is one, it gives the return event its line.
+  const llvm::Instruction *ReturnStatement = soleReturnStatement(F, Variables);
   std::deque<WatchedVariable> Watched;
   /// Each block's are in order.
   std::vector<Step> Steps;

@@ -125,7 +125,7 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
   Watches.check(Each.OnReturn, &At);
 }
 
-static void logReturns(Tracker &Call) {
+static void logReturns(Tracker &Call, const TracePlan &Plan) {
   for (BasicBlock &Block : Call.F) {
     auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
     if (!Return)
@@ -134,7 +134,8 @@ static void logReturns(Tracker &Call) {
       Call.moveTo(Tail);
       Call.log(MarkerEvent::Return, Call.site(SiteKind::Return));
     } else {
-      Call.moveTo(Return);
+      Call.moveTo(Return,
+                  Plan.ReturnStatement ? *Plan.ReturnStatement : *Return);
       logReturn(Call, *Return);
     }
   }
@@ -149,7 +150,7 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols) {
   if (Plan.Coroutine)
     addCoroutineEvents(Call, Watches, Plan);
   else
-    logReturns(Call);
+    logReturns(Call, Plan);
   addUnwindPaths(Call, Watches, Plan, [&] { logResume(Call); });
 }
 
