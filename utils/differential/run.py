@@ -9,6 +9,7 @@ import argparse
 import itertools
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -33,7 +34,8 @@ class TooLong(Exception):
 class Program:
     """One Csmith program, with its builds and traces in a folder."""
 
-    def __init__(self, seed: int, prefix: Path, folder: Path) -> None:
+    def __init__(self, seed: int, prefix: Path, flags: list[str], folder: Path) -> None:
+        self.flags = ["--lstrace-all", *flags, *CSMITH_FLAGS]
         self.folder = folder
         self.lstrace = prefix / "bin/lstrace"
         self.wrapper = prefix / "bin/lstrace-clang"
@@ -54,7 +56,7 @@ class Program:
             raise TooLong from None
 
     def traced_checksum(self, level: str) -> str:
-        self.run(self.wrapper, f"-{level}", "--lstrace-all", *CSMITH_FLAGS, "-o", level)
+        self.run(self.wrapper, f"-{level}", *self.flags, "-o", level)
         checksum = self.run(f"./{level}", options=f"mode=all:output={level}.lstrace")
         if (self.folder / f"{level}.lstrace").stat().st_size > MAX_TRACE_BYTES:
             raise TooLong
@@ -88,6 +90,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first program's")
     parser.add_argument("--count", type=int, default=20, help="programs to compare")
     parser.add_argument("--gdb", action="store_true", help="compare with gdb too")
+    parser.add_argument("--flags", type=shlex.split, default=[], help="more for the wrapper")
     parser.add_argument("--keep", type=Path, help="a folder for the files of those that differ")
     arguments = parser.parse_args()
 
@@ -96,7 +99,7 @@ def main() -> int:
         if totals["same"] + totals["differ"] >= arguments.count:
             break
         with tempfile.TemporaryDirectory() as folder:
-            program = Program(seed, arguments.prefix.resolve(), Path(folder))
+            program = Program(seed, arguments.prefix.resolve(), arguments.flags, Path(folder))
             try:
                 totals.update(check(program, arguments.gdb), same=1)
             except TooLong:
