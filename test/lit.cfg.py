@@ -45,3 +45,10 @@ commands = {
     "%llvm-major": [config.llvm_major],
 }
 config.substitutions += [(re.escape(name), shlex.join(words)) for name, words in commands.items()]
+
+# IR as clang emits it, and then with the markers in it.
+config.substitutions[:0] = [
+    ("%emit-ir", "-g -I%prefix/include -Xclang -disable-llvm-passes -fno-discard-value-names"
+     " -S -emit-llvm -o -"),
+    ("%instrument", "%opt -S -passes=lstrace-instrument,verify"),
+]

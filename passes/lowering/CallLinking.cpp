@@ -17,6 +17,18 @@ bool isRealCall(const Instruction &I) {
   return true;
 }
 
+/// A library call that soon returns, throws or ends the process, and makes no
+/// other call current.
+static bool isBrief(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isDeclaration() || Callee->isIntrinsic())
+    return false;
+  StringRef Name = Callee->getName();
+  return Callee->willReturn() || Name.starts_with("_Zn") ||
+         Name.starts_with("_Zd") ||
+         is_contained({"__assert_fail", "abort"}, Name);
+}
+
 bool CallLinking::isPlain(const Value *Tracker) {
   if (auto Known = Plain.find(Tracker); Known != Plain.end())
     return Known->second;
@@ -44,9 +56,7 @@ public:
       std::optional<Marker> Found = Marker::of(*I);
       if (Found && Found->tracker() == Tracker && Found->closesCall())
         return true;
-      // A function that only reads memory cannot be a traced one.
-      bool IsHarmless =
-          !isRealCall(*I) || (!I->mayHaveSideEffects() && !I->isTerminator());
+      bool IsHarmless = !isRealCall(*I) || isBrief(*cast<CallBase>(I));
       if (!Budget-- || !IsHarmless ||
           (Found && Found->opensCall() && !Links.isPlain(Found->tracker())))
         return false;

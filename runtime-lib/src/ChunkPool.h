@@ -146,9 +146,12 @@ private:
   void releaseDeadThreads(Group &Holder) {
     for (uint32_t Unit = 0; Unit < Units; ++Unit) {
       uint32_t Thread = loadAcquire(Holder.Owners[Unit]);
-      if (Thread && !Host::isAlive(Thread) &&
-          compareExchange(Holder.Owners[Unit], Thread, 0) &&
-          Host::retire(*unitOf(Holder, Unit)))
+      if (!Thread || Host::isAlive(Thread) ||
+          !compareExchange(Holder.Owners[Unit], Thread, 0))
+        continue;
+      // Pairs with the dead thread's last commit.
+      loadAcquire(unitOf(Holder, Unit)->Used);
+      if (Host::retire(*unitOf(Holder, Unit)))
         disown(Holder, Unit);
     }
   }

@@ -145,9 +145,10 @@ Token Thread::append(const void *Head, size_t HeadSize, const void *Body,
   char *Record = reinterpret_cast<char *>(Chunk) + Offset;
   copyBytes(Record, Head, HeadSize);
   copyBytes(Record + HeadSize, Body, BodySize);
+  Token Position = Chunk->Base + Offset;
   storeRelease(Chunk->Used, Offset + recordSize(Header));
   Cursor.Chunk = !Forking && hasRestartableSequences() ? Chunk : &FullChunk;
-  return Chunk->Base + Offset;
+  return Position;
 }
 
 void Thread::dropForkCopy() {

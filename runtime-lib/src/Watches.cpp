@@ -23,7 +23,8 @@ template <typename T> void store(uint8_t *To, T Value) {
 
 /// Covers `Size` bytes with a few words, the last of which may overlap. Calls
 /// `Visit(Offset, Word())`. Most variables are too small for `rep movsb`.
-template <typename Visitor> void forEachWord(size_t Size, Visitor Visit) {
+template <typename Visitor>
+[[gnu::always_inline]] inline void forEachWord(size_t Size, Visitor Visit) {
   if (Size >= sizeof(Block)) {
     for (size_t Offset = 0; Offset + sizeof(Block) < Size;
          Offset += sizeof(Block))
@@ -87,7 +88,7 @@ template <typename Visitor> void forEachContainer(Watch &Entry, Visitor Visit) {
     Visit(*Container, *Hash++);
 }
 
-bool contentsDiffer(Watch &Entry) {
+[[gnu::noinline]] bool contentsDiffer(Watch &Entry) {
   bool Differ = false;
   forEachContainer(Entry, [&](const Follow &Container, uint64_t Hash) {
     Differ = Differ || Hash != hashContents(viewOf(Entry), Container);
@@ -95,11 +96,8 @@ bool contentsDiffer(Watch &Entry) {
   return Differ;
 }
 
-[[gnu::always_inline]] inline bool hasChanged(Watch &Entry, size_t Offset,
-                                              size_t Size) {
-  return differ(Entry.Address + Offset, shadowOf(Entry) + Offset, Size) ||
-         (Entry.Containers && TheProcess.Settings.Contents &&
-          contentsDiffer(Entry));
+bool followsContents(const Watch &Entry) {
+  return Entry.Containers && TheProcess.Settings.Contents;
 }
 
 [[gnu::noinline]] void recordChange(Cell *Site, Watch &Entry) {
@@ -136,11 +134,16 @@ bool contentsDiffer(Watch &Entry) {
   if (First < End) {
     appendBytes(Builtin::Value, 0, Now, Size);
     appendBytes(Builtin::Difference, First, Difference + First, End - First);
-    if (Entry.Containers && TheProcess.Settings.Contents)
+    if (followsContents(Entry))
       captureContents(Object, Entry.Containers);
     LSTRACE_HOOK(record_1_1)(Site, Entry.Size, Entry.Variable);
   }
   copyWords(shadowOf(Entry), Now, Size);
+}
+
+[[gnu::noinline]] void checkContents(Cell *Site, Watch &Entry) {
+  if (contentsDiffer(Entry))
+    recordChange(Site, Entry);
 }
 
 void rehash(Watch &Entry) {
@@ -189,15 +192,21 @@ void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size) {
 
 void LSTRACE_HOOK(check)(Cell *Site, Watch *Entry, uint32_t Offset,
                          uint32_t Size) {
-  if (hasChanged(*Entry, Offset, min(Size, Entry->ComparedSize - Offset)))
+  // Tail calls alone, so that the usual case saves no register.
+  if (differ(Entry->Address + Offset, shadowOf(*Entry) + Offset,
+             min(Size, Entry->ComparedSize - Offset)))
     recordChange(Site, *Entry);
+  else if (followsContents(*Entry))
+    checkContents(Site, *Entry);
 }
 
 void LSTRACE_HOOK(check_all)(Cell *Site, Watch *Innermost, uint64_t Skipped) {
   // Changes are recorded in the order of the declarations.
   Watch *Changed = nullptr;
   for (Watch *Entry = Innermost; Entry; Entry = Entry->Outer, Skipped >>= 1) {
-    if (Skipped & 1 || !hasChanged(*Entry, 0, Entry->ComparedSize))
+    if (Skipped & 1 ||
+        !(differ(Entry->Address, shadowOf(*Entry), Entry->ComparedSize) ||
+          (followsContents(*Entry) && contentsDiffer(*Entry))))
       continue;
     Entry->NextChanged = Changed;
     Changed = Entry;

@@ -1,0 +1,50 @@
+// After the optimizer, markers become runs that share a record.
+// RUN: %lstrace-clang -O2 -fno-unroll-loops -fno-discard-value-names -S -emit-llvm %s -o - | FileCheck %s --implicit-check-not='call {{.*}}@__lstrace_log'
+// RUN: %clang -O0 %emit-ir %s | %opt -S -passes=lstrace-instrument,lstrace-lower,verify | FileCheck %s --check-prefix=O0 --implicit-check-not=sideeffect
+#include <lstrace/lstrace.h>
+
+// Its locals stay in registers, its constants are in the table, and each value
+// is written once. With no loop and no call, it needs no token.
+// CHECK-LABEL: define {{.*}} @leaf(
+// CHECK-NOT: alloca
+// CHECK: call preserve_allcc i64 @__lstrace_v1_record_0_2(ptr {{.*}}@lstrace.module
+// CHECK-NOT: call
+// CHECK: ret i32
+LSTRACE int leaf(int Input) {
+  int Copy = Input;
+  int Seven = 7;
+  int Sum = Copy + Seven;
+  return Sum;
+}
+
+// CHECK-LABEL: define {{.*}} @inlines(
+// CHECK-NOT: @leaf
+// CHECK: @__lstrace_v1_record_0_2(
+// CHECK-NEXT: ret i32
+int inlines(int Input) { return leaf(Input); }
+
+// The trace of a crash must have the index that caused it.
+// CHECK-LABEL: define {{.*}} @faults(
+// CHECK: @__lstrace_v1_record_1_2(
+// CHECK: load i32, ptr %arrayidx
+// CHECK: @__lstrace_v1_record_0_1(
+LSTRACE int faults(const int *Table, int Key) {
+  int Index = Key * 3;
+  return Table[Index];
+}
+
+// CHECK-LABEL: define {{.*}} @loops(
+// CHECK: @__lstrace_v1_enter_0_1(
+// CHECK: call {{.*}} asm sideeffect "{{.*}}__rseq_offset{{.*}}__lstrace_v1_thread@gottpoff
+// CHECK-NOT: {{lock|xadd|syscall}}
+// CHECK: br i1 {{.*}} !prof
+// CHECK: @__lstrace_v1_record_0_2(
+// O0-LABEL: define {{.*}} @loops(
+// O0: @__lstrace_v1_enter_0_1(
+// O0: @__lstrace_v1_leave_0_1(
+LSTRACE unsigned loops(unsigned Count) {
+  unsigned Hash = 1;
+  for (unsigned Step = 0; Step < Count; ++Step)
+    Hash = Hash * 31 + Step;
+  return Hash;
+}

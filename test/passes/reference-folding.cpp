@@ -1,0 +1,14 @@
+// Once it is inlined, a reference to a local does not keep that in memory.
+// RUN: %lstrace-clang++ -O2 -S -emit-llvm %s -o - | FileCheck %s
+#include <lstrace/lstrace.h>
+
+LSTRACE static int twice(const int &Value) { return 2 * Value; }
+
+// CHECK-LABEL: define {{.*}} @ofLocal(
+// CHECK-NOT: {{alloca|capture_}}
+// CHECK: ret i32
+extern "C" int ofLocal(int Input) { return twice(Input); }
+
+// CHECK-LABEL: define {{.*}} @ofAnything(
+// CHECK: call void @__lstrace_v1_capture_unsure(ptr {{.*}}%0, i64 4, ptr null)
+extern "C" int ofAnything(const int &Input) { return twice(Input); }

@@ -1,0 +1,44 @@
+// Drives the runtime's shared state from threads that come and go: start-up,
+// registration, the pool, the file, and instance ids. It is built with the
+// runtime's sources, under ThreadSanitizer.
+#include "Append.h"
+#include "format/Hooks.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+using namespace lstrace::format;
+
+static const uint8_t Table[16] = {1};
+static struct {
+  Module Unit = {Table, sizeof Table, 1};
+  Cell Run = recordHeader(0, 16) | CellIsNew;
+} Registered;
+
+static void *work(void *) {
+  LSTRACE_HOOK(record_1_1)(&Registered.Run, LSTRACE_HOOK(new_instance)(), 1);
+  uint8_t Bytes[256] = {};
+  for (int Step = 0; Step < 300; ++Step)
+    lstrace::runtime::appendSlowly({recordHeader(1, 8 + sizeof Bytes), 0, 8},
+                                   Bytes, sizeof Bytes);
+  return nullptr;
+}
+
+/// Joins its own threads, so that no other spawner is ordered after them.
+static void *spawn(void *) {
+  for (int Round = 0; Round < 20; ++Round) {
+    pthread_t Worker;
+    pthread_create(&Worker, nullptr, work, nullptr);
+    pthread_join(Worker, nullptr);
+  }
+  return nullptr;
+}
+
+int main() {
+  pthread_t Spawners[8];
+  for (pthread_t &Spawner : Spawners)
+    pthread_create(&Spawner, nullptr, spawn, nullptr);
+  for (pthread_t Spawner : Spawners)
+    pthread_join(Spawner, nullptr);
+  puts("done");
+}

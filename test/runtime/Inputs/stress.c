@@ -1,0 +1,79 @@
+// Counts in a way that shows any lost, repeated or torn record.
+//   stress THREADS STEPS [at-once | in-turn | storm]
+#include <lstrace/lstrace.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+
+struct Block {
+  unsigned long Copies[6];
+};
+
+static long Steps;
+static pthread_barrier_t Start;
+static _Thread_local volatile long Signals;
+
+__attribute__((noinline)) LSTRACE static unsigned long mix(long Input) {
+  return Input * 0x9e3779b97f4a7c15UL;
+}
+
+LSTRACE static void onSignal(int Number) {
+  (void)Number;
+  long Step = Signals++;
+  unsigned long Mixed = mix(Step);
+  struct Block Large = {{Mixed, Mixed, Mixed, Mixed, Mixed, Mixed}};
+  (void)Large;
+}
+
+LSTRACE static void count(long Limit) {
+  for (long Step = 0; Step < Limit; ++Step) {
+    unsigned long Mixed = mix(Step);
+    if (Step % 16 == 0) {
+      struct Block Large = {{Mixed, Mixed, Mixed, Mixed, Mixed, Mixed}};
+      (void)Large;
+    }
+  }
+}
+
+static void *work(void *Together) {
+  if (Together)
+    pthread_barrier_wait(&Start);
+  count(Steps);
+  return NULL;
+}
+
+static void startStorm(void) {
+  static char Stack[1 << 14];
+  sigaltstack(&(stack_t){.ss_sp = Stack, .ss_size = sizeof Stack}, NULL);
+  struct sigaction Action = {.sa_handler = onSignal, .sa_flags = SA_ONSTACK};
+  sigaction(SIGALRM, &Action, NULL);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 40}, {0, 40}}, NULL);
+}
+
+int main(int Count, char **Arguments) {
+  static pthread_t Threads[1024];
+  int ThreadCount = (int)strtol(Arguments[1], NULL, 10);
+  Steps = strtol(Arguments[2], NULL, 10);
+  const char *How = Count > 3 ? Arguments[3] : "at-once";
+  if (strcmp(How, "storm") == 0)
+    startStorm();
+  if (ThreadCount == 0) {
+    count(Steps);
+  } else if (strcmp(How, "in-turn") == 0) {
+    for (int Index = 0; Index < ThreadCount; ++Index) {
+      pthread_create(Threads, NULL, work, NULL);
+      pthread_join(Threads[0], NULL);
+    }
+  } else {
+    pthread_barrier_init(&Start, NULL, ThreadCount);
+    for (int Index = 0; Index < ThreadCount; ++Index)
+      pthread_create(&Threads[Index], NULL, work, &Start);
+    for (int Index = 0; Index < ThreadCount; ++Index)
+      pthread_join(Threads[Index], NULL);
+  }
+  puts("done");
+  return 0;
+}
