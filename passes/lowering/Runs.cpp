@@ -76,6 +76,16 @@ bool isSilentHook(const Instruction &I) {
   return Name.ends_with("_watch") || Name.ends_with("_refresh");
 }
 
+/// A coroutine's own code reads and writes the tracker that a record sets.
+bool accesses(const Instruction &I, const Value *Tracker) {
+  const Value *Pointer = getLoadStorePointerOperand(&I);
+  if (!Pointer || !Tracker)
+    return false;
+  std::optional<int64_t> Offset =
+      Pointer->getPointerOffsetFrom(Tracker, I.getDataLayout());
+  return Offset && uint64_t(*Offset) < sizeof(format::Tracker);
+}
+
 /// Returns false, and changes nothing, if the marker needs a new record.
 bool tryAdd(PlannedRun &Run, const Marker &M, CallLinking &Links) {
   RunKind Kind = Run.Kind;
@@ -191,10 +201,6 @@ void planRuns(BasicBlock &Block, CallLinking &Links,
         IsOpen = tryAdd(Runs.emplace_back(), *Found, Links);
         TrackerEnd = nullptr;
       }
-      // A coroutine's code reads and writes its tracker, which the record sets.
-      IsOpen &= !Runs.back().Tracker || Links.isPlain(Runs.back().Tracker) ||
-                Found->Event == MarkerEvent::StateMachineEntry ||
-                Found->Event == MarkerEvent::ParameterStore;
     } else if (Found) {
       // A call with no token needs no Switch or Land, and they will be dropped.
       IsOpen &= Found->Event >= MarkerEvent::Switch &&
@@ -204,7 +210,8 @@ void planRuns(BasicBlock &Block, CallLinking &Links,
       IsOpen = !TrackerEnd && cast<IntrinsicInst>(I).getIntrinsicID() ==
                                   Intrinsic::lifetime_end;
       TrackerEnd = &I;
-    } else if (Faults.mayFault(I) || (isHook(I) && !isSilentHook(I))) {
+    } else if (Faults.mayFault(I) || (isHook(I) && !isSilentHook(I)) ||
+               (IsOpen && accesses(I, Runs.back().Tracker))) {
       IsOpen = false;
     }
   }

@@ -4,7 +4,6 @@
 #include <lstrace/lstrace.h>
 
 struct Task {
-  // NOLINTNEXTLINE(readability-identifier-naming)
   struct promise_type {
     Task get_return_object() {
       return {std::coroutine_handle<promise_type>::from_promise(*this)};

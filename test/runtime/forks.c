@@ -5,7 +5,6 @@
 // RUN: %lstrace show --json run.lstrace | grep -v '"Step"' > shown && cat ids shown | FileCheck %s --check-prefixes=IDS,PARENT --implicit-check-not=gap
 // RUN: sed -n 's/.*/run.&.lstrace/;2p' ids | xargs %lstrace show --json > shown && cat ids shown | FileCheck %s --check-prefixes=IDS,CHILD
 // RUN: sed -n 's/.*/run.&.lstrace/;3p' ids | xargs %lstrace show --json | FileCheck %s --check-prefix=RAW
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
 #define _GNU_SOURCE
 #include <lstrace/lstrace.h>
 #include <stdio.h>
@@ -37,7 +36,6 @@ LSTRACE static void spawn(int Tag) {
   if ((Child = _Fork()) == 0)
     finish(2);
   printf("%d\n", Child);
-  // NOLINTNEXTLINE(bugprone-unsafe-functions)
   if ((Child = vfork()) == 0)
     finish(3);
   printf("%d\n", Child);
