@@ -4,6 +4,9 @@ string(JOIN " " LSTRACE_CODEGEN_FLAGS
   -g
   # Otherwise std::string and its like have no layout.
   -fstandalone-debug
-  # Without these two, the events would depend on the -O level.
+  # Without these, the events would depend on the -O level.
   -Xclang -mno-constructor-aliases
-  -Xclang -fexperimental-assignment-tracking=disabled)
+  -Xclang -fexperimental-assignment-tracking=disabled
+  # Alone, this only marks where lifetimes end at -O0, as the other levels do. Those marks decide
+  # which line a return has.
+  -Xclang -fsanitize-address-use-after-scope)

@@ -24,8 +24,9 @@ LSTRACE static int finish(int n, int total) { return n + total; }
 
 LSTRACE static int sum_down(int n, int total) {
   watch_stack();
-  if (n == 0)
+  if (n == 0) {
     __attribute__((musttail)) return finish(n, total);
+  }
   total += n;
   __attribute__((musttail)) return sum_down(n - 1, total);
 }

@@ -1,4 +1,5 @@
-// A sole return statement gives the event its line, at every level.
+// A return has the same line at every level: its statement's, where clang
+// leaves a sign of that.
 // RUN: %lstrace-clang -O0 --lstrace-all %s -o %t
 // RUN: rm -f %t.trace && env LSTRACE_OPTIONS=output=%t.trace %t
 // RUN: %lstrace show --json %t.trace | grep '"return"' | FileCheck %s
@@ -34,8 +35,16 @@ int from_loop(int n) {
   }
 }
 
+struct Small named(int n) {
+  struct Small result = {n};
+  int unused = n;
+  return result;
+  // CHECK: "function":"named",{{.*}}"line":[[@LINE+1]],
+}
+
 int main(void) {
   in_registers(1);
   in_memory(1);
   from_loop(1);
+  named(1);
 }

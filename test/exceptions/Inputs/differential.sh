@@ -12,7 +12,7 @@ source=$(dirname "$0")/behaviour.cpp
   sed -nE 's/^(SCENARIO|CATCH_AS_RIGHT)\((\w+).*/pair 100\ncatch \2 +0/p' "$source"
 } >"$output.profile"
 
-compile=("$@" -std=c++17 -w -pthread "$source" -Wl,--wrap=__cxa_throw)
+compile=("$@" -std=c++17 -w -pthread "$source" "-Wl,--wrap=__cxa_throw")
 "${compile[@]}" -o "$output.plain"
 "${compile[@]}" -o "$output.fast" -fplugin="$plugin" -fpass-plugin="$plugin" \
   -fverify-intermediate-code -mllvm -lstrace-exception-profile="$output.profile"
