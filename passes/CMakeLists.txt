@@ -32,6 +32,7 @@ target_link_libraries(lstrace-metadata PUBLIC lstrace-analysis)
 add_library(lstrace-versions STATIC
   versions/CodeVersions.cpp
   versions/Holdings.cpp
+  versions/LastingLoops.cpp
   versions/SwitchTable.cpp)
 target_link_libraries(lstrace-versions PUBLIC lstrace-analysis lstrace-markers)
 

@@ -2,6 +2,7 @@
 
 #include "Markers.h"
 #include "versions/Holdings.h"
+#include "versions/LastingLoops.h"
 #include "versions/SwitchTable.h"
 
 #include "llvm/IR/InlineAsm.h"
@@ -16,6 +17,8 @@ using namespace llvm;
 namespace lstrace {
 
 using format::Switch;
+
+static constexpr StringLiteral KeepsCheckAttribute = "lstrace-keeps-check";
 
 static bool hasByValueArgument(const Function &F) {
   return any_of(F.args(),
@@ -37,6 +40,30 @@ static bool canBeCopied(const Function &F) {
   // A computed goto's table points into the original.
   return none_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)) &&
          none_of(instructions(F), definesLabel);
+}
+
+/// LLVM inlines the one call of a static function, but cannot tell that a copy
+/// stands for one. So that call is forced, if LLVM would have no objection.
+static bool inlinesItsOneCall(const Function &F) {
+  constexpr unsigned MaxInstructions = 3000;
+  constexpr uint64_t MaxLocalSize = 1024;
+  const auto *Call =
+      F.hasOneUse() ? dyn_cast<CallBase>(F.user_back()) : nullptr;
+  if (!Call || !F.hasLocalLinkage() || Call->isNoInline() ||
+      F.isPresplitCoroutine() || F.getInstructionCount() > MaxInstructions)
+    return false;
+  const Function &Caller = *Call->getFunction();
+  auto IsLarge = [&F](const Instruction &I) {
+    const auto *Local = dyn_cast<AllocaInst>(&I);
+    return Local &&
+           (!Local->isStaticAlloca() ||
+            *Local->getAllocationSize(F.getDataLayout()) > MaxLocalSize);
+  };
+  return AttributeFuncs::areInlineCompatible(Caller, F) &&
+         !Caller.hasOptNone() &&
+         Caller.getFnAttribute("target-features") ==
+             F.getFnAttribute("target-features") &&
+         none_of(instructions(F), IsLarge);
 }
 
 static Function *copyOf(Function &F) {
@@ -135,9 +162,13 @@ static void noteEntry(Instruction *Before, const SwitchTable &Table,
 static void checkAtEachMarker(Function &F, const SwitchTable &Table,
                               unsigned Index) {
   SmallVector<Instruction *> Recording;
-  for (Instruction &I : instructions(F))
+  for (Instruction &I : instructions(F)) {
     if ((Marker::of(I) || isHook(I)) && I.use_empty())
       Recording.push_back(&I);
+    // Else jump threading and tail duplication would copy it with a check.
+    if (definesLabel(I))
+      cast<CallBase>(I).setConvergent();
+  }
   IRBuilder<> Builder = atEntry(F);
   Value *IsOn = Builder.CreateIsNotNull(
       Table.field(Index, offsetof(Switch, IsOn)).load(Builder));
@@ -148,55 +179,75 @@ static void checkAtEachMarker(Function &F, const SwitchTable &Table,
   }
 }
 
+static void markLastingCalls(Function &F) {
+  for (BasicBlock *Block : blocksOfLastingLoops(F))
+    for (Instruction &I : *Block)
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Call->addFnAttr(Attribute::get(F.getContext(), KeepsCheckAttribute));
+}
+
 CodeVersions::CodeVersions(const Selection &Selected) {
   for (Function *F : Selected.Traced)
-    Functions.push_back({F, canBeCopied(*F) ? copyOf(*F) : nullptr,
-                         Selected.Annotated.contains(F)});
+    Functions.push_back(
+        {F, Selected.Annotated.contains(F), inlinesItsOneCall(*F)});
+  for (Versions &Each : Functions)
+    if (canBeCopied(*Each.Traced))
+      Each.Entry = copyOf(*Each.Traced);
+}
+
+/// Whether version 0 may inline it without its check.
+bool CodeVersions::Versions::wantsPlainCopy() const {
+  return !IsAlwaysChecked && !Entry->isInterposable() &&
+         !Entry->hasFnAttribute(Attribute::NoInline);
 }
 
 void CodeVersions::routeCalls() {
-  DenseMap<const Value *, Versions *> ByEntry;
+  DenseMap<const Function *, Versions *> ByEntry;
   for (Versions &Each : Functions)
     if (Each.Entry)
       ByEntry[Each.Entry] = &Each;
   auto ForEachCall = [&](Function *Caller, auto Visit) {
+    if (!Caller)
+      return;
     for (Instruction &I : instructions(Caller))
       if (auto *Call = dyn_cast<CallBase>(&I))
         if (Versions *Callee = ByEntry.lookup(Call->getCalledFunction()))
           Visit(*Call, *Callee);
   };
+  auto GoesToPlainCopy = [](const CallBase &Call, const Versions &Callee) {
+    return Callee.wantsPlainCopy() && !Call.hasFnAttr(KeepsCheckAttribute);
+  };
 
-  for (Versions &Caller : Functions) {
-    if (!Caller.Entry)
-      continue;
-    ForEachCall(Caller.Entry, [&](CallBase &, Versions &Callee) {
-      Function &Entry = *Callee.Entry;
-      if (Callee.IsAlwaysChecked || Entry.isInterposable() ||
-          Entry.hasFnAttribute(Attribute::NoInline))
+  for (Versions &Caller : Functions)
+    if (Caller.Entry)
+      markLastingCalls(*Caller.Entry);
+  for (Versions &Caller : Functions)
+    ForEachCall(Caller.Entry, [&](CallBase &Call, Versions &Callee) {
+      if (!GoesToPlainCopy(Call, Callee))
         return;
       if (!Caller.Relay)
         Caller.Relay = copyOf(*Caller.Entry);
       if (!Callee.Plain)
-        Callee.Plain = copyOf(Entry);
+        Callee.Plain = copyOf(*Callee.Entry);
     });
-  }
 
   for (Versions &Caller : Functions) {
     if (!Caller.Entry)
       continue;
     for (Function *Fast : {Caller.Entry, Caller.Plain})
-      if (Fast)
-        ForEachCall(Fast, [](CallBase &Call, Versions &Callee) {
-          if (Callee.Plain)
-            Call.setCalledFunction(Callee.Plain);
-        });
+      ForEachCall(Fast, [&](CallBase &Call, Versions &Callee) {
+        if (!GoesToPlainCopy(Call, Callee))
+          return;
+        Call.setCalledFunction(Callee.Plain);
+        if (Callee.InlinesItsOneCall)
+          Call.addFnAttr(Attribute::AlwaysInline);
+      });
     // Inlining here would only copy version 0 once more.
     for (Function *Slow : {Caller.Relay, Caller.Traced})
-      if (Slow)
-        ForEachCall(Slow, [](CallBase &Call, Versions &) {
-          if (!Call.hasFnAttr(Attribute::AlwaysInline))
-            Call.setIsNoInline();
-        });
+      ForEachCall(Slow, [](CallBase &Call, Versions &) {
+        if (!Call.hasFnAttr(Attribute::AlwaysInline))
+          Call.setIsNoInline();
+      });
   }
 }
 
@@ -213,7 +264,8 @@ void CodeVersions::install(Module &M) {
   routeCalls();
 
   for (auto [Index, Each] : enumerate(Functions)) {
-    auto [Traced, Entry, IsAlwaysChecked, Relay, Plain] = Each;
+    auto [Traced, IsAlwaysChecked, InlinesItsOneCall, Entry, Relay, Plain] =
+        Each;
     if (!Entry) {
       checkAtEachMarker(*Traced, Table, Index);
       continue;

@@ -27,12 +27,15 @@ public:
 private:
   struct Versions {
     llvm::Function *Traced;
-    /// Null if the function cannot be copied. Each marker then has a check.
-    llvm::Function *Entry;
     /// Each inlined copy keeps its check, even in a call that never ends.
     bool IsAlwaysChecked;
+    bool InlinesItsOneCall;
+    /// Null if the function cannot be copied. Each marker then has a check.
+    llvm::Function *Entry = nullptr;
     llvm::Function *Relay = nullptr;
     llvm::Function *Plain = nullptr;
+
+    bool wantsPlainCopy() const;
   };
 
   void routeCalls();

@@ -1,5 +1,5 @@
 #!/bin/bash
-# session.sh LSTRACE SERVER SCRIPT: runs SCRIPT beside a running server.c. It has
+# session.sh LSTRACE SERVER SCRIPT: runs SCRIPT once SERVER has answered. It has
 # `lstrace`, `serve N`, `stop` and $pid.
 set -eu
 tool=$1
