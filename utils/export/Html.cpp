@@ -124,7 +124,7 @@ private:
     Wording Words = {intern(printable(Stored.Path)), intern(Stored.shown())};
     if (Old && *Old != Stored.New)
       Words.Old = intern(*Old);
-    if (liesWithin(*Stored.Subject, parsePath(Stored.Path))) {
+    if (typeAt(*Stored.Subject, parsePath(Stored.Path))) {
       StringRef Name = Stored.Subject->Name;
       Words.Variable = intern(printable(Name));
       Words.Whole =
@@ -154,12 +154,12 @@ private:
     Wording Words = Next.isStore() ? wordStore(Next) : wordOther(Next);
     if (Events.isShown()) {
       if (!Start)
-        Start = Next.On->Now;
+        Start = Next.Time;
       bool IsInCall = Next.In && Calls[*Next.In].Serial == Next.In->Serial;
       writeRow(Json,
                {intern(kindOf(Next)), IsInCall ? rowOf(*Next.In) : None,
                 threadOf(*Next.On),
-                static_cast<int64_t>(std::max(Next.On->Now, *Start) - *Start),
+                static_cast<int64_t>(std::max(Next.Time, *Start) - *Start),
                 Next.Where ? fileOf(*Next.Where) : None,
                 Next.Where ? Next.Where->Line : 0, Words.Path, Words.New,
                 Words.Old, Words.Variable, Words.Whole, Words.Note});

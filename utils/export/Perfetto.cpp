@@ -63,7 +63,7 @@ private:
     Lane &On = laneOf(*Next.On);
     if (!Next.isArgument())
       beginPending(On);
-    On.Now = std::max(On.Now, Next.On->Now);
+    On.Now = std::max(On.Now, Next.Time);
     if (Next.Kind == EventKind::Forget) {
       if (hasSlice(On, *Next.In))
         endSlicesFrom(On, Calls[*Next.In].SliceIndex);

@@ -52,8 +52,11 @@ public:
     // Any other event of the call shows that untraced code has caught it.
     std::optional<Flight> Arrived = std::exchange(Flights[*Next.In], {});
     if (Next.Kind == EventKind::Throw)
-      Flights[*Next.In] = {
-          exceptionType(Next), Next.Where, Next.Time, {}, true};
+      Flights[*Next.In] = {exceptionType(Next),
+                           Next.Where,
+                           Next.IsTimed ? Next.Time : 0,
+                           {},
+                           true};
     else if (Next.Kind == EventKind::Unwind)
       unwind(Next, std::move(Arrived).value_or(Flight()));
     else if (Next.Kind == EventKind::Catch)
@@ -93,7 +96,7 @@ private:
                           {Landing.Unwound.rbegin(), Landing.Unwound.rend()}};
     ExceptionPair &Sum = Pairs.try_emplace(keyOf(Pair), Pair).first->second;
     ++Sum.Count;
-    if (Landing.ThrownAt && Next.Time >= Landing.ThrownAt) {
+    if (Landing.ThrownAt && Next.IsTimed && Next.Time >= Landing.ThrownAt) {
       Sum.Nanoseconds += Next.Time - Landing.ThrownAt;
       ++Sum.Timed;
     }

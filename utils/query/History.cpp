@@ -90,6 +90,8 @@ private:
       Old = Old ? partOf(*Old, Inner) : std::nullopt;
       if (!Part || (Next.Kind == EventKind::Change && Old == Part))
         return;
+      const Type *Layout = typeAt(*Stored.Subject, Wanted);
+      Narrowed.TypeName = Layout ? Layout->Name : "";
       Narrowed.Path = PathText;
       Narrowed.New = std::move(*Part);
       Narrowed.Text.reset();

@@ -1,5 +1,7 @@
 #include "query/Locals.h"
 
+#include "format/Records.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -104,7 +106,7 @@ void Locals::dropOutdated(const Variable &Subject, PathRef Steps,
 
 void Locals::assign(const Event &From, const Store &Stored) {
   Path Steps = parsePath(Stored.Path);
-  bool IsPlace = !liesWithin(*Stored.Subject, Steps);
+  bool IsPlace = !typeAt(*Stored.Subject, Steps);
   dropOutdated(*Stored.Subject, Steps, IsPlace);
   if (IsPlace) {
     if (size_t(std::ranges::count(Entries, nullptr, &Entry::Subject)) ==
@@ -136,9 +138,12 @@ void Locals::markStale() {
 std::optional<Value> Locals::before(const Store &Stored) const {
   std::optional<Value> Old = Stored.Old;
   auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
-  // Others can write behind a pointer without a trace in this call.
-  if (!Old && Found != Entries.end() && !Found->IsStale &&
-      !Stored.Subject->IsIndirect)
+  // Others can write behind a pointer, or far into a large object, with no
+  // event in this call. A VLA has no size.
+  uint64_t Size = Stored.Subject->Layout->Size;
+  bool IsWatched =
+      !Stored.Subject->IsIndirect && Size != 0 && Size <= format::MaxValueSize;
+  if (!Old && IsWatched && Found != Entries.end() && !Found->IsStale)
     Old = partOf(Found->Held, PathRef(parsePath(Stored.Path)).drop_front());
   return Old && Old->isKnown() ? Old : std::nullopt;
 }

@@ -91,15 +91,15 @@ std::optional<Member> findPart(const Type &Whole, const PathStep &Step) {
   return std::nullopt;
 }
 
-bool liesWithin(const Variable &Subject, PathRef Steps) {
+const Type *typeAt(const Variable &Subject, PathRef Steps) {
   const Type *Layout = Subject.Layout;
   for (const PathStep &Step : Steps.drop_front()) {
     std::optional<Member> Part = findPart(*Layout, Step);
     if (!Part)
-      return false;
+      return nullptr;
     Layout = Part->Layout;
   }
-  return true;
+  return Layout;
 }
 
 std::optional<Value> partOf(const Value &Whole, PathRef Steps) {

@@ -36,8 +36,8 @@ inline bool startsWith(PathRef Whole, PathRef Prefix) {
 const Type &unwrap(const Type &Layout);
 /// The member or element that a step leads to, within anonymous members too.
 std::optional<Member> findPart(const Type &Whole, const PathStep &Step);
-/// Whether the path stays within the variable, and follows no pointer.
-bool liesWithin(const Variable &Subject, PathRef Steps);
+/// Null unless the path stays within the variable, and follows no pointer.
+const Type *typeAt(const Variable &Subject, PathRef Steps);
 
 /// Nothing if that part is not known.
 std::optional<Value> partOf(const Value &Whole, PathRef Steps);

@@ -3,6 +3,7 @@
 #include "reader/Details.h"
 
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -33,13 +34,35 @@ std::optional<StrandReader::Item> StrandReader::next() {
   return Item{Next, Strand};
 }
 
+/// A small number in a union reads as a pointer too, and has to count.
+static bool holdsLikelyAddress(const Value &Held) {
+  constexpr uint64_t Lowest = uint64_t{1} << 32, Limit = uint64_t{1} << 47;
+  uint64_t Address;
+  if (Held.Is == Value::Form::Address)
+    return to_integer(Held.Text, Address) && Address >= Lowest &&
+           Address < Limit;
+  return any_of(Held.Parts, [](const Value::Part &Each) {
+    return holdsLikelyAddress(Each.Held);
+  });
+}
+
 static hash_code hashOf(const Value &Held) {
   if (Held.Is == Value::Form::Address)
     return hash_value(Held.Is);
   hash_code Hash = hash_combine(Held.Is, Held.IsCut, Held.Text);
+  // The other members of a union would show the address as a number or text.
+  bool OverlaysAddress = any_of(Held.Parts, [](const Value::Part &Each) {
+    return Each.Held.IsOverlaid && holdsLikelyAddress(Each.Held);
+  });
   for (const Value::Part &Each : Held.Parts)
-    Hash = hash_combine(Hash, Each.Name, hashOf(Each.Held));
+    if (!OverlaysAddress || !Each.Held.IsOverlaid)
+      Hash = hash_combine(Hash, Each.Name, hashOf(Each.Held));
   return Hash;
+}
+
+static hash_code hashOf(const Value &Held, StringRef TypeName) {
+  return TypeName.ends_with("intptr_t") ? hash_value(Held.Text == "0")
+                                        : hashOf(Held);
 }
 
 static hash_code hashOfDetails(const Event &Happened) {
@@ -47,12 +70,13 @@ static hash_code hashOfDetails(const Event &Happened) {
   case EventKind::Store:
   case EventKind::Change: {
     Store Stored = decodeStore(Happened);
-    return hash_combine(Stored.Path, hashOf(Stored.shown()));
+    return hash_combine(Stored.Path, hashOf(Stored.shown(), Stored.TypeName));
   }
   case EventKind::Alias:
     return hash_combine(Happened.Where->Subject->Name, aliasTarget(Happened));
   case EventKind::Return:
-    return hashOf(decodeResult(Happened).value_or(Value()));
+    return hashOf(decodeResult(Happened).value_or(Value()),
+                  Happened.Where->Layout->Name);
   case EventKind::Throw:
   case EventKind::Catch:
     return hash_value(exceptionType(Happened));

@@ -11,15 +11,23 @@ namespace lstrace {
 using format::Token;
 
 Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
-  return Out.emplace_back(
-      Event{.Kind = Kind, .On = &On, .In = In, .Where = Where});
+  // Filled in place: copying a temporary took a third of the reader's time.
+  Event &New = Out.emplace_back();
+  New.Kind = Kind;
+  New.On = &On;
+  New.Time = Now;
+  New.In = In;
+  New.Where = Where;
+  return New;
 }
 
-void CallStack::apply(const Record &Next, Token Token, uint64_t Time,
+void CallStack::apply(const Record &Next, Token Token,
                       ArrayRef<Capture> Captures) {
   size_t LostCaptures = Next.Layout->CaptureCount - Captures.size();
   const Capture *NextCapture = Captures.data();
-  for (const Step &Each : Next.Layout->Steps) {
+  for (ArrayRef Steps = Next.Layout->Steps; !Steps.empty();) {
+    const Step &Each = Steps.front();
+    Steps = Steps.drop_front(1 + Each.StoresAfter);
     const Capture *Captured = nullptr;
     if (Each.IsCaptured && LostCaptures)
       --LostCaptures;
@@ -47,12 +55,16 @@ void CallStack::apply(const Record &Next, Token Token, uint64_t Time,
       }
       [[fallthrough]];
     default:
-      In = &callOf(Each);
+      In = innermost();
+      if (!In || In->Callee != Each.Where->Owner ||
+          In->IsLinked != Each.IsLinked) [[unlikely]]
+        In = &restateLost(Each);
     }
 
-    In->LastSite = Each.Where;
+    In->LastSite = (&Each)[Each.StoresAfter].Where;
     Event &New = emit(Kind, In, Each.Where);
-    New.Time = Time;
+    New.IsTimed = Next.hasTicks();
+    New.StoresAfter = Each.StoresAfter;
     New.Source = &Each;
     New.Record = Next.Bytes.data();
     New.Captured = Captured;
@@ -61,27 +73,23 @@ void CallStack::apply(const Record &Next, Token Token, uint64_t Time,
   }
 }
 
-void CallStack::mark(uint64_t Time, const Capture *Label) {
+void CallStack::mark(const Capture *Label) {
   Call *In = innermost();
   Event &New = emit(EventKind::Mark, In, In ? In->LastSite : nullptr);
-  New.Time = Time;
+  New.IsTimed = true;
   New.Captured = Label;
 }
 
 void CallStack::gap(GapCause Cause) {
   emit(EventKind::Gap, innermost(), nullptr).Cause = Cause;
+  Process.HasLostEvents = true;
 }
 
-/// The innermost call; or, if the event is not of that one, a call whose entry
-/// was lost.
-Call &CallStack::callOf(const Step &Next) {
-  Call *Top = innermost();
-  const Function &Owner = *Next.Where->Owner;
-  if (Top && Top->Callee == &Owner && Top->IsLinked == Next.IsLinked) [[likely]]
-    return *Top;
-  Call &Lost = Calls.create(Owner);
+/// For an event that is not of the innermost call: its call's entry was lost.
+Call &CallStack::restateLost(const Step &Next) {
+  Call &Lost = Calls.create(*Next.Where->Owner);
   Lost.IsLinked = Next.IsLinked;
-  Token Running = Top ? 0 : Unnamed;
+  Token Running = innermost() ? 0 : Unnamed;
   push(Lost, Next.IsLinked ? Running : 0, Next.IsLinked ? 0 : Running);
   emitRestated(Lost, /*IsRepeat=*/false);
   return Lost;
@@ -105,9 +113,11 @@ Call &CallStack::resume(const Step &Next, const Record &From, Token Token) {
   adoptCaller(CallerToken);
   Hop Arriving = Hop::of(Next, From.Bytes.data());
   Call *Known = Calls.findInstance(Arriving.Instance);
+  if (Known && Known->Callee != Next.Where->Owner)
+    Known = nullptr;
   bool IsWhole = Arriving.continues(Known);
-  // What a coroutine did before a fork is in the parent's trace.
-  if (!IsWhole && (Known || !Process.File.header().ForkedFrom))
+  // An earlier gap or a fork accounts for a coroutine that has not been seen.
+  if (!IsWhole && (Known || !Process.HasLostEvents))
     emit(EventKind::Gap, nullptr, nullptr).Cause = GapCause::MissingHop;
 
   Call &Coroutine = findCoroutine(Next, Arriving);
@@ -138,7 +148,7 @@ Call *CallStack::adoptCaller(Token CallerToken) {
     continueIn(CallerToken);
     return innermost();
   }
-  if (Top && Top->IsLinked && !Top->Token)
+  if (Top && Top->IsLinked && !Top->Token && !Calls.findToken(CallerToken))
     Calls.setToken(*Top, CallerToken);
   return Top;
 }
@@ -151,8 +161,9 @@ void CallStack::push(Call &Running, Token Token, format::Token CallerToken) {
 }
 
 void CallStack::pop(Call &Left) {
-  Current = Left.Parent;
-  if (!innermost())
+  if (Call *Above = ifRunning(Left.Parent))
+    Current = CallRef(Above);
+  else
     continueIn(Left.CallerToken);
 }
 
@@ -193,12 +204,15 @@ void CallStack::switchTo(Token Target) {
   continueIn(Target);
 }
 
-void CallStack::land(Token Target, uint64_t Time) {
+void CallStack::land(Token Target) {
   const Call *Landing = Calls.findToken(Target);
   // A target whose entry was lost lies beneath all the calls that are known.
   if (isOnStack(Landing) || (!Landing && !Process.HasFibers)) {
     for (Call *Top = innermost(); Top && Top != Landing; Top = innermost()) {
-      emit(EventKind::Unwind, Top, Top->LastSite).Time = Time;
+      // Its token is not known, so this may be the target.
+      if (!Landing && Target && Top->IsLinked && !Top->Token)
+        return forgetAbove(Target);
+      emit(EventKind::Unwind, Top, Top->LastSite).IsTimed = true;
       Calls.close(*Top);
       Current = Top->Parent;
     }
@@ -206,9 +220,9 @@ void CallStack::land(Token Target, uint64_t Time) {
   continueIn(Target);
 }
 
-void CallStack::endThread(uint64_t Time) {
+void CallStack::endThread() {
   Unreached.clear();
-  land(0, Time);
+  land(0);
 }
 
 void CallStack::forgetAbove(Token Target) {

@@ -19,6 +19,8 @@ struct ProcessState {
   CallTable Calls;
   HopOrder Hops;
   bool HasFibers = false;
+  /// The events before a fork count: they are in the parent's trace.
+  bool HasLostEvents = File.header().ForkedFrom != 0;
 };
 
 /// Each method appends the events that it makes to `Out`. The section "Calls"
@@ -28,15 +30,15 @@ public:
   CallStack(ProcessState &Process, const Thread &On, std::vector<Event> &Out)
       : Process(Process), Calls(Process.Calls), On(On), Out(Out) {}
 
-  /// `Token` is the record's position, and `Time` is 0 if it has none.
-  void apply(const Record &Next, format::Token Token, uint64_t Time,
+  /// `Token` is the record's position.
+  void apply(const Record &Next, format::Token Token,
              llvm::ArrayRef<Capture> Captures);
-  void mark(uint64_t Time, const Capture *Label);
+  void mark(const Capture *Label);
   void gap(GapCause Cause);
 
   void switchTo(format::Token Target);
-  void land(format::Token Target, uint64_t Time);
-  void endThread(uint64_t Time);
+  void land(format::Token Target);
+  void endThread();
   /// The calls above `Target` are over, and the trace does not say how.
   void forgetAbove(format::Token Target);
   /// After a gap or a fork: the open calls are those that this chunk restates.
@@ -44,9 +46,12 @@ public:
 
   Call *innermost() const { return ifRunning(Current); }
 
+  /// The thread's last known time, in nanoseconds.
+  uint64_t Now = 0;
+
 private:
   Event &emit(EventKind Kind, Call *In, const Site *Where);
-  Call &callOf(const Step &Next);
+  Call &restateLost(const Step &Next);
   Call &enter(const Step &Next, const Record &From, format::Token Token);
   Call &resume(const Step &Next, const Record &From, format::Token Token);
   Call &findCoroutine(const Step &Next, Hop Arriving);

@@ -61,10 +61,15 @@ public:
   }
 
   void setToken(Call &Running, format::Token Token) {
-    if (Running.Token)
-      ByToken.erase(keyOf(Running.Token));
-    Running.Token =
-        Token && ByToken.try_emplace(keyOf(Token), &Running).second ? Token : 0;
+    if (Running.Token) {
+      Call **Link = &ByToken[bucketOf(Running.Token)];
+      while (*Link != &Running)
+        Link = &(*Link)->NextInBucket;
+      *Link = Running.NextInBucket;
+    }
+    Running.Token = Token;
+    if (Token)
+      Running.NextInBucket = std::exchange(ByToken[bucketOf(Token)], &Running);
   }
 
   void setInstance(Call &Coroutine, uint64_t Instance) {
@@ -87,19 +92,28 @@ public:
   }
 
   Call *findToken(format::Token Token) const {
-    return ByToken.lookup(keyOf(Token));
+    Call *Found = ByToken[bucketOf(Token)];
+    while (Found && Found->Token != Token)
+      Found = Found->NextInBucket;
+    return Found;
   }
   Call *findInstance(uint64_t Instance) const {
     return ByInstance.lookup(keyOf(Instance));
   }
 
 private:
+  static constexpr size_t Buckets = 4093;
+  static size_t bucketOf(format::Token Token) { return Token % Buckets; }
+
   /// A damaged file could hold the keys that DenseMap keeps for itself.
   static uint64_t keyOf(uint64_t Id) { return std::min(Id, UINT64_MAX - 2); }
 
   CallPool &Pool;
   uint64_t Count = 0;
-  llvm::DenseMap<uint64_t, Call *> ByToken, ByInstance;
+  /// Most calls go in and out, and few are looked up. The newest is first in
+  /// its bucket, so both are a few moves.
+  std::array<Call *, Buckets> ByToken = {};
+  llvm::DenseMap<uint64_t, Call *> ByInstance;
 };
 
 /// The call, if events can still belong to it.

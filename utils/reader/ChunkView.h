@@ -52,6 +52,10 @@ struct RestatedEntry {
 std::vector<RestatedEntry> readRestatedEntries(llvm::ArrayRef<uint8_t> Bytes,
                                                const TraceFile &File);
 
+/// When the chunk begins. The record that found the one before it full may
+/// have read the clock first.
+uint64_t firstTicksOf(const ChunkEntry &Chunk, const TraceFile &File);
+
 /// A chunk's two parts. Both are cut to the bytes that could be read.
 struct ChunkView {
   ChunkView(const format::ChunkHeader &Header, llvm::ArrayRef<uint8_t> Bytes) {

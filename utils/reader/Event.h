@@ -19,8 +19,7 @@ struct Thread {
   uint32_t Id;
   /// Dense, and unique among the traces that are read together.
   uint32_t Index;
-  /// The last time that is known, in nanoseconds.
-  uint64_t Now = 0;
+
   /// It stands in for the threads that a loss cannot be placed in.
   bool IsWholeProcess = false;
 };
@@ -58,6 +57,7 @@ struct Call {
   /// 0 where there is none, or it is not known.
   format::Token Token = 0;
   format::Token CallerToken = 0;
+  Call *NextInBucket = nullptr;
   bool IsLinked = false;
   bool IsClosed = false;
 
@@ -108,17 +108,21 @@ enum class EventKind : uint8_t {
 llvm::StringRef nameOf(EventKind Kind);
 
 struct Event {
-  EventKind Kind;
+  EventKind Kind = EventKind::Gap;
   bool IsRestated = false;
   /// For an Enter: the call has had one already, before a gap.
   bool IsRepeat = false;
+  /// The clock was read for this event.
+  bool IsTimed = false;
   GapCause Cause = GapCause::Damaged;
+  /// The reader's own: it turns into each of this many stores in turn.
+  uint16_t StoresAfter = 0;
   const Thread *On = nullptr;
   /// For a gap or a mark, the innermost open call, or null.
   const Call *In = nullptr;
   /// Null for a gap, and for a mark that is outside all calls.
   const Site *Where = nullptr;
-  /// Nanoseconds, or 0 if the clock was not read.
+  /// The thread's last known time, in nanoseconds.
   uint64_t Time = 0;
 
   /// Null if the reader inferred the event.

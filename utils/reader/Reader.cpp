@@ -51,7 +51,7 @@ public:
   const std::deque<ThreadReplay> &replays() const { return Replays; }
 
 private:
-  static constexpr uint64_t BatchesPerReport = 1 << 16;
+  static constexpr uint64_t BatchesPerReport = 1 << 14;
   using Waiters = std::multimap<uint64_t, ThreadReplay *>;
 
   void schedule(const ThreadReplay &Replay) {
@@ -93,13 +93,19 @@ private:
   /// Losses that belong to no thread go last, under the process's own id.
   void reportLosses() {
     Input.OnProgress(1);
+    uint64_t End = 0;
+    for (const ThreadReplay &Replay : Replays)
+      End = std::max(End, Replay.now());
     while (Owners.size() < Processes.size()) {
       const TraceFile &File = Processes[Owners.size()].File;
       uint32_t Id = File.header().Process;
       auto Index = static_cast<uint32_t>(Replays.size() + Owners.size());
-      const Thread &Owner = Owners.emplace_back(Thread{Id, Id, Index, 0, true});
+      const Thread &Owner = Owners.emplace_back(Thread{Id, Id, Index, true});
       for (GapCause Cause : File.losses())
-        Out.push_back({.Kind = EventKind::Gap, .Cause = Cause, .On = &Owner});
+        Out.push_back({.Kind = EventKind::Gap,
+                       .Cause = Cause,
+                       .On = &Owner,
+                       .Time = End});
     }
   }
 
@@ -142,11 +148,12 @@ Reader::Reader(const Traces &Input)
 
 Reader::~Reader() = default;
 
-bool Reader::refill() {
+const Event *Reader::refill() {
   Batch.clear();
-  Position = 0;
   Threads->produce();
-  return !Batch.empty();
+  Current = Batch.empty() ? &Idle : &Batch.front();
+  Last = Batch.empty() ? &Idle : &Batch.back();
+  return Batch.empty() ? nullptr : Current;
 }
 
 std::vector<Reader::ThreadState> Reader::threads() const {

@@ -25,9 +25,13 @@ public:
 
   /// Null at the end. An event, and what it refers to, lasts until the next.
   const Event *next() {
-    if (Position == Batch.size() && !refill())
-      return nullptr;
-    return &Batch[Position++];
+    if (Current->StoresAfter == 0)
+      return Current == Last ? refill() : ++Current;
+    --Current->StoresAfter;
+    Current->Kind = EventKind::Store;
+    Current->Where = (++Current->Source)->Where;
+    Current->Captured = nullptr;
+    return Current;
   }
 
   struct ThreadState {
@@ -40,10 +44,12 @@ public:
 
 private:
   class Merger;
-  bool refill();
+  const Event *refill();
 
   std::vector<Event> Batch;
-  size_t Position = 0;
+  /// Stands in for the events of an empty batch.
+  Event Idle;
+  Event *Current = &Idle, *Last = &Idle;
   std::unique_ptr<Merger> Threads;
 };
 

@@ -42,6 +42,18 @@ bool fitsRecord(const format::Field &Field, uint32_t RecordSize) {
          Field.Value + Width <= RecordSize;
 }
 
+void countStoresAfter(MutableArrayRef<Step> Steps) {
+  for (size_t Index = Steps.size(); Index-- > 1;) {
+    Step &First = Steps[Index - 1];
+    const Step &Next = Steps[Index];
+    if ((First.opens() || First.Where->Kind == SiteKind::Store) &&
+        Next.Where->Kind == SiteKind::Store && !Next.IsCaptured &&
+        Next.Where->Owner == First.Where->Owner &&
+        Next.IsLinked == First.IsLinked && Next.StoresAfter < UINT16_MAX)
+      First.StoresAfter = Next.StoresAfter + 1;
+  }
+}
+
 /// Fills a Table from its raw form, and checks each index, offset and size.
 class TableLinker {
 public:
@@ -162,6 +174,7 @@ private:
         addStep(New, {Where, (Each.Flags & format::EventIsLinked) != 0,
                       (Each.Flags & format::EventIsCaptured) != 0,
                       std::move(Each.Fields)});
+    countStoresAfter(New.Steps);
   }
 
   void addStep(Run &To, Step Unchecked) {

@@ -92,6 +92,9 @@ struct Step {
   bool IsLinked;
   bool IsCaptured;
   std::vector<format::Field> Fields;
+  /// How many uncaptured stores of the same call come next. Most events are
+  /// such, and they need no replay.
+  uint16_t StoresAfter = 0;
 
   /// Whether a stretch of a call begins here.
   bool opens() const {

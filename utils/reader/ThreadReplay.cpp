@@ -7,6 +7,8 @@ namespace lstrace {
 using format::Builtin;
 using Progress = ThreadReplay::Progress;
 
+static constexpr size_t BatchSize = 64;
+
 /// The size of a builtin record that starts with a Moment, or else 0.
 static size_t momentSize(Builtin Kind) {
   switch (Kind) {
@@ -28,15 +30,19 @@ static size_t momentSize(Builtin Kind) {
 ThreadReplay::ThreadReplay(ProcessState &Process, ArrayRef<ChunkEntry> Chunks,
                            uint32_t Index, std::vector<Event> &Out)
     : Process(Process), File(Process.File),
-      Identity{File.header().Process, Chunks.front().Header.Thread, Index,
-               File.timeAt(Chunks.front().Header.Ticks)},
+      Identity{File.header().Process, Chunks.front().Header.Thread, Index},
       OwnId(Identity.Id), Out(Out), Stack(Process, Identity, Out),
-      ChunksLeft(Chunks) {}
+      ChunksLeft(Chunks) {
+  lookAtNextChunk();
+}
 
 Progress ThreadReplay::advance(uint64_t TimeLimit) {
   Progress Made = Progress::Advanced;
-  while (Made == Progress::Advanced && Out.empty()) {
+  while (Made == Progress::Advanced && Out.size() < BatchSize) {
     Record Next = Record::at(Rest, File);
+    // Only a plain run leaves alone all that the earlier events refer to.
+    if (!Out.empty() && (!Next.Layout || Next.Layout->Hop))
+      break;
     if (Next.Layout) [[likely]]
       Made = replayRun(Next, TimeLimit);
     else if (!Next.Bytes.empty())
@@ -49,12 +55,18 @@ Progress ThreadReplay::advance(uint64_t TimeLimit) {
   return Made;
 }
 
+void ThreadReplay::lookAtNextChunk() {
+  if (!ChunksLeft.empty())
+    Stack.Now = File.timeAt(firstTicksOf(ChunksLeft.front(), File));
+}
+
 Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
   if (const format::ChunkHeader *Ended = std::exchange(Chunk, nullptr)) {
     if (Bytes.size() < Ended->Used)
       gap(Bytes.empty() ? GapCause::Overwritten : GapCause::Cut);
     else if (Ended->LostAfter != format::Loss::None)
       gap(causeOf(Ended->LostAfter));
+    lookAtNextChunk();
     return Progress::Advanced;
   }
   if (ChunksLeft.empty()) {
@@ -64,7 +76,7 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
   }
 
   const format::ChunkHeader &Next = ChunksLeft.front().Header;
-  if (!reaches(Next.Ticks, TimeLimit))
+  if (now() > TimeLimit)
     return Progress::Early;
   // A gap goes out alone, while the calls that it interrupts are as they were.
   if (Next.Index != std::exchange(NextIndex, Next.Index))
@@ -97,8 +109,7 @@ Progress ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
     }
   }
   format::Token Position = Chunk->Base + (Rest.data() - Bytes.data());
-  Stack.apply(Next, Position, Next.hasTicks() ? now() : 0,
-              Captures.take(Next.Layout->CaptureCount));
+  Stack.apply(Next, Position, Captures.take(Next.Layout->CaptureCount));
   OpenGap.reset();
   consume(Next);
   return Progress::Advanced;
@@ -130,11 +141,11 @@ void ThreadReplay::replayMoment(const Record &Next) {
   case Builtin::Switch:
     return Stack.switchTo(Target());
   case Builtin::Land:
-    return Stack.land(Target(), now());
+    return Stack.land(Target());
   case Builtin::Vfork:
     return returnFromVfork(loadUnaligned<format::VforkReturn>(Fields));
   case Builtin::ThreadEnd:
-    return Stack.endThread(now());
+    return Stack.endThread();
   case Builtin::Pause:
     return gap(GapCause::Paused);
   case Builtin::Unpause:
@@ -143,7 +154,7 @@ void ThreadReplay::replayMoment(const Record &Next) {
   default:
     ArrayRef<Capture> Label = Captures.take(1);
     OpenGap.reset();
-    return Stack.mark(now(), Label.empty() ? nullptr : &Label.front());
+    return Stack.mark(Label.empty() ? nullptr : &Label.front());
   }
 }
 
@@ -155,8 +166,8 @@ void ThreadReplay::returnFromVfork(const format::VforkReturn &Return) {
 }
 
 bool ThreadReplay::reaches(uint64_t Ticks, uint64_t TimeLimit) {
-  Identity.Now = File.timeAt(Ticks);
-  return Identity.Now <= TimeLimit;
+  Stack.Now = File.timeAt(Ticks);
+  return Stack.Now <= TimeLimit;
 }
 
 void ThreadReplay::loseRestOfChunk() {

@@ -20,7 +20,7 @@ public:
     Finished,
   };
 
-  /// Replays records until one has made events.
+  /// Replays records until some have made events.
   Progress advance(uint64_t TimeLimit);
   /// Lets the next record go ahead of the stretch that it waits for.
   void stopWaiting() { MayWait = false; }
@@ -28,11 +28,12 @@ public:
   const Thread &thread() const { return Identity; }
   const ProcessState &process() const { return Process; }
   const Call *innermost() const { return Stack.innermost(); }
-  uint64_t now() const { return Identity.Now; }
+  uint64_t now() const { return Stack.Now; }
   uint64_t awaited() const { return Awaited; }
   uint64_t bytesRead() const { return BytesRead; }
 
 private:
+  void lookAtNextChunk();
   Progress nextChunk(uint64_t TimeLimit);
   Progress replayRun(const Record &Next, uint64_t TimeLimit);
   Progress replayBuiltin(const Record &Next, uint64_t TimeLimit);

@@ -20,7 +20,8 @@ using format::BlockKind;
 using format::ChunkHeader;
 
 static bool mayBeRunning(uint32_t Process) {
-  return kill(static_cast<pid_t>(Process), 0) == 0 || errno == EPERM;
+  auto Id = static_cast<pid_t>(Process);
+  return Id > 0 && (kill(Id, 0) == 0 || errno == EPERM);
 }
 
 Expected<std::unique_ptr<TraceFile>> TraceFile::open(StringRef Path) {
@@ -34,7 +35,7 @@ Expected<std::unique_ptr<TraceFile>> TraceFile::open(StringRef Path) {
     return createFileError(Path, std::move(Failure));
   File->scanBlocks();
   File->groupChunks();
-  if (mayBeRunning(File->Header.Process))
+  if (File->IsLive)
     File->copyMappedChunks();
   File->findLosses();
   return File;
@@ -76,6 +77,7 @@ Error TraceFile::readHeader() {
       Header.Clock > format::Clock::Coarse)
     return createStringError("the trace's header is damaged");
   IsCut = Size < Header.End;
+  IsLive = mayBeRunning(Header.Process);
   return Error::success();
 }
 
@@ -109,7 +111,7 @@ uint64_t TraceFile::skipZeros(uint64_t Offset) {
     return Data < 0 ? Size : alignDown(Data, BlockAlignment);
   }
   // A running process may have begun a block here since the last look.
-  IsDamaged |= Zeros < Bytes.size() && !mayBeRunning(Header.Process);
+  IsDamaged |= Zeros < Bytes.size() && !IsLive;
   return Offset + BlockAlignment;
 }
 
@@ -175,8 +177,7 @@ void TraceFile::groupChunks() {
   };
   // Of a chunk and its spilled copy, the chunk counts. A running process has
   // reused the chunk by now, though, and has finished the copy.
-  BlockKind Preferred =
-      mayBeRunning(Header.Process) ? BlockKind::Spilled : BlockKind::Chunk;
+  BlockKind Preferred = IsLive ? BlockKind::Spilled : BlockKind::Chunk;
   sort(Chunks, [&](const ChunkEntry &A, const ChunkEntry &B) {
     return std::pair(Place(A), A.Header.Block.Kind != Preferred) <
            std::pair(Place(B), B.Header.Block.Kind != Preferred);
@@ -211,13 +212,13 @@ void TraceFile::copyMappedChunks() {
   }
 }
 
-void TraceFile::read(const ChunkEntry &Chunk,
-                     std::vector<uint8_t> &Bytes) const {
+void TraceFile::read(const ChunkEntry &Chunk, std::vector<uint8_t> &Bytes,
+                     size_t Limit) const {
   if (!Chunk.Copy.empty()) {
-    Bytes = Chunk.Copy;
+    Bytes = ArrayRef(Chunk.Copy).take_front(Limit);
     return;
   }
-  Bytes.resize(Chunk.Header.Used);
+  Bytes.resize(std::min<size_t>(Chunk.Header.Used, Limit));
   Bytes.resize(readAt(Chunk.Offset, Bytes.data(), Bytes.size()));
   format::Token Base = 0;
   readAt(Chunk.Offset + offsetof(ChunkHeader, Base), &Base, sizeof Base);

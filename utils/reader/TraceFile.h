@@ -38,7 +38,8 @@ public:
   llvm::ArrayRef<llvm::ArrayRef<ChunkEntry>> threads() const { return Threads; }
   /// Reads the chunk up to `Used`. It is shorter if the file is cut, and empty
   /// if the chunk has been reused since the file was opened.
-  void read(const ChunkEntry &Chunk, std::vector<uint8_t> &Bytes) const;
+  void read(const ChunkEntry &Chunk, std::vector<uint8_t> &Bytes,
+            size_t Limit = format::MaxChunkSize) const;
 
   /// The losses that cannot be placed in a thread.
   llvm::ArrayRef<GapCause> losses() const { return Losses; }
@@ -77,6 +78,7 @@ private:
   std::vector<ChunkEntry> Chunks;
   std::vector<llvm::ArrayRef<ChunkEntry>> Threads;
   std::vector<GapCause> Losses;
+  bool IsLive = false;
   bool IsCut = false;
   bool IsDamaged = false;
 };

@@ -45,6 +45,8 @@ struct Value {
   Form Is = Form::Unknown;
   /// There is more of it than was copied.
   bool IsCut = false;
+  /// It is a member of a union.
+  bool IsOverlaid = false;
   /// An enumerator's number.
   int64_t Code = 0;
   std::string Text;

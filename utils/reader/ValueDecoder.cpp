@@ -98,10 +98,13 @@ void ValueDecoder::addMembers(Value &Record, const Type &Layout, Memory From) {
       return;
     }
     --PartsLeft;
+    size_t Before = Record.Parts.size();
     if (!Each.Name.empty())
       Record.Parts.push_back({Each.Name, 0, decode(Each, From)});
     else if (Each.Layout->isRecord())
       addMembers(Record, *Each.Layout, From.from(Each.BitOffset / 8));
+    for (Value::Part &Added : drop_begin(Record.Parts, Before))
+      Added.Held.IsOverlaid |= Layout.Kind == TypeKind::Union;
   }
 }
 

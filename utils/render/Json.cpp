@@ -151,7 +151,7 @@ void writeCommonFields(json::OStream &Json, const Event &Shown) {
     if (Shown.In->HasInstance)
       Json.attribute("instance", Shown.In->Instance);
   }
-  if (Shown.Time)
+  if (Shown.IsTimed)
     Json.attribute("time", Shown.Time);
   if (Shown.IsRestated)
     Json.attribute("restated", true);

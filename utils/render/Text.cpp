@@ -131,14 +131,36 @@ std::string TextStyle::value(const Value &Shown) const {
   return paint(Ink::Value, Out);
 }
 
+/// Leaves out the members that both records hold alike.
+static void dropEqualMembers(Value &Old, Value &New) {
+  if (Old.Is != Form::Record || New.Is != Form::Record ||
+      !std::ranges::equal(Old.Parts, New.Parts, {}, &Value::Part::Name,
+                          &Value::Part::Name))
+    return;
+  for (size_t Index = New.Parts.size(); Index--;) {
+    if (Old.Parts[Index] != New.Parts[Index]) {
+      dropEqualMembers(Old.Parts[Index].Held, New.Parts[Index].Held);
+      continue;
+    }
+    for (Value *Each : {&Old, &New}) {
+      Each->Parts.erase(Each->Parts.begin() + Index);
+      Each->IsCut = true;
+    }
+  }
+}
+
 std::string TextStyle::assignment(StringRef Path,
                                   const std::optional<Value> &Old,
                                   const Value &New) const {
   std::string Name = paint(Ink::Variable, printable(Path));
   if (!Old || *Old == New)
     return Name + " = " + value(New);
-  return Name + ' ' + paint(Ink::Faint, TextStyle{false, IsFull}.value(*Old)) +
-         " -> " + value(New);
+  Value Before = *Old, After = New;
+  if (!IsFull)
+    dropEqualMembers(Before, After);
+  return Name + ' ' +
+         paint(Ink::Faint, TextStyle{false, IsFull}.value(Before)) + " -> " +
+         value(After);
 }
 
 std::string TextStyle::signature(const Frame &Called) const {

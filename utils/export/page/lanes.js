@@ -141,11 +141,11 @@ class LanesView {
     const drawn = new Map();
     for (const stretch of this.stretches) {
       const { call, first, last } = stretch;
-      const [left, right] = [Math.max(xOf(first), LanesView.LABEL_WIDTH), xOf(last, 1)];
+      const [left, right] = [Math.max(xOf(first, 0.5), LanesView.LABEL_WIDTH), xOf(last, 0.5)];
       const top = this.topOf(stretch);
       const isCurrent = call === this.current.call;
       if (right < left || left > rightEdge || (right < (drawn.get(top) ?? 0) && !isCurrent)) continue;
-      const width = Math.max(Math.min(right, rightEdge) - left - 1, 1.5);
+      const width = Math.max(Math.min(right, rightEdge) - left, 1.5);
       drawn.set(top, left + width + 1);
       const hue = [...call.name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 0);
       pen.fillStyle = `hsl(${hue} 65% ${isCurrent ? 66 : 82}%)`;
@@ -162,15 +162,16 @@ class LanesView {
    * @param {[Stretch, Stretch]} hop
    */
   drawHop(pen, xOf, [from, to]) {
-    const [fromX, toX] = [xOf(from.last, 1) - 1, xOf(to.first)];
+    const [fromX, toX] = [xOf(from.last, 0.5), xOf(to.first, 0.5)];
     const [fromY, toY] = [from, to].map((stretch) => this.topOf(stretch) + LanesView.LEVEL_HEIGHT / 2);
-    const sag = fromY === toY ? Math.min(18, toX - fromX) : 0;
+    const reach = fromY === toY ? Math.min(24, (toX - fromX) / 3) : 16;
+    const sag = fromY === toY && reach > 8 ? 20 : 0;
     const isCurrent = from.call === this.current.call;
     pen.strokeStyle = pen.fillStyle = themeColor(isCurrent ? "keyword" : "faint");
     pen.lineWidth = isCurrent ? 1.5 : 0.75;
     pen.beginPath();
     pen.moveTo(fromX, fromY);
-    pen.bezierCurveTo(fromX + 18, fromY + sag, toX - 22, toY + sag, toX - 4, toY);
+    pen.bezierCurveTo(fromX + reach, fromY + sag, toX - reach - 4, toY + sag, toX - 4, toY);
     pen.stroke();
     pen.beginPath();
     pen.moveTo(toX + 1, toY);
