@@ -1,4 +1,5 @@
 add_custom_target(lstrace-unit-tests)
+add_subdirectory(fuzz)
 add_subdirectory(unit)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

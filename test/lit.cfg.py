@@ -16,7 +16,7 @@ lit_config.load_config(config, f"{lit_config.params['build']}/test/lit.site.cfg.
 config.name = "lstrace"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "support"]
+config.excludes = ["Inputs", "fuzz", "support"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = f"{config.prefix}/test"
 config.available_features.add(f"llvm-{config.llvm_major}")
