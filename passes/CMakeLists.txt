@@ -49,6 +49,7 @@ target_link_libraries(lstrace-transform PUBLIC lstrace-markers lstrace-metadata 
 add_library(lstrace-lowering STATIC
   lowering/CallLinking.cpp
   lowering/InlineAppend.cpp
+  lowering/InlinePolicy.cpp
   lowering/MarkerLowering.cpp
   lowering/Runs.cpp)
 target_link_libraries(lstrace-lowering PUBLIC lstrace-markers)

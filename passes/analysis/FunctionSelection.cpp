@@ -132,6 +132,16 @@ private:
     return Says == RuleList::Verdict::Select ? Choice::Listed : Choice::None;
   }
 
+  /// In an amalgamation or a generated parser, the code is in the main file
+  /// whatever `#line` says. Clang has no checksum for a file that it did not
+  /// read.
+  bool isFromLineDirective(const DIFile &File) const {
+    if (!M.debug_compile_units().empty() &&
+        (*M.debug_compile_units_begin())->getFile()->getChecksum())
+      return !File.getChecksum();
+    return !sys::fs::exists(absolutePath(File));
+  }
+
   Choice chooseByFile(const DIFile *File) {
     auto [Entry, IsNew] = FileChoices.try_emplace(File);
     if (!IsNew)
@@ -140,14 +150,17 @@ private:
     std::string Given = File ? File->getFilename().str() : Main;
     std::string Absolute = File ? absolutePath(*File) : Main;
     std::string Real = canonical(Absolute);
-    std::string Short = sys::path::remove_leading_dotslash(Given).str();
+    SmallVector<std::string> Names = {
+        Given, sys::path::remove_leading_dotslash(Given).str(), Absolute, Real};
+    if (File && isFromLineDirective(*File))
+      Names.append({Main, sys::path::remove_leading_dotslash(Main).str(),
+                    canonical(Main)});
     bool IsSystem = any_of(SystemFolders, [&](StringRef Folder) {
       return StringRef(Real).starts_with(Folder);
     });
     return Entry->second = std::max(
                {Settings.SelectAll && !IsSystem ? Choice::Listed : Choice::None,
-                choiceOf(Rules.match(RuleList::Subject::Source,
-                                     {Given, Short, Absolute, Real})),
+                choiceOf(Rules.match(RuleList::Subject::Source, Names)),
                 choiceOf(Rules.match(RuleList::Subject::MainFile, {Main}))});
   }
 

@@ -12,14 +12,13 @@ namespace lstrace {
 namespace {
 
 // The scratch registers, which are the statement's outputs. The first holds the
-// descriptor and then the header, so it is 0 only after a commit.
-constexpr StringLiteral Failed = "$0", Failed32 = "${0:k}", Failed8 = "${0:b}";
+// header, and only after a commit the signature.
+constexpr StringLiteral Outcome32 = "${0:k}", Outcome8 = "${0:b}";
 constexpr StringLiteral Chunk = "$1";
 constexpr StringLiteral Used = "$2", Used32 = "${2:k}";
-constexpr StringLiteral Thread = "$3";
-constexpr StringLiteral Token = "$4";
+constexpr StringLiteral Token = "$3";
 
-unsigned scratchCount(RunKind Kind) { return Kind == RunKind::Enter ? 5 : 3; }
+unsigned scratchCount(RunKind Kind) { return Kind == RunKind::Enter ? 4 : 3; }
 
 /// The kernel reads an armed descriptor at the thread's next preemption, by
 /// which time a library may have been unloaded.
@@ -28,19 +27,16 @@ bool mayBeUnloaded(const Module &M) {
          M.getPIELevel() == PIELevel::Default;
 }
 
-std::string assemblyFor(const PlannedRun &Run, bool Disarms) {
+std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
+                        bool Disarms) {
   std::string Text;
   auto Line = [&Text](const char *Format, auto... Values) {
     Text += formatv(Format, Values...).str() + "\n";
   };
-  auto LoadRseqOffset = [&] {
-    Line("movq __rseq_offset@GOTPCREL(%rip), {0}\nmovq ({0}), {0}", Chunk);
-  };
-  auto LoadThread = [&](StringRef Into) {
-    Line("movq {0}thread@gottpoff(%rip), {1}", LSTRACE_HOOK_PREFIX, Into);
-  };
   bool Enters = Run.Kind == RunKind::Enter;
   unsigned Operand = scratchCount(Run.Kind);
+  unsigned Rseq = Operand++;
+  unsigned Thread = Operand++;
   unsigned Cell = Operand++;
   // The tracker's two fields are memory operands of their own.
   unsigned Call = Enters ? Operand++ : 0;
@@ -51,15 +47,12 @@ std::string assemblyFor(const PlannedRun &Run, bool Disarms) {
   Text +=
       ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n"
       ".p2align 5\n10: .long 0, 0\n.quad 11f, 12f - 11f, 13f\n.popsection\n";
-  LoadRseqOffset();
-  Line("leaq 10b(%rip), {0}\nmovq {0}, %fs:{1}({2})", Failed,
-       LSTRACE_RSEQ_DESCRIPTOR, Chunk);
-  Text += "11:\n";
-  LoadThread(Enters ? Thread : Chunk);
-  Line("movq %fs:{0}({1}), {2}", LSTRACE_THREAD_CHUNK, Enters ? Thread : Chunk,
-       Chunk);
-  Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Failed32, Size / 4,
-       Failed8);
+  // A cell that is new, or that wants ticks, has another size.
+  Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4,
+       Outcome8);
+  Line("leaq 10b(%rip), {0}\nmovq {0}, %fs:{1}(${2})", Used,
+       LSTRACE_RSEQ_DESCRIPTOR, Rseq);
+  Line("11: movq %fs:{0}(${1}), {2}", LSTRACE_THREAD_CHUNK, Thread, Chunk);
   Line("movl {0}({1}), {2}\naddl $${3}, {2}", LSTRACE_CHUNK_USED, Chunk, Used32,
        Size);
   Line("cmpl {0}({1}), {2}\nja 13f", LSTRACE_CHUNK_SIZE, Chunk, Used32);
@@ -68,75 +61,85 @@ std::string assemblyFor(const PlannedRun &Run, bool Disarms) {
     Line("mov {0}, {1}({2},{3})", Register.str(), Offset, Chunk, Used);
     Offset += Bytes;
   };
-  Put(Failed32, 4);
+  Put(Outcome32, 4);
   if (Enters) {
-    Line("movq %fs:{0}({1}), {2}\nmovq {2}, ${3}", LSTRACE_THREAD_CURRENT,
+    Line("movq %fs:{0}(${1}), {2}\nmovq {2}, ${3}", LSTRACE_THREAD_CURRENT,
          Thread, Token, Caller);
     Put(Token, 8);
     Line("movq {0}({1}), {2}", LSTRACE_CHUNK_BASE, Chunk, Token);
   }
-  for (size_t Index = 0; Index < Run.Wide.size() + Run.Narrow.size(); ++Index)
-    Put("$" + Twine(Operand++), Index < Run.Wide.size() ? 8 : 4);
-  Line("movl {0}, {1}({2})", Used32, LSTRACE_CHUNK_USED, Chunk);
-  Text += "12:\n";
-  if (Enters) {
-    Line("leaq {0}({1},{2}), {1}\nmovq {1}, ${3}", -Size, Token, Used, Call);
-    Line("movq {0}, %fs:{1}({2})", Token, LSTRACE_THREAD_CURRENT, Thread);
-  } else if (Run.Kind == RunKind::Leave) {
-    LoadThread(Chunk);
-    Line("movq ${0}, {1}\nmovq {1}, %fs:{2}({3})", Caller, Used,
-         LSTRACE_THREAD_CURRENT, Chunk);
-  }
-  Line("xorl {0}, {0}", Failed32);
-  if (Disarms) {
-    LoadRseqOffset();
-    Line("movq {0}, %fs:{1}({2})", Failed, LSTRACE_RSEQ_DESCRIPTOR, Chunk);
-  }
-  // The abort address must follow the signature, here inside a no-op.
-  Line("nopl {0}(%rax)", LSTRACE_RSEQ_SIGNATURE);
+  for (Value *Each : Values)
+    Put("$" + Twine(Operand++), int(Each->getType()->getIntegerBitWidth() / 8));
+  Line("movl {0}, {1}({2})\n12:", Used32, LSTRACE_CHUNK_USED, Chunk);
+  if (Enters)
+    Line("leaq {0}({1},{2}), {2}\nmovq {2}, ${3}", -Size, Token, Used, Call);
+  else if (Run.Kind == RunKind::Leave)
+    Line("movq ${0}, {1}", Caller, Used);
+  if (Run.Tracker)
+    Line("movq {0}, %fs:{1}(${2})", Used, LSTRACE_THREAD_CURRENT, Thread);
+  if (Disarms)
+    Line("movq $$0, %fs:{0}(${1})", LSTRACE_RSEQ_DESCRIPTOR, Rseq);
+  // The abort address must follow the signature.
+  Line("movl $${0}, {1}", LSTRACE_RSEQ_SIGNATURE, Outcome32);
   return Text + "13:";
 }
 
 } // namespace
 
+ThreadOffsets loadThreadOffsets(IRBuilderBase &Builder) {
+  // As plain loads, they would be emulated or checked by some compiler flags.
+  auto Load = [&](StringRef Text) {
+    CallInst *Offset = unsanitized(Builder.CreateCall(
+        InlineAsm::get(FunctionType::get(Builder.getInt64Ty(), false), Text,
+                       "=r", /*hasSideEffects=*/false)));
+    Offset->setDoesNotThrow();
+    Offset->setDoesNotAccessMemory();
+    return Offset;
+  };
+  return {Load("movq __rseq_offset@GOTPCREL(%rip), $0\nmovq ($0), $0"),
+          Load("movq " LSTRACE_HOOK_PREFIX "thread@gottpoff(%rip), $0")};
+}
+
 Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                        Value *Cell, ArrayRef<Value *> Values) {
-  SmallVector<Value *> Inputs = {Cell};
+                        ThreadOffsets Offsets, Value *Cell,
+                        ArrayRef<Value *> Values) {
+  SmallVector<Value *> Inputs = {Offsets.Rseq, Offsets.Thread, Cell};
   if (Run.Kind == RunKind::Enter)
     Inputs.push_back(Run.Tracker);
   if (Run.Tracker)
     Inputs.push_back(Builder.CreatePtrAdd(
         Run.Tracker, Builder.getInt64(LSTRACE_TRACKER_CALLER)));
-  size_t InMemory = Inputs.size();
   append_range(Inputs, Values);
 
   unsigned Scratch = scratchCount(Run.Kind);
   std::string Constraints;
-  for (unsigned Index = 0; Index < Scratch + Inputs.size(); ++Index)
-    Constraints += Index < Scratch              ? "=&r,"
-                   : Index < Scratch + InMemory ? "*m,"
-                                                : "r,";
+  for (unsigned Index = 0; Index < Scratch; ++Index)
+    Constraints += "=&r,";
+  SmallVector<Type *> InputTypes;
+  for (Value *Input : Inputs) {
+    Constraints += Input->getType()->isPointerTy() ? "*m," : "r,";
+    InputTypes.push_back(Input->getType());
+  }
   Constraints += "~{memory},~{flags}";
 
   Type *Outputs = StructType::get(
       Builder.getContext(), SmallVector<Type *>(Scratch, Builder.getInt64Ty()));
-  SmallVector<Type *> InputTypes(
-      map_range(Inputs, [](Value *V) { return V->getType(); }));
   CallInst *Append = unsanitized(Builder.CreateCall(
       InlineAsm::get(
           FunctionType::get(Outputs, InputTypes, false),
-          assemblyFor(Run,
+          assemblyFor(Run, Values,
                       mayBeUnloaded(*Builder.GetInsertBlock()->getModule())),
           Constraints, /*hasSideEffects=*/true),
       Inputs));
-  for (unsigned Index = 0; Index < InMemory; ++Index)
-    Append->addParamAttr(
-        Index,
-        Attribute::get(Builder.getContext(), Attribute::ElementType,
-                       Index ? Builder.getInt64Ty() : Builder.getInt32Ty()));
+  for (auto [Index, Input] : enumerate(Inputs))
+    if (Input->getType()->isPointerTy())
+      Append->addParamAttr(
+          Index, Attribute::get(Builder.getContext(), Attribute::ElementType,
+                                Builder.getIntNTy(Input == Cell ? 32 : 64)));
   Append->setDoesNotThrow();
   Append->setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly());
-  return Builder.CreateIsNotNull(Builder.CreateExtractValue(Append, 0));
+  return Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),
+                              Builder.getInt64(LSTRACE_RSEQ_SIGNATURE));
 }
 
 } // namespace lstrace

@@ -1,11 +1,9 @@
 #include "lowering/MarkerLowering.h"
 
 #include "format/TableCodec.h"
-#include "lowering/InlineAppend.h"
+#include "lowering/InlinePolicy.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -107,7 +105,7 @@ void emitCapture(const Marker &Captured) {
              {Captured.operand(0), Captured.operand(1), Captured.operand(2)});
 }
 
-void emitRun(const PlannedRun &Run, Constant *Cell, bool InLine) {
+void emitRun(const PlannedRun &Run, Constant *Cell, InlinePolicy &Policy) {
   for (const Marker &Each : Run.Markers)
     if (isCaptured(Each))
       emitCapture(Each);
@@ -125,21 +123,31 @@ void emitRun(const PlannedRun &Run, Constant *Cell, bool InLine) {
   for (Value *V : Run.Narrow)
     Add(V, Builder.getInt32Ty());
 
-  if (InLine) {
-    Value *Failed = emitInlineAppend(Builder, Run, Cell, Values);
+  if (std::optional<ThreadOffsets> Offsets =
+          Policy.offsetsIfInline(Run, Builder)) {
+    Value *Failed = emitInlineAppend(Builder, Run, *Offsets, Cell, Values);
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
         Failed, Last, /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   }
+  // Where the registers do not suffice, narrow values go two to a register.
+  size_t Wide = Run.Wide.size();
+  for (; Values.size() > format::maxRunValues(Run.Kind); ++Wide) {
+    auto Half = [&](size_t Index) {
+      return Builder.CreateZExt(Values[Index], Builder.getInt64Ty());
+    };
+    Values[Wide] =
+        Builder.CreateOr(Builder.CreateShl(Half(Wide + 1), 32), Half(Wide));
+    Values.erase(Values.begin() + Wide + 1);
+  }
+  size_t Narrow = Values.size() - Wide;
   if (Run.Tracker)
     Values.insert(Values.begin(), Run.Tracker);
   Values.insert(Values.begin(), Cell);
   StringRef Kind = Run.Kind == RunKind::Enter   ? "enter_"
                    : Run.Kind == RunKind::Leave ? "leave_"
                                                 : "record_";
-  emitKeepingHook(
-      Builder, Kind + Twine(Run.Wide.size()) + "_" + Twine(Run.Narrow.size()),
-      Values);
+  emitKeepingHook(Builder, Kind + Twine(Wide) + "_" + Twine(Narrow), Values);
 }
 
 void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
@@ -169,33 +177,6 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
            Arguments);
 }
 
-/// The blocks whose runs are worth three times the code.
-DenseSet<const BasicBlock *> findHotBlocks(Function &F, size_t Runs) {
-  DenseSet<const BasicBlock *> Hot;
-  if (F.hasOptNone() || F.hasMinSize())
-    return Hot;
-  constexpr size_t SmallFunction = 8;
-  bool IsRecursive = any_of(F.users(), [&](const User *U) {
-    return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &F;
-  });
-  if (IsRecursive && Runs <= SmallFunction)
-    for (const BasicBlock &Block : F)
-      Hot.insert(&Block);
-
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  for (const Loop *Each : Loops.getLoopsInPreorder()) {
-    // Beside a real call, that of a hook costs little.
-    bool IsTight = Each->isInnermost() &&
-                   none_of(Each->blocks(), [](const BasicBlock *Block) {
-                     return any_of(*Block, isRealCall);
-                   });
-    if (IsTight || F.hasFnAttribute(AnnotatedAttribute))
-      Hot.insert(Each->block_begin(), Each->block_end());
-  }
-  return Hot;
-}
-
 void lowerFunction(Function &F, RunTable &Table) {
   SmallVector<Marker> Markers;
   for (Instruction &I : instructions(F))
@@ -210,16 +191,14 @@ void lowerFunction(Function &F, RunTable &Table) {
   std::vector<PlannedRun> Runs;
   for (BasicBlock &Block : F)
     planRuns(Block, Links, Runs);
-  DenseSet<const BasicBlock *> Hot = findHotBlocks(F, Runs.size());
+  InlinePolicy Policy(F, Runs);
 
   for (const Marker &Each : Markers)
     if (hasOwnHook(Each))
       emitOwnHook(Each, Links, Table);
   // Backwards, since splitting a block moves all that follows.
   for (const PlannedRun &Run : reverse(Runs))
-    emitRun(Run, Table.add(Run.describe(Links), Run.Timed),
-            Run.Timed != Timing::Always &&
-                Hot.contains(Run.Markers.back().Call->getParent()));
+    emitRun(Run, Table.add(Run.describe(Links), Run.Timed), Policy);
 
   SmallVector<WeakTrackingVH> MaybeDead;
   for (const Marker &Each : Markers) {

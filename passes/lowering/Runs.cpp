@@ -105,7 +105,7 @@ bool tryAdd(PlannedRun &Run, const Marker &M, CallLinking &Links) {
   }
   // An entry that starts its record leaves room there for its arguments, which
   // are then known after the ring has wrapped.
-  size_t Needed = Wide.size() + Narrow.size();
+  size_t Needed = Wide.size() + divideCeil(Narrow.size(), 2);
   if (Needed > format::maxRunValues(Kind) ||
       (IsLink && Kind == RunKind::Enter && !Run.Markers.empty() &&
        Needed + argumentValuesAfter(M) > format::maxRunValues(Kind)))
