@@ -32,7 +32,7 @@ target_link_libraries(lstrace-runtime-objects PUBLIC lstrace-format)
 # halves. So there is no AVX here, and no loop may become a call into libc.
 target_compile_options(lstrace-runtime-objects PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-O2;-mno-avx;-fno-builtin;-fno-lto;-fno-sanitize=all;-fno-stack-protector>"
-  "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-strict-aliasing;-fno-plt>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-strict-aliasing;-fno-plt;-fno-semantic-interposition>")
 
 add_library(lstrace-runtime SHARED $<TARGET_OBJECTS:lstrace-runtime-objects>)
 add_library(lstrace-runtime-static STATIC $<TARGET_OBJECTS:lstrace-runtime-objects>)

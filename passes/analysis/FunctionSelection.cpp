@@ -132,16 +132,6 @@ private:
     return Says == RuleList::Verdict::Select ? Choice::Listed : Choice::None;
   }
 
-  /// In an amalgamation or a generated parser, the code is in the main file
-  /// whatever `#line` says. Clang has no checksum for a file that it did not
-  /// read.
-  bool isFromLineDirective(const DIFile &File) const {
-    if (!M.debug_compile_units().empty() &&
-        (*M.debug_compile_units_begin())->getFile()->getChecksum())
-      return !File.getChecksum();
-    return !sys::fs::exists(absolutePath(File));
-  }
-
   Choice chooseByFile(const DIFile *File) {
     auto [Entry, IsNew] = FileChoices.try_emplace(File);
     if (!IsNew)
@@ -152,7 +142,8 @@ private:
     std::string Real = canonical(Absolute);
     SmallVector<std::string> Names = {
         Given, sys::path::remove_leading_dotslash(Given).str(), Absolute, Real};
-    if (File && isFromLineDirective(*File))
+    // An amalgamation's #line directives name files that are not there.
+    if (!sys::fs::exists(Absolute))
       Names.append({Main, sys::path::remove_leading_dotslash(Main).str(),
                     canonical(Main)});
     bool IsSystem = any_of(SystemFolders, [&](StringRef Folder) {

@@ -8,9 +8,12 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-void appendSlowly(RecordHead Head, const void *Body, size_t BodySize) {
+extern "C" void lstraceAppendSlowly(uint64_t HeadLow, uint64_t HeadHigh,
+                                    size_t HeadSize, const void *Body,
+                                    size_t BodySize) {
+  const uint64_t Head[] = {HeadLow, HeadHigh};
   SignalsBlocked Blocked;
-  thisThread().append(&Head, Head.Size, Body, BodySize);
+  thisThread().append(Head, HeadSize, Body, BodySize);
 }
 
 /// `Shape` is a run hook's kind, W and N, a byte each.

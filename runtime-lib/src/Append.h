@@ -7,26 +7,13 @@
 
 namespace lstrace::runtime {
 
-/// `Head` starts with the record's header, and is 8 or 16 bytes long.
-struct RecordHead {
-  uint64_t Low;
-  uint64_t High;
-  size_t Size;
-};
-
-void appendSlowly(RecordHead Head, const void *Body, size_t BodySize);
-
-inline void append(RecordHead Head, const void *Body, size_t BodySize) {
-  if (!lstraceTryAppend(Head.Low, Head.High, Head.Size, Body, BodySize))
-    appendSlowly(Head, Body, BodySize);
-}
-
 /// A record of at least 8 bytes.
 template <typename Record> void append(const Record &Whole) {
-  RecordHead Head = {0, 0, sizeof Head.Low};
-  __builtin_memcpy(&Head.Low, &Whole, Head.Size);
-  append(Head, reinterpret_cast<const char *>(&Whole) + Head.Size,
-         sizeof Whole - Head.Size);
+  uint64_t Head;
+  __builtin_memcpy(&Head, &Whole, sizeof Head);
+  lstraceAppend(Head, 0, sizeof Head,
+                reinterpret_cast<const char *>(&Whole) + sizeof Head,
+                sizeof Whole - sizeof Head);
 }
 
 /// Fits the smallest chunk, and a buffer on a signal handler's stack.
@@ -40,7 +27,8 @@ inline void appendPiece(format::Builtin Id, uint64_t Where, const void *Bytes,
   size_t HeadSize = IsPlaced ? sizeof(PlacedPiece) : sizeof(Piece);
   Piece Head = {recordHeader(uint32_t(Id), alignUp(HeadSize + Size, 4)),
                 uint16_t(Size), EndsUnreadable};
-  append({__builtin_bit_cast(uint64_t, Head), Where, HeadSize}, Bytes, Size);
+  lstraceAppend(__builtin_bit_cast(uint64_t, Head), Where, HeadSize, Bytes,
+                Size);
 }
 
 /// Readable bytes of any length, in as many pieces as they need.

@@ -20,15 +20,24 @@ namespace lstrace::runtime {
     captureContents({{Copy, Read}, {}}, Containers);
 }
 
+[[gnu::noinline]] static void captureInPieces(Bytes Value,
+                                              const Follow *Containers) {
+  appendBytes(Builtin::Value, 0, Value.Data, Value.Size);
+  if (Containers && TheProcess.Settings.Contents)
+    captureContents({Value, Value}, Containers);
+}
+
 extern "C" {
 
 void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
                            const Follow *Containers) {
-  Bytes Value = {static_cast<const uint8_t *>(Object),
-                 min<size_t>(Size, MaxValueSize)};
-  appendBytes(Builtin::Value, 0, Value.Data, Value.Size);
-  if (Containers && TheProcess.Settings.Contents)
-    captureContents({Value, Value}, Containers);
+  // The usual value is one piece, and needs no frame here.
+  if (Size <= MaxPieceSize && !(Containers && TheProcess.Settings.Contents))
+    appendPiece(Builtin::Value, 0, Object, Size);
+  else
+    captureInPieces(
+        {static_cast<const uint8_t *>(Object), min<size_t>(Size, MaxValueSize)},
+        Containers);
 }
 
 void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,

@@ -214,8 +214,9 @@ end_function call_keeping_registers
 
 // See Machine.h. It reads no byte past the body, and writes up to 15 past the
 // record, for which it checks the room.
-.hidden lstraceTryAppend
-function lstraceTryAppend
+.hidden lstraceAppend
+function lstraceAppend
+  mov %r8, -8(%rsp)
   begin_sequence
   lea (%r11,%rax), %r9
   movzbl %dil, %r10d
@@ -248,11 +249,10 @@ function lstraceTryAppend
   movups (%rcx), %xmm0
   movups %xmm0, (%r9)
 8:mov %r10d, USED(%r11)
-2:mov $1, %eax
-  ret
+2:ret
   abort_signature
-3:xor %eax, %eax
-  ret
-end_function lstraceTryAppend
+3:mov -8(%rsp), %r8
+  jmp lstraceAppendSlowly
+end_function lstraceAppend
 
 .section .note.GNU-stack, "", @progbits

@@ -42,11 +42,11 @@ inline void fillBytes(void *To, uint8_t Byte, size_t Size) {
   asm volatile("rep stosb" : "+D"(To), "+c"(Size) : "a"(Byte) : "memory");
 }
 
-/// Appends `Head` and `Body` as one record, in a restartable sequence. Fails if
-/// the chunk is full or the thread was interrupted. `HeadSize` is 8 or 16.
-extern "C" bool lstraceTryAppend(uint64_t HeadLow, uint64_t HeadHigh,
-                                 size_t HeadSize, const void *Body,
-                                 size_t BodySize);
+/// Appends a head of 8 or 16 bytes and a body as one record, in a restartable
+/// sequence. If that fails, it goes on in lstraceAppendSlowly.
+extern "C" void lstraceAppend(uint64_t HeadLow, uint64_t HeadHigh,
+                              size_t HeadSize, const void *Body,
+                              size_t BodySize);
 
 } // namespace lstrace::runtime
 

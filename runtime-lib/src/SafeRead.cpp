@@ -120,6 +120,8 @@ uintptr_t stackTop() {
   uintptr_t Page = Here & -PageSize;
   uintptr_t Top = Self.StackLow ? Self.StackTop : stackTop();
   uintptr_t Known = Self.StackLow ? Self.StackLow : Top;
+  if (Self.StackLow && Here >= Known)
+    return true;
   if (Page <= Self.StackFloor || Known - Page > LargestStep)
     return false;
   if (systemCall(SYS_madvise, Page, Known - Page, PopulateRead)) {
@@ -133,21 +135,27 @@ uintptr_t stackTop() {
 
 } // namespace
 
+/// For a stack that has grown, and for the first call.
+[[gnu::cold, gnu::noinline]] static bool learnOf(uintptr_t Address, size_t Size,
+                                                 uintptr_t Here) {
+  Thread &Self = thisThread();
+  if (loadAcquire(Surveyed) != Survey::Done)
+    survey();
+  return Address >= Here && extendStack(Self, Here) &&
+         Range{Here, Self.StackTop}.holds(Address, Size);
+}
+
 bool isSurelyReadable(uintptr_t Address, size_t Size) {
   if (Address < loadAcquire(SealedEnd) &&
       Address + Size > ~loadAcquire(SealedStartInverted))
     return false;
   Thread &Self = thisThread();
   auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (Address >= Here &&
-      ((Self.StackLow && Here >= Self.StackLow) || extendStack(Self, Here)) &&
-      Range{Here, Self.StackTop}.holds(Address, Size))
+  bool KnowsStack = Self.StackLow && Here >= Self.StackLow;
+  if (KnowsStack && Range{Here, Self.StackTop}.holds(Address, Size))
     return true;
-
-  if (loadAcquire(Surveyed) != Survey::Done) {
-    survey();
-    return false;
-  }
+  if (loadAcquire(Surveyed) != Survey::Done)
+    return learnOf(Address, Size, Here);
   // With two threads, one could shrink the heap while the other reads.
   if (__libc_single_threaded &&
       Range{HeapStart, reinterpret_cast<uintptr_t>(__curbrk)}.holds(Address,
@@ -156,7 +164,7 @@ bool isSurelyReadable(uintptr_t Address, size_t Size) {
   for (const Range &Segment : Segments)
     if (Segment.holds(Address, Size))
       return true;
-  return false;
+  return !KnowsStack && learnOf(Address, Size, Here);
 }
 
 size_t copyThroughKernel(uintptr_t Address, size_t Size, uint8_t *Buffer) {

@@ -14,7 +14,7 @@ constinit thread_local Thread LSTRACE_HOOK(thread);
 
 namespace {
 
-/// lstraceTryAppend needs this much room past a record.
+/// lstraceAppend needs this much room past a record.
 constexpr uint32_t Slack = 16;
 /// A thread that has filled this many chunks gets large ones.
 constexpr uint64_t BusyAfter = 2;

@@ -1,8 +1,7 @@
 // Drives the runtime's shared state from threads that come and go: start-up,
 // registration, the pool, the file, and instance ids. It is built with the
 // runtime's sources, under ThreadSanitizer.
-#include "Append.h"
-#include "format/Hooks.h"
+#include "Thread.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -18,9 +17,10 @@ static struct {
 static void *work(void *) {
   LSTRACE_HOOK(record_1_1)(&Registered.Run, LSTRACE_HOOK(new_instance)(), 1);
   uint8_t Bytes[256] = {};
+  uint32_t Header = recordHeader(1, sizeof Header + sizeof Bytes);
   for (int Step = 0; Step < 300; ++Step)
-    lstrace::runtime::appendSlowly({recordHeader(1, 8 + sizeof Bytes), 0, 8},
-                                   Bytes, sizeof Bytes);
+    lstrace::runtime::thisThread().append(&Header, sizeof Header, Bytes,
+                                          sizeof Bytes);
   return nullptr;
 }
 
