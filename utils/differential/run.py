@@ -34,12 +34,13 @@ class TooLong(Exception):
 class Program:
     """One Csmith program, with its builds and traces in a folder."""
 
-    def __init__(self, seed: int, prefix: Path, flags: list[str], folder: Path) -> None:
-        self.flags = ["--lstrace-all", *flags, *CSMITH_FLAGS]
+    def __init__(self, seed: int, folder: Path, arguments: argparse.Namespace) -> None:
+        prefix = arguments.prefix.resolve()
+        self.flags = ["--lstrace-all", *arguments.flags, *CSMITH_FLAGS]
         self.folder = folder
         self.lstrace = prefix / "bin/lstrace"
         self.wrapper = prefix / "bin/lstrace-clang"
-        self.run("csmith", "--seed", str(seed), "--output", "program.c")
+        self.run("csmith", "--seed", str(seed), "--output", "program.c", *arguments.csmith)
 
     def run(self, *command: str | Path, options: str = "", timeout: float = TOOL_SECONDS) -> str:
         environment = {**os.environ, "LSTRACE_OPTIONS": options}
@@ -90,7 +91,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first program's")
     parser.add_argument("--count", type=int, default=20, help="programs to compare")
     parser.add_argument("--gdb", action="store_true", help="compare with gdb too")
-    parser.add_argument("--flags", type=shlex.split, default=[], help="more for the wrapper")
+    parser.add_argument("--flags", type=shlex.split, default=[], help="more for clang")
+    parser.add_argument("--csmith", type=shlex.split, default=[], help="more flags for Csmith")
     parser.add_argument("--keep", type=Path, help="a folder for the files of those that differ")
     arguments = parser.parse_args()
 
@@ -99,7 +101,7 @@ def main() -> int:
         if totals["same"] + totals["differ"] >= arguments.count:
             break
         with tempfile.TemporaryDirectory() as folder:
-            program = Program(seed, arguments.prefix.resolve(), arguments.flags, Path(folder))
+            program = Program(seed, Path(folder), arguments)
             try:
                 totals.update(check(program, arguments.gdb), same=1)
             except TooLong:
