@@ -28,6 +28,11 @@ InlinePolicy::InlinePolicy(Function &F, ArrayRef<PlannedRun> Runs) {
     return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &F;
   });
 
+  // A large function, such as an interpreter, would outgrow the code cache.
+  constexpr size_t MostRunsIfSmall = 100;
+  bool IsSmall = Runs.size() <= MostRunsIfSmall;
+  bool IsAnnotated = F.hasFnAttribute(AnnotatedAttribute);
+
   DenseMap<const Loop *, ThreadOffsets> Hoisted;
   for (const Loop *Each : Loops.getLoopsInPreorder())
     if (isTight(*Each)) {
@@ -37,17 +42,21 @@ InlinePolicy::InlinePolicy(Function &F, ArrayRef<PlannedRun> Runs) {
                               ->getTerminator());
       Hoisted[Each] = loadThreadOffsets(Builder);
     }
+  DenseMap<const BasicBlock *, unsigned> RunsInBlock;
   for (const PlannedRun &Run : Runs) {
     const BasicBlock *Block = Run.Markers.back().Call->getParent();
     const Loop *Around = Loops.getLoopFor(Block);
     uint64_t Frequency = Frequencies.getBlockFreq(Block).getFrequency();
     uint64_t Entry = Frequencies.getEntryFreq().getFrequency();
     bool IsUsual = Frequency >= Entry / 4;
-    bool IsHot =
-        Hoisted.contains(Around) ||
-        (!F.hasOptSize() && IsUsual &&
-         (Around || IsRecursive || F.hasFnAttribute(AnnotatedAttribute)));
-    if (IsHot && Run.Timed != Timing::Always)
+    bool IsHot = Hoisted.contains(Around) ||
+                 (!F.hasOptSize() && IsUsual &&
+                  (IsAnnotated || (IsSmall && (Around || IsRecursive))));
+    // The register allocator takes quadratic time over a block of many calls,
+    // and a run in line ends its block.
+    constexpr unsigned MostRunsInBlock = 32;
+    bool EndsLongBlock = ++RunsInBlock[Block] % MostRunsInBlock == 0;
+    if ((IsHot || EndsLongBlock) && Run.Timed != Timing::Always)
       Chosen[&Run] = Hoisted.lookup(Around);
   }
 }

@@ -183,10 +183,7 @@ private:
 
   Lease makeWhole(uint32_t Index, uint32_t Thread) {
     fetchAdd(WholeLeases, 1);
-    // A busy thread will touch every page, and one call is cheaper than faults.
-    constexpr int PopulateWrite = 23;
-    if (!unitOf(Groups[Index], 0)->Block.Size)
-      systemCall(SYS_madvise, Groups[Index].Memory, GroupSize, PopulateWrite);
+
     return lease(Index, 0, GroupSize, Thread);
   }
 

@@ -13,6 +13,12 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
+static constexpr size_t LargeBlock = 256 << 10;
+
+template <typename T> static Text bytesOf(const T &Object) {
+  return {reinterpret_cast<const char *>(&Object), sizeof Object};
+}
+
 /// Moves a descriptor high up, so that the program's own get the numbers that
 /// they would get untraced.
 static int outOfTheWay(int Descriptor) {
@@ -35,10 +41,11 @@ bool TraceFile::create(const FileHeader &First) {
     systemCall(SYS_fstat, Descriptor, &Created);
     Device = Created.st_dev;
     Inode = Created.st_ino;
-    if (!(Error = zeroAt(0, HeaderSize)) &&
-        !(Error = writeAt(DescriptorOffset, &TheDescriptor,
-                          sizeof TheDescriptor)) &&
-        !(Error = writeAt(0, &First, sizeof First))) {
+    Error = writeAt(DescriptorOffset, HeaderSize - DescriptorOffset,
+                    bytesOf(TheDescriptor));
+    if (!Error)
+      Error = writeAt(0, DescriptorOffset, bytesOf(First));
+    if (!Error) {
       Header = static_cast<FileHeader *>(
           mapMemory(HeaderSize, MAP_SHARED, Descriptor));
       Error = -ENOMEM;
@@ -94,31 +101,37 @@ int TraceFile::descriptor() {
   return Opened;
 }
 
-long TraceFile::writeAt(uint64_t Offset, const void *Data, size_t Size) {
-  int File = Size ? descriptor() : 0;
+// Writing zeros is the one way to reserve space that every file system has. A
+// store to a mapped hole on a full disk would be a SIGBUS.
+long TraceFile::writeAt(uint64_t Offset, size_t Size, Text Head, Text Body) {
+  static char Zeros[LargeBlock];
+  int File = descriptor();
   if (File < 0)
     return File;
   for (size_t Done = 0; Done < Size;) {
-    long Result =
-        systemCall(SYS_pwrite64, File, static_cast<const char *>(Data) + Done,
-                   Size - Done, Offset + Done);
+    size_t Padding = min(Size - Done - Head.Size - Body.Size, sizeof Zeros);
+    const Text Parts[] = {Head, Body, {Zeros, Padding}};
+    long Result = systemCall(SYS_pwritev, File, Parts, 3, Offset + Done, 0);
     cancelSignalOfWrite(Result);
     if (Result <= 0)
       return Result ? Result : -ENOSPC;
     Done += Result;
+    size_t OfHead = min<size_t>(Result, Head.Size);
+    Head = Head.from(OfHead);
+    Body = Body.from(min(Result - OfHead, Body.Size));
   }
   return 0;
 }
 
-// Writing is the one way to reserve space that every file system has. A store
-// to a mapped hole on a full disk would be a SIGBUS.
-long TraceFile::zeroAt(uint64_t Offset, size_t Size) {
-  static char Zeros[1 << 16];
-  for (size_t Done = 0; Done < Size; Done += sizeof Zeros)
-    if (long Error =
-            writeAt(Offset + Done, Zeros, min(Size - Done, sizeof Zeros)))
-      return Error;
-  return 0;
+// An aligned block gets one large page in the kernel's cache, which makes it
+// much cheaper to write. The holes that this leaves are few.
+uint64_t TraceFile::place(size_t Size) {
+  constexpr uint32_t MaxHoles = 4;
+  uint64_t Next = loadAcquire(NextOffset);
+  if (Size == LargeBlock && Next > Size && Next % Size &&
+      fetchAdd(Holes, 1) < MaxHoles)
+    raiseTo(NextOffset, alignUp(Next, Size));
+  return fetchAdd(NextOffset, Size);
 }
 
 void TraceFile::stopGrowing(long Error) {
@@ -130,10 +143,10 @@ void TraceFile::stopGrowing(long Error) {
 void *TraceFile::mapBlock(size_t Size, uint64_t *PlacedAt) {
   if (isFull())
     return nullptr;
-  uint64_t Offset = fetchAdd(NextOffset, Size);
+  uint64_t Offset = place(Size);
   if (PlacedAt)
     *PlacedAt = Offset;
-  long Error = zeroAt(Offset, Size);
+  long Error = writeAt(Offset, Size);
   void *Block =
       Error ? nullptr : mapMemory(Size, MAP_SHARED, descriptor(), Offset);
   if (Block)
@@ -147,14 +160,11 @@ uint64_t TraceFile::writeBlock(const void *Head, size_t HeadSize,
                                const void *Body, size_t BodySize) {
   if (isFull())
     return 0;
-  size_t Used = HeadSize + BodySize;
-  size_t Size = blockSize(Used);
-  uint64_t Offset = fetchAdd(NextOffset, Size);
-  // The head goes first, so that a death leaves a block, not stray bytes.
-  long Error = writeAt(Offset, Head, HeadSize);
-  if (!Error && !(Error = writeAt(Offset + HeadSize, Body, BodySize)))
-    Error = zeroAt(Offset + Used, Size - Used);
-  if (Error) {
+  size_t Size = blockSize(HeadSize + BodySize);
+  uint64_t Offset = place(Size);
+  if (long Error =
+          writeAt(Offset, Size, {static_cast<const char *>(Head), HeadSize},
+                  {static_cast<const char *>(Body), BodySize})) {
     stopGrowing(Error);
     systemCall(SYS_fallocate, descriptor(),
                FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, Offset, Size);

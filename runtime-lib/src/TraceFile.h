@@ -37,8 +37,10 @@ public:
 
 private:
   bool isOurs(int Candidate) const;
-  long writeAt(uint64_t Offset, const void *Data, size_t Size);
-  long zeroAt(uint64_t Offset, size_t Size);
+  uint64_t place(size_t Size);
+  /// Writes the head, the body, and zeros up to `Size`. Returns 0, or an errno
+  /// value negated.
+  long writeAt(uint64_t Offset, size_t Size, Text Head = {}, Text Body = {});
   void stopGrowing(long Error);
 
   format::FileHeader *Header = nullptr;
@@ -46,6 +48,7 @@ private:
   uint64_t Device = 0;
   uint64_t Inode = 0;
   uint64_t NextOffset = 0;
+  uint32_t Holes = 0;
   bool IsFull = false;
 };
 
