@@ -35,9 +35,10 @@ static CoroutineShape::Await describeAwait(CallInst &Suspend) {
 static Instruction *firstUseOfPromise(CallBase &Id,
                                       const DominatorTree &Dominators) {
   Instruction *First = nullptr;
-  for (User *U : Id.getArgOperand(1)->users())
+  for (User *U : Id.getArgOperand(1)->stripPointerCasts()->users())
     if (auto *I = cast<Instruction>(U);
-        I != &Id && Dominators.isReachableFromEntry(I->getParent()))
+        I != &Id && I != Id.getArgOperand(1) &&
+        Dominators.isReachableFromEntry(I->getParent()))
       First = First ? Dominators.findNearestCommonDominator(First, I) : I;
   return First;
 }

@@ -26,6 +26,14 @@ static bool writesKnownBytes(const Instruction &I) {
   return true;
 }
 
+/// In an assignment, the address and the store have different columns. So they
+/// do for a row's first element, but that address leads to the others too.
+static bool looksLikeInitializer(const Instruction &Write) {
+  const auto *Pointer = dyn_cast<GetElementPtrInst>(writtenPointer(Write));
+  return !Pointer || haveSamePosition(*Pointer, Write) ||
+         any_of(Pointer->users(), IsaPred<GetElementPtrInst>);
+}
+
 static SmallVector<NamedWrite, 0>
 namedWritesOf(const Instruction &I, const FunctionVariables &Variables) {
   SmallVector<NamedWrite, 0> Writes;
@@ -43,6 +51,13 @@ namedWritesOf(const Instruction &I, const FunctionVariables &Variables) {
         continue;
       Target = wholeVariable(*Target.Root);
     }
+    // A struct of one scalar is returned as that scalar.
+    if (!Target.IsIndirect && Target.IsExact && !Target.IsBitField &&
+        Target.Indices.empty() && What.Size == sizeOf(Target.Root->type()) &&
+        isa<GetElementPtrInst>(writtenPointer(I)) && looksLikeInitializer(I)) {
+      Target = wholeVariable(*Target.Root);
+      Target.IsExact = true;
+    }
     bool IsComplete = Target.IsExact && writesKnownBytes(I) &&
                       !(isa<StoreInst>(I) && isAggregate(Target.Type));
     Writes.push_back({std::move(Target), What, &I, IsComplete});
@@ -57,14 +72,6 @@ static bool haveSamePosition(const Instruction &A, const Instruction &B) {
     return At ? std::pair(At.getLine(), At.getCol()) : std::pair(0U, 0U);
   };
   return Position(A.getDebugLoc()) == Position(B.getDebugLoc());
-}
-
-/// In an assignment, the address and the store have different columns. So they
-/// do for a row's first element, but that address leads to the others too.
-static bool looksLikeInitializer(const Instruction &Write) {
-  const auto *Pointer = dyn_cast<GetElementPtrInst>(writtenPointer(Write));
-  return !Pointer || haveSamePosition(*Pointer, Write) ||
-         any_of(Pointer->users(), IsaPred<GetElementPtrInst>);
 }
 
 /// Whether `Next`, made by `I`, goes on with what `Open` has begun.

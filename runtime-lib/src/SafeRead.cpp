@@ -105,11 +105,10 @@ void findSegments() {
 }
 
 uintptr_t stackTop() {
-  // glibc puts a thread's control block at the top of its stack.
-  auto Main = reinterpret_cast<uintptr_t>(__libc_stack_end);
-  auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  auto Other = reinterpret_cast<uintptr_t>(threadPointer());
-  return Here < Other ? Other : Main;
+  // glibc puts any other thread's control block at the top of its stack.
+  bool IsMain = systemCall(SYS_gettid) == systemCall(SYS_getpid);
+  return reinterpret_cast<uintptr_t>(IsMain ? __libc_stack_end
+                                            : threadPointer());
 }
 
 /// Finds out whether the stack pointer is on the thread's own stack, and not on
@@ -118,8 +117,9 @@ uintptr_t stackTop() {
   constexpr uintptr_t LargestStep = 8 << 20;
   constexpr int PopulateRead = 22;
   uintptr_t Page = Here & -PageSize;
-  uintptr_t Top = Self.StackLow ? Self.StackTop : stackTop();
-  uintptr_t Known = Self.StackLow ? Self.StackLow : Top;
+  if (!Self.StackTop)
+    Self.StackTop = stackTop();
+  uintptr_t Known = Self.StackLow ? Self.StackLow : Self.StackTop;
   if (Self.StackLow && Here >= Known)
     return true;
   if (Page <= Self.StackFloor || Known - Page > LargestStep)
@@ -128,7 +128,7 @@ uintptr_t stackTop() {
     Self.StackFloor = Page;
     return false;
   }
-  Self.StackTop = Top;
+
   storeRelease(Self.StackLow, Page);
   return true;
 }

@@ -35,8 +35,10 @@ LSTRACE int faults(const int *Table, int Key) {
 
 // CHECK-LABEL: define {{.*}} @loops(
 // CHECK: @__lstrace_v1_enter_0_1(
-// CHECK: call {{.*}} asm sideeffect "{{.*}}__rseq_offset{{.*}}__lstrace_v1_thread@gottpoff
-// CHECK-NOT: {{lock|xadd|syscall}}
+// CHECK: asm "movq __lstrace_v1_thread@gottpoff
+// CHECK: for.body:
+// CHECK: asm sideeffect
+// CHECK-NOT: {{lock|xadd|xchg|syscall}}
 // CHECK: br i1 {{.*}} !prof
 // CHECK: @__lstrace_v1_record_0_2(
 // O0-LABEL: define {{.*}} @loops(

@@ -19,6 +19,8 @@
 // VALUES punned counter: [1, 2]
 // FIELDS partly copy: {"value": {"x": 1, "y": {"unknown": "unset"}}}
 // ABSENT partly point.y
+// FIELDS partly boxed: {"value": {"inner": 3}}
+// FIELDS partly boxed.inner: {"value": 4}
 #include <atomic>
 #include <lstrace/lstrace.h>
 
@@ -27,6 +29,11 @@ struct Point {
   int y;
 };
 
+struct Box {
+  int inner;
+};
+
+static Box box() { return {3}; }
 static int &pick(int &first, int &second, bool later) {
   return later ? second : first;
 }
@@ -76,6 +83,8 @@ LSTRACE static void partly() {
   Point point;
   setX(&point);
   [[maybe_unused]] Point copy = point;
+  Box boxed = box();
+  boxed.inner = 4;
 }
 
 int main(int count, char **) {
