@@ -26,6 +26,15 @@ static bool writesKnownBytes(const Instruction &I) {
   return true;
 }
 
+/// Equal locations are not enough: when it optimizes, clang 22 also numbers the
+/// key instructions in them.
+static bool haveSamePosition(const Instruction &A, const Instruction &B) {
+  auto Position = [](const DebugLoc &At) {
+    return At ? std::pair(At.getLine(), At.getCol()) : std::pair(0U, 0U);
+  };
+  return Position(A.getDebugLoc()) == Position(B.getDebugLoc());
+}
+
 /// In an assignment, the address and the store have different columns. So they
 /// do for a row's first element, but that address leads to the others too.
 static bool looksLikeInitializer(const Instruction &Write) {
@@ -63,15 +72,6 @@ namedWritesOf(const Instruction &I, const FunctionVariables &Variables) {
     Writes.push_back({std::move(Target), What, &I, IsComplete});
   }
   return Writes;
-}
-
-/// Equal locations are not enough: when it optimizes, clang 22 also numbers the
-/// key instructions in them.
-static bool haveSamePosition(const Instruction &A, const Instruction &B) {
-  auto Position = [](const DebugLoc &At) {
-    return At ? std::pair(At.getLine(), At.getCol()) : std::pair(0U, 0U);
-  };
-  return Position(A.getDebugLoc()) == Position(B.getDebugLoc());
 }
 
 /// Whether `Next`, made by `I`, goes on with what `Open` has begun.

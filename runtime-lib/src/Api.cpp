@@ -22,7 +22,9 @@ void lstrace_pause() {
 void lstrace_resume() {
   SignalsBlocked Blocked;
   Thread &Self = thisThread();
-  if (Self.Pauses && !--Self.Pauses)
+  if (!Self.Pauses)
+    return;
+  if (!--Self.Pauses)
     Self.append(
         Transfer{moment<Transfer>(Builtin::Unpause), Self.Cursor.Current});
 }

@@ -37,9 +37,11 @@ long moveAside(const char *Name) {
                              : systemCall(SYS_mknod, Aside->terminated(),
                                           S_IFREG | 0600, 0);
   }
-  if (Result == 0 &&
-      (Result = systemCall(SYS_rename, Name, Aside->terminated())))
-    systemCall(SYS_unlink, Aside->terminated());
+  if (Result == 0) {
+    Result = systemCall(SYS_rename, Name, Aside->terminated());
+    if (Result)
+      systemCall(SYS_unlink, Aside->terminated());
+  }
   systemCall(SYS_munmap, Aside, sizeof(Path));
   return Result == -ENOENT ? 0 : Result;
 }
@@ -89,8 +91,10 @@ int createPrivateFile(const char *Name) {
   for (int Try = 0; Try < 100; ++Try) {
     long Result =
         systemCall(SYS_open, Name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (Result != -EEXIST || (Result = moveAside(Name)))
+    if (Result != -EEXIST)
       return int(Result);
+    if (long Error = moveAside(Name))
+      return int(Error);
   }
   return -EEXIST;
 }

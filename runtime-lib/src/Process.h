@@ -46,7 +46,7 @@ private:
 };
 
 /// Constant-initialized, so that it works before any constructor has run.
-extern Process TheProcess;
+extern constinit Process TheProcess;
 
 } // namespace lstrace::runtime
 

@@ -9,7 +9,7 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-ChunkHeader FullChunk;
+constinit ChunkHeader FullChunk = {};
 constinit thread_local Thread LSTRACE_HOOK(thread);
 
 namespace {
@@ -164,7 +164,8 @@ void Thread::beforeFork() {
   if (!Held.Chunk)
     return;
   dropForkCopy();
-  if ((AtFork = static_cast<ChunkHeader *>(mapMemory(ForkCopySize))))
+  AtFork = static_cast<ChunkHeader *>(mapMemory(ForkCopySize));
+  if (AtFork)
     restateOpenCalls(*AtFork, MaxRestatedSize, Held.Chunk, Cursor.Current);
 }
 

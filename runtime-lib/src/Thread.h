@@ -8,7 +8,7 @@
 namespace lstrace::runtime {
 
 /// Always full, so it sends every record down the slow path.
-extern format::ChunkHeader FullChunk;
+extern constinit format::ChunkHeader FullChunk;
 
 /// Call its functions with signals blocked. It is never torn down: the pool
 /// takes a chunk back only once its thread is gone, so destructors are traced.
