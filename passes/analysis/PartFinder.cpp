@@ -67,6 +67,7 @@ Place PartFinder::find(Place Outer, const LinearSum &Inside) const {
       !Inside.Constant && Inside.Terms.empty() && Size &&
       (What.Size == Size || (IsPadded && Size == 16) ||
        (!What.Scalar && What.Size && What.Size == dataSizeOf(Outer.Type)));
+  Outer.MayBeMissed = !Inside.Terms.empty() && !isAggregate(Outer.Type);
   if (!What.Size || (Outer.IsExact && !What.Scalar))
     return Outer;
   return findPart(Outer, Inside).value_or(std::move(Outer));

@@ -77,6 +77,16 @@ static bool hasTypedStep(const Address &Where) {
   });
 }
 
+/// The offset of a virtual base, which lies before the start of the vtable.
+static bool isVirtualBaseOffset(LinearSum::Term Term) {
+  auto *Load = dyn_cast<LoadInst>(Term.Value);
+  if (!Load || Term.Scale != 1 || !Load->getType()->isIntegerTy(64))
+    return false;
+  auto *Slot = dyn_cast<GEPOperator>(Load->getPointerOperand());
+  return Slot && Slot->getSourceElementType()->isIntegerTy(8) &&
+         Address(Slot, Load->getDataLayout()).Offset.Constant < 0;
+}
+
 /// `Start` is a variable, or a binding, at its offset from the address's base.
 static std::optional<Place> placeInVariable(Place Start, const Address &Where,
                                             const Access &What) {
@@ -92,7 +102,8 @@ static std::optional<Place> placeInVariable(Place Start, const Address &Where,
   if (!Inside.Terms.empty() && !hasTypedStep(Where) &&
       !Start.Root->isVariableArray())
     return Start;
-  return PartFinder(What).find(std::move(Start), Inside);
+  Place Found = PartFinder(What).find(Start, Inside);
+  return Found.MayBeMissed ? Start : Found;
 }
 
 /// Memory that the pointer's own type does not describe: `*(uint32_t *)p`.
@@ -164,6 +175,8 @@ static std::optional<Place> placeBehind(Place Pointer, const Address &Where,
     Target.Path = IsClosure ? "" : "*" + Target.Path;
   }
 
+  if (any_of(Inside.Terms, isVirtualBaseOffset))
+    return std::nullopt;
   Place Found = PartFinder(What).find(Target, Inside);
   if (IsClosure) {
     Found.Name = StringRef(Found.Path).take_until([](char C) {
@@ -173,7 +186,8 @@ static std::optional<Place> placeBehind(Place Pointer, const Address &Where,
   }
   bool IsInside = Inside.Constant >= 0 && What.Size &&
                   Inside.Constant + int64_t(What.Size) <= Size &&
-                  (Inside.Terms.empty() || hasTypedStep(Where));
+                  (Inside.Terms.empty() || hasTypedStep(Where)) &&
+                  !Found.MayBeMissed;
   if (Found.IsExact)
     return Found;
   // What is left of a class is the compiler's: a vtable pointer, or padding.

@@ -57,6 +57,8 @@ struct Place {
   /// The access is to all of it, and to nothing else.
   bool IsExact = false;
   bool IsBitField = false;
+  /// A run-time offset is left over, which may take the access out of it.
+  bool MayBeMissed = false;
 };
 
 Place wholeVariable(const Variable &Local);

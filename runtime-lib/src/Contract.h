@@ -7,7 +7,7 @@
 namespace lstrace::runtime {
 
 /// Goes into each trace file, at DescriptorOffset.
-extern const format::Descriptor TheDescriptor;
+extern constinit const format::Descriptor TheDescriptor;
 
 } // namespace lstrace::runtime
 

@@ -173,7 +173,10 @@ void renewInChild() {
 void saveSwitchesBeforeFork() {
   AtFork.Parent = systemCall(SYS_getpid);
   UnitsLocked Locked;
-  if (Rules && (AtFork.Copy = static_cast<RulesBlock *>(mapMemory(RulesSize))))
+  if (!Rules)
+    return;
+  AtFork.Copy = static_cast<RulesBlock *>(mapMemory(RulesSize));
+  if (AtFork.Copy)
     copyRules(*AtFork.Copy, *Rules);
 }
 

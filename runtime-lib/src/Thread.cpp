@@ -9,6 +9,8 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is in no
+// file.
 constinit ChunkHeader FullChunk = {};
 constinit thread_local Thread LSTRACE_HOOK(thread);
 

@@ -19,6 +19,8 @@
 // VALUES punned counter: [1, 2]
 // FIELDS partly copy: {"value": {"x": 1, "y": {"unknown": "unset"}}}
 // ABSENT partly point.y
+// VALUES Derived::set this->own: [1]
+// CHANGES members point: [{"x": 0, "y": 0}, {"x": 0, "y": 13}]
 // FIELDS partly boxed: {"value": {"inner": 3}}
 // FIELDS partly boxed.inner: {"value": 4}
 #include <atomic>
@@ -31,6 +33,18 @@ struct Point {
 
 struct Box {
   int inner;
+};
+
+struct Shared {
+  int common;
+};
+
+struct Derived : virtual Shared {
+  int own;
+  LSTRACE void set() {
+    own = 1;
+    common = 2;
+  }
 };
 
 static Box box() { return {3}; }
@@ -87,7 +101,14 @@ LSTRACE static void partly() {
   boxed.inner = 4;
 }
 
+LSTRACE static void members(int Point::*member) {
+  Point point = {};
+  point.*member = 13;
+  Derived().set();
+}
+
 int main(int count, char **) {
+  members(&Point::y);
   chosen(count);
   shapes(count);
   punned();
