@@ -11,8 +11,7 @@ using namespace llvm;
 
 namespace lstrace {
 
-/// A fill of -ftrivial-auto-var-init.
-static bool isAutomaticFill(const Instruction &I) {
+bool isAutomaticFill(const Instruction &I) {
   const MDNode *Notes = I.getMetadata(LLVMContext::MD_annotation);
   return Notes && any_of(Notes->operands(), [](const MDOperand &Note) {
            return Note.equalsStr("auto-init");

@@ -19,6 +19,9 @@ struct NamedWrite {
   }
 };
 
+/// A fill of -ftrivial-auto-var-init.
+bool isAutomaticFill(const llvm::Instruction &I);
+
 /// The events that follow each instruction. Where clang makes one
 /// initialization from several writes, the last of them has one event.
 llvm::DenseMap<const llvm::Instruction *, llvm::SmallVector<NamedWrite, 0>>

@@ -32,6 +32,10 @@ static const Value *directlyWritten(const Instruction &I) {
   if (!isa<StoreInst, MemIntrinsic, AtomicRMWInst>(I))
     return nullptr;
   const Value *Base = Address(writtenPointer(I), I.getDataLayout()).Base;
+  // A variable array is filled in a loop, from its start.
+  if (const auto *Cursor = dyn_cast<PHINode>(Base);
+      Cursor && isAutomaticFill(I))
+    Base = Cursor->getIncomingValue(0);
   return isa<AllocaInst, Argument>(Base) ? Base : nullptr;
 }
 

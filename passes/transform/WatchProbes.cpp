@@ -1,7 +1,7 @@
 #include "transform/WatchProbes.h"
 
 #include "analysis/DebugTypes.h"
-#include "analysis/SourceNames.h"
+#include "analysis/LibraryTypes.h"
 #include "transform/ValueProbes.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -65,6 +65,11 @@ void WatchProbes::declare(const Variable &Local) {
 void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   IRBuilder<> &Builder = Call.Builder;
   const Variable &Local = *Watch.Source;
+  // Zeros look like an empty container, whose construction would go unseen.
+  if (auto Library =
+          isAutomaticFill(Writer) ? asLibraryType(Local.type()) : std::nullopt;
+      Library && Library->Kind >= format::TypeKind::Optional)
+    return declare(Local);
   Value *Pointer = writtenPointer(Writer);
   LinearSum Offset = Address(Pointer, Writer.getDataLayout()).Offset;
   int64_t Start = Offset.Constant - int64_t(Local.Offset);

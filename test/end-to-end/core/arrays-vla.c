@@ -1,5 +1,6 @@
 // Stores at a run-time index name the element, in fixed and variable arrays.
 // RUN: %check-case --opt=-O0,-O1,-O2,-O3,-Os %s
+// RUN: %check-case --opt=-O2 --flags=-ftrivial-auto-var-init=pattern %s
 // FLAGS: -fsanitize=undefined -fno-sanitize-recover=all
 // CHANGES histogram counts[0]: [0, 1]
 // CHANGES histogram counts[1]: [0]

@@ -1,5 +1,6 @@
 // Standard strings, views and vectors are shown by their contents.
 // RUN: %check-case %s
+// RUN: %check-case --opt=-O2 --flags=-ftrivial-auto-var-init=zero %s
 // LAST greet name: "world"
 // LAST greet text: "hello, world, and welcome to the trace"
 // RETURNS greet: ["hello, world, and welcome to the trace"]
