@@ -19,9 +19,8 @@ if [[ ! -d $corpus ]]; then
     [[ $case == *.c ]] || compiler=(build/bin/lstrace-clang++ -std=c++20)
     "${compiler[@]}" -w "$case" -o build-fuzz/seed || continue
     # Some of the cases crash on purpose.
-    LSTRACE_OPTIONS="output=$corpus/%p" build-fuzz/seed &>/dev/null || true
+    LSTRACE_OPTIONS="output=$corpus/%p:size=32K" build-fuzz/seed &>/dev/null || true
   done
-  find "$corpus" -type f -size +96k -delete
 fi
 
 build-fuzz/bin/lstrace-reader-fuzzer "$corpus" -max_total_time="${1:-600}" -timeout=20 \

@@ -18,7 +18,7 @@ def steady(text: str) -> str:
 
 def pattern_of(shown: str) -> str:
     lines = steady(shown).splitlines()
-    return "".join(r"(.*\n)*?" if line.strip() == "..." else re.escape(f"{line}\n") for line in lines)
+    return "".join(r"(.*\n)*?" if line == "..." else re.escape(f"{line}\n") for line in lines)
 
 
 def main() -> None:

@@ -110,9 +110,10 @@ void findFirstParting(const Traces &InputA, const Summaries &A,
     if (!DiffersInB(Partner))
       continue;
     uint64_t &Index = Compared[Strand];
-    if (Index == B[Partner].Length ||
-        Theirs.take(Partner) != fingerprint(*Next->Happened) ||
-        ++Index == A[Strand].Length) {
+    bool Agrees = Index < B[Partner].Length &&
+                  Theirs.take(Partner) == fingerprint(*Next->Happened);
+    Index += Agrees;
+    if (!Agrees || Index == A[Strand].Length) {
       Result.A = {Strand, Index};
       Result.B = {Partner, Index};
       return;

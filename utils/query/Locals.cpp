@@ -2,6 +2,7 @@
 
 #include "format/Records.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -12,7 +13,7 @@ using Form = Value::Form;
 
 /// These keep a call's memory bounded, whatever it writes.
 static constexpr size_t MaxElements = 1024;
-static constexpr size_t MaxPlacesBehindPointers = 64;
+static constexpr size_t MaxPlacesBehindPointers = 16;
 
 static bool overlap(const Member &A, const Member &B) {
   auto End = [](const Member &Part) {
@@ -93,34 +94,38 @@ static void assignPart(Value &Whole, const Type &Wrapped, PathRef Steps,
     assignPart(*Part, *Place.Layout, Steps.drop_front(), New);
 }
 
-void Locals::dropOutdated(const Variable &Subject, PathRef Steps,
+void Locals::dropOutdated(const Variable &Subject, ArrayRef<size_t> Steps,
                           bool IsPlace) {
   erase_if(Entries, [&](const Entry &Each) {
     bool IsBehind = !Each.Subject || (IsPlace && Each.Subject == &Subject);
-    if (!IsBehind || !StringRef(Each.Name).contains(Subject.Name))
-      return false;
-    Path Other = parsePath(Each.Name);
-    return startsWith(Other, Steps) || startsWith(Steps, Other);
+    auto [Mine, Theirs] = std::ranges::mismatch(Steps, Each.StepHashes);
+    return IsBehind && (Mine == Steps.end() || Theirs == Each.StepHashes.end());
   });
 }
 
 void Locals::assign(const Event &From, const Store &Stored) {
   Path Steps = parsePath(Stored.Path);
   bool IsPlace = !typeAt(*Stored.Subject, Steps);
-  dropOutdated(*Stored.Subject, Steps, IsPlace);
+  auto Hashes =
+      to_vector<4>(map_range(Steps, [](const PathStep &Step) -> size_t {
+        return hash_combine(Step.Name, Step.Index);
+      }));
+  dropOutdated(*Stored.Subject, Hashes, IsPlace);
   if (IsPlace) {
     if (size_t(std::ranges::count(Entries, nullptr, &Entry::Subject)) ==
         MaxPlacesBehindPointers)
       Entries.erase(std::ranges::find(Entries, nullptr, &Entry::Subject));
     Entries.push_back(
-        {nullptr, Stored.Path, Stored.New, false, false, ++Stores});
+        {nullptr, Stored.Path, Hashes, Stored.New, false, false, ++Stores});
     return;
   }
 
   auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
   if (Found == Entries.end())
-    Found = Entries.insert(
-        Found, {Stored.Subject, Stored.Subject->Name.str(), Value()});
+    Found = Entries.insert(Found, {Stored.Subject,
+                                   Stored.Subject->Name.str(),
+                                   {Hashes.front()},
+                                   Value()});
   if (Found->IsStale)
     Found->Held = Value();
   assignPart(Found->Held, *Stored.Subject->Layout, PathRef(Steps).drop_front(),

@@ -13,6 +13,8 @@ public:
     /// Null for a place behind a pointer.
     const Variable *Subject;
     std::string Name;
+    /// Of the name as a path, to compare it without parsing it again.
+    llvm::SmallVector<size_t, 4> StepHashes;
     Value Held;
     /// Events have been lost since it was stored.
     bool IsStale = false;
@@ -33,7 +35,8 @@ public:
 
 private:
   /// Drops the places behind pointers that a store overlaps or moves.
-  void dropOutdated(const Variable &Subject, PathRef Steps, bool IsPlace);
+  void dropOutdated(const Variable &Subject, llvm::ArrayRef<size_t> Steps,
+                    bool IsPlace);
 
   std::vector<Entry> Entries;
   uint64_t Stores = 0;

@@ -63,7 +63,10 @@ Path parsePath(StringRef Text) {
 }
 
 const Type &unwrap(const Type &Layout) {
-  return Layout.Kind == TypeKind::Wrapper ? unwrap(*Layout.Element) : Layout;
+  const Type *Inner = &Layout;
+  while (Inner->Kind == TypeKind::Wrapper)
+    Inner = Inner->Element;
+  return *Inner;
 }
 
 static std::optional<Member> findMember(const Type &Record, StringRef Name,

@@ -6,6 +6,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MathExtras.h"
 
+#include <bit>
 #include <csignal>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -83,12 +84,12 @@ Error TraceFile::readHeader() {
 
 void TraceFile::scanBlocks() {
   for (uint64_t Offset = format::HeaderSize; Offset < Size;) {
-    ChunkHeader Start = {};
+    ChunkHeader Start;
     if (readAt(Offset, &Start, sizeof Start) < sizeof Start) {
       IsCut = true;
       return;
     }
-    if (Start.Block.Kind == BlockKind() && Start.Block.Size == 0) {
+    if (std::bit_cast<uint64_t>(Start.Block) == 0) {
       Offset = skipZeros(Offset);
     } else if (addBlock(Offset, Start)) {
       Offset += Start.Block.Size;
@@ -144,8 +145,9 @@ bool TraceFile::addChunk(uint64_t Offset, const ChunkHeader &Chunk) {
 }
 
 bool TraceFile::addTable(uint64_t Offset) {
-  format::TableHeader Start = {};
-  readAt(Offset, &Start, sizeof Start);
+  format::TableHeader Start;
+  if (readAt(Offset, &Start, sizeof Start) < sizeof Start)
+    return false;
   // The runtime pads a block to a whole page.
   constexpr uint64_t MaxPadding = 4096;
   uint64_t EndRun = uint64_t{Start.FirstRun} + Start.RunCount;
@@ -199,7 +201,7 @@ void TraceFile::copyMappedChunks() {
   for (ChunkEntry &Chunk : reverse(Chunks)) {
     if (Chunk.Header.Block.Kind != BlockKind::Chunk)
       continue;
-    ChunkHeader Now = {};
+    ChunkHeader Now = Chunk.Header;
     readAt(Chunk.Offset, &Now, sizeof Now);
     if (Now.Base == Chunk.Header.Base && Now.Used >= Chunk.Header.Used &&
         Now.Used <= Chunk.Header.Block.Size) {

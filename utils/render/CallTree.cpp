@@ -92,6 +92,10 @@ private:
     Node &Own = Nodes[*Next.In];
     if (Next.startsCall())
       start(Own, *Next.In);
+    // What is behind a pointer is never given as an old value.
+    if (!IsShown && Next.isStore() && !Next.isArgument() &&
+        variableOf(Next).IsIndirect)
+      return;
     std::optional<Store> Stored;
     std::optional<Value> Old;
     if (Next.isStore()) {

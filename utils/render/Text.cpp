@@ -107,9 +107,11 @@ std::string duration(uint64_t Nanoseconds) {
   if (Nanoseconds < 1000)
     return std::to_string(Nanoseconds) + " ns";
   auto Amount = static_cast<double>(Nanoseconds);
-  for (StringRef Unit : {"us", "ms"})
-    if ((Amount /= 1000) < 1000)
+  for (StringRef Unit : {"us", "ms"}) {
+    Amount /= 1000;
+    if (Amount < 1000)
       return formatv("{0:F1} {1}", Amount, Unit);
+  }
   return formatv("{0:F2} s", Amount / 1000);
 }
 

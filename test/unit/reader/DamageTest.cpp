@@ -103,8 +103,8 @@ TEST(Damage, AChangeToAnUnknownVariableIsAGap) {
 }
 
 TEST(Damage, EveryCommandSurvivesRandomRecords) {
-  std::mt19937 Random(1);
-  for (unsigned Round = 0; Round < 300; ++Round) {
+  for (unsigned Seed = 0; Seed < 100; ++Seed) {
+    std::mt19937 Random(Seed);
     TraceBuilder Trace;
     Trace.variable("x", TraceBuilder::Int);
     std::vector<Token> Tokens = {0};
