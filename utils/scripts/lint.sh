@@ -12,7 +12,7 @@ on_files() {
   local patterns
   read -ra patterns <<<"$1"
   shift
-  echo "lint: $1"
+  echo "lint: ${patterns[*]}"
   git ls-files -z -- "${patterns[@]}" | xargs -0 "$@"
 }
 
@@ -27,3 +27,9 @@ echo "lint: eslint and tsc"
 npm run --silent lint
 echo "lint: clang-tidy"
 "run-clang-tidy-$default_llvm" -quiet -hide-progress -p build '\.cpp$'
+# The programs that tests and benchmarks trace are not in the build. They have their users' names,
+# unused variables, empty handlers and atoi on purpose.
+on_files 'test/*.cpp utils/bench/*.cpp passes/*/support/*.cpp :!test/unit :!test/fuzz' \
+  -P "$(nproc)" -I '{}' "clang-tidy-$default_llvm" --quiet '{}' \
+  --checks='-*-identifier-naming,-*-empty-catch,-*-unused-local-*,-*-unchecked-string-*' \
+  -- -std=c++20 -w -Iruntime-lib{,/include,/src} -DASIO_HAS_CO_AWAIT -DASIO_HAS_STD_COROUTINE
