@@ -36,6 +36,8 @@ class LanesView {
     this.lastTime = trace.events.reduce((latest, { time }) => Math.max(latest, time), 1);
     /** The part that is in view, as shares of the whole. */
     this.view = { from: 0, size: 1 };
+    this.backdrop = document.createElement("canvas");
+    this.backdropKey = "";
 
     this.byTime.addEventListener("change", () => this.draw());
     this.canvas.addEventListener("click", (click) => actions.goTo(this.eventNear(click)));
@@ -115,40 +117,61 @@ class LanesView {
   draw() {
     const pen = prepareCanvas(this.canvas);
     const xOf = this.scale();
+    const { call, thread } = this.current;
     this.lanes.forEach(({ id }, lane) => {
-      pen.fillStyle = themeColor("paper");
-      pen.fillRect(LanesView.LABEL_WIDTH, lane * this.laneHeight + 2, this.width, this.laneHeight - 4);
-      pen.fillStyle = themeColor(lane === this.current.thread ? "ink" : "faint");
+      pen.fillStyle = themeColor(lane === thread ? "ink" : "faint");
       pen.fillText(`thread ${id}`, 12, (lane + 0.5) * this.laneHeight);
     });
     pen.rect(LanesView.LABEL_WIDTH, 0, this.width, this.canvas.clientHeight);
     pen.clip();
-    this.drawStretches(pen, xOf);
+    this.drawBackdrop(pen, xOf);
+    this.drawStretches(pen, xOf, this.stretches.filter((stretch) => stretch.call === call), 66);
     for (const hop of this.hops)
-      if (hop[0].call === this.current.call || this.hops.length <= LanesView.MAX_ARROWS)
-        this.drawHop(pen, xOf, hop);
+      if (hop[0].call === call || this.hops.length <= LanesView.MAX_ARROWS) this.drawHop(pen, xOf, hop);
     pen.fillStyle = themeColor("accent");
     pen.fillRect(xOf(this.current, 0.5) - 1, 0, 2, this.canvas.clientHeight);
   }
 
   /**
+   * All the stretches. Stepping does not change them, so their pixels are kept.
    * @param {CanvasRenderingContext2D} pen
    * @param {ReturnType<LanesView["scale"]>} xOf
    */
-  drawStretches(pen, xOf) {
+  drawBackdrop(pen, xOf) {
+    const { canvas, backdrop } = this;
+    const paper = themeColor("paper");
+    const key = JSON.stringify([this.view, this.byTime.checked, canvas.width, paper]);
+    if (key === this.backdropKey) {
+      pen.drawImage(backdrop, 0, 0, canvas.clientWidth, canvas.clientHeight);
+      return;
+    }
+    pen.fillStyle = paper;
+    this.lanes.forEach((_, lane) =>
+      pen.fillRect(LanesView.LABEL_WIDTH, lane * this.laneHeight + 2, this.width, this.laneHeight - 4));
+    this.drawStretches(pen, xOf, this.stretches, 82);
+    [backdrop.width, backdrop.height, this.backdropKey] = [canvas.width, canvas.height, key];
+    backdrop.getContext("2d")?.drawImage(canvas, 0, 0);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {ReturnType<LanesView["scale"]>} xOf
+   * @param {Stretch[]} stretches
+   * @param {number} lightness In percent.
+   */
+  drawStretches(pen, xOf, stretches, lightness) {
     const rightEdge = this.canvas.clientWidth;
     /** @type {Map<number, number>} How far each row is drawn, so that no pixel is drawn twice. */
     const drawn = new Map();
-    for (const stretch of this.stretches) {
+    for (const stretch of stretches) {
       const { call, first, last } = stretch;
       const [left, right] = [Math.max(xOf(first, 0.5), LanesView.LABEL_WIDTH), xOf(last, 0.5)];
       const top = this.topOf(stretch);
-      const isCurrent = call === this.current.call;
-      if (right < left || left > rightEdge || (right < (drawn.get(top) ?? 0) && !isCurrent)) continue;
+      if (right < left || left > rightEdge || right < (drawn.get(top) ?? 0)) continue;
       const width = Math.max(Math.min(right, rightEdge) - left, 1.5);
       drawn.set(top, left + width + 1);
       const hue = [...call.name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 0);
-      pen.fillStyle = `hsl(${hue} 65% ${isCurrent ? 66 : 82}%)`;
+      pen.fillStyle = `hsl(${hue} 65% ${lightness}%)`;
       pen.fillRect(left, top, width, LanesView.LEVEL_HEIGHT - 1);
       pen.fillStyle = "#1d2430";
       if (width > 20 && pen.measureText(call.name).width < width - 6)
