@@ -230,11 +230,18 @@ function lstraceAppend
   cmp $16, %r8
   jae 6f
   cmp $8, %r8
-  jb 4f
+  jb 5f
   mov (%rcx), %rax
   mov %rax, (%r9)
   mov -8(%rcx,%r8), %rax
   mov %rax, -8(%r9,%r8)
+  jmp 8f
+5:cmp $4, %r8
+  jb 4f
+  mov (%rcx), %eax
+  mov %eax, (%r9)
+  mov -4(%rcx,%r8), %eax
+  mov %eax, -4(%r9,%r8)
   jmp 8f
 4:sub $1, %r8
   jb 8f

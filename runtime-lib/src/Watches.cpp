@@ -100,7 +100,17 @@ bool followsContents(const Watch &Entry) {
   return Entry.Containers && TheProcess.Settings.Contents;
 }
 
-[[gnu::noinline]] void recordChange(Cell *Site, Watch &Entry) {
+/// Most variables that change from elsewhere are one int or one pointer.
+template <typename Word> void recordScalarChange(Cell *Site, Watch &Entry) {
+  Word Now = load<Word>(Entry.Address);
+  Word Difference = Now ^ load<Word>(shadowOf(Entry));
+  store(shadowOf(Entry), Now);
+  appendPiece(Builtin::Value, 0, &Now, sizeof Now);
+  appendPiece(Builtin::Difference, 0, &Difference, sizeof Difference);
+  LSTRACE_HOOK(record_1_1)(Site, sizeof Now, Entry.Variable);
+}
+
+[[gnu::noinline]] void recordObjectChange(Cell *Site, Watch &Entry) {
   // One copy is compared, recorded and kept, as another thread may be writing.
   size_t Size = Entry.ComparedSize;
   auto *Now = static_cast<uint8_t *>(__builtin_alloca(Size));
@@ -139,6 +149,15 @@ bool followsContents(const Watch &Entry) {
     LSTRACE_HOOK(record_1_1)(Site, Entry.Size, Entry.Variable);
   }
   copyWords(shadowOf(Entry), Now, Size);
+}
+
+[[gnu::noinline]] void recordChange(Cell *Site, Watch &Entry) {
+  if (Entry.Size == sizeof(uint32_t))
+    recordScalarChange<uint32_t>(Site, Entry);
+  else if (Entry.Size == sizeof(uint64_t) && !Entry.Containers)
+    recordScalarChange<uint64_t>(Site, Entry);
+  else
+    recordObjectChange(Site, Entry);
 }
 
 [[gnu::noinline]] void checkContents(Cell *Site, Watch &Entry) {
