@@ -115,8 +115,8 @@ void PointerOrigins::spread(const Value *Base, const Value *Source, bool IsHeld,
       continue;
     if (InSlot) {
       for (const User *Load : Pointer->users())
- if (isa<LoadInst>(Load))
-        Work.push_back({Load, Bytes});
+        if (isa<LoadInst>(Load))
+          Work.push_back({Load, Bytes});
       continue;
     }
     for (const Use &U : Pointer->uses()) {

@@ -18,6 +18,8 @@ struct Copier {
   int From;
   int To;
   char *Buffer;
+  /// A later chunk could follow one of which only the start was copied.
+  uint32_t LastSerial = loadAcquire(TheProcess.ChunkSerials);
 
   long copyFile(const FileHeader &Live) {
     // Threads that start from now on may be missed, and must not count as lost.
@@ -30,7 +32,10 @@ struct Copier {
       for (uint64_t Offset = HeaderSize;
            !Error && Offset < loadAcquire(Live.End);) {
         ChunkHeader Block = headerAt(Offset);
-        if (Block.Block.Size &&
+        bool IsChunk = Block.Block.Kind == BlockKind::Chunk ||
+                       Block.Block.Kind == BlockKind::Spilled;
+        bool IsTooNew = IsChunk && int32_t((Block.Base >> 32) - LastSerial) > 0;
+        if (Block.Block.Size && !IsTooNew &&
             (Block.Block.Kind == BlockKind::Table) == Tables)
           Error = Block.Block.Kind == BlockKind::Chunk
                       ? copyChunk(Offset, Block)
