@@ -15,7 +15,7 @@ using namespace lstrace;
 
 static Expected<int> run();
 static Command RunCommand("run", "Run a program, then show its trace", run,
-                   Command::TakesProgram);
+                          Command::TakesProgram);
 static cl::opt<std::string>
     Keep("keep", cl::sub(RunCommand), cl::value_desc("FOLDER"),
          cl::desc("Keep the traces, in a new folder within this one"));
@@ -64,7 +64,8 @@ static int exitAs(int WaitStatus) {
   if (!WIFSIGNALED(WaitStatus))
     return WEXITSTATUS(WaitStatus);
   int Signal = WTERMSIG(WaitStatus);
-  note(Twine(RunCommand.Program[0]) + " ended by a signal: " + strsignal(Signal));
+  note(Twine(RunCommand.Program[0]) +
+       " ended by a signal: " + strsignal(Signal));
   // A core dump of this process would replace the program's.
   rlimit NoCore = {};
   setrlimit(RLIMIT_CORE, &NoCore);

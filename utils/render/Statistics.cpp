@@ -50,7 +50,8 @@ Statistics::Statistics(const Traces &Input)
   }
   erase_if(Sites, [](const SiteCount &Each) { return !Each.Where; });
   sort(Sites, [](const SiteCount &A, const SiteCount &B) {
-    return std::pair(B.Events, A.Where->Number) < std::pair(A.Events, B.Where->Number);
+    return std::pair(B.Events, A.Where->Number) <
+           std::pair(A.Events, B.Where->Number);
   });
   sumByFunction();
 }
