@@ -9,8 +9,8 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): it is in no
-// file.
+// It is in no file, so it needs no kind.
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
 constinit ChunkHeader FullChunk = {};
 constinit thread_local Thread LSTRACE_HOOK(thread);
 
