@@ -65,7 +65,7 @@ bool Process::start() {
   Stage Now = loadAcquire(Reached);
   if (Now == Stage::Unborn && compareExchange(Reached, Now, Stage::Starting))
     storeRelease(Reached, createFile() ? Stage::Recording : Stage::Failed);
-  // The one wait in the runtime: for another thread that is creating the file.
+  // Another thread may be creating the file.
   while ((Now = loadAcquire(Reached)) == Stage::Starting)
     systemCall(SYS_sched_yield);
   return Now == Stage::Recording;

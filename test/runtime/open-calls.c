@@ -21,7 +21,7 @@ __attribute__((noinline)) LSTRACE static void descend(int Depth) {
 // CHECK: "event":"gap"
 // CHECK: "event":"enter",{{.*}}"call":[[#MAIN:]],"function":"main",{{.*}}"restated":true
 // CHECK-NEXT: "path":"Count",{{.*}}"value":1
-// CHECK: "event":"enter",{{.*}}"function":"serve",{{.*}}"caller":[[#MAIN]],"restated":true
+// CHECK: "event":"enter",{{.*}}"function":"serve",{{.*}}"restated":true,"caller":[[#MAIN]]
 // CHECK-NEXT: "path":"Request",{{.*}}"value":617
 // CHECK-NEXT: "event":"enter",{{.*}}"function":"spin",{{.*}}"restated":true
 // CHECK-NEXT: "path":"Rounds",{{.*}}"value":700000

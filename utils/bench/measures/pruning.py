@@ -10,11 +10,12 @@ from library_workloads import INTERPRETER, JSON, PNG, SELECT_LIBRARIES, Library,
 def trace_once(bench: Bench, library: Library, prune: int) -> int:
     """Leaves the trace in the scratch folder, and returns the number of checks in the code."""
     program = bench.scratch / "traced"
-    flags = [*library.flags, SELECT_LIBRARIES, f"--lstrace-prune={prune}", "-Rpass=lstrace"]
+    # The checks are placed before the optimizer runs, so -O0 has the same, and is quicker.
+    flags = ["-O0", *library.flags, SELECT_LIBRARIES, f"--lstrace-prune={prune}"]
+    flags.append("-Rpass=lstrace")
     if library is INTERPRETER:
-        flags.append(f"{WORKLOADS}/fixed-time.c")
+        flags.append(f"{WORKLOADS}/repeatable.c")
     remarks = bench.run([*bench.compiler(library.driver, flags), "-o", program]).stderr
-    # Duktape hashes addresses.
     bench.run(["setarch", "--addr-no-randomize", program, 1], "mode=all")
     bench.traces()[0].rename(bench.scratch / f"{prune}.lstrace")
     return sum(map(int, re.findall(r"(\d+) checks for changes", remarks)))
