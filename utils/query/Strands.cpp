@@ -46,6 +46,9 @@ static bool holdsLikelyAddress(const Value &Held) {
   });
 }
 
+/// The registers in a jmp_buf, whose addresses glibc scrambles.
+static constexpr StringLiteral SavedRegisters = "__jmpbuf";
+
 static hash_code hashOf(const Value &Held) {
   if (Held.Is == Value::Form::Address)
     return hash_value(Held.Is);
@@ -55,7 +58,8 @@ static hash_code hashOf(const Value &Held) {
     return Each.Held.IsOverlaid && holdsLikelyAddress(Each.Held);
   });
   for (const Value::Part &Each : Held.Parts)
-    if (!OverlaysAddress || !Each.Held.IsOverlaid)
+    if ((!OverlaysAddress || !Each.Held.IsOverlaid) &&
+        Each.Name != SavedRegisters)
       Hash = hash_combine(Hash, Each.Name, hashOf(Each.Held));
   return Hash;
 }
@@ -70,6 +74,8 @@ static hash_code hashOfDetails(const Event &Happened) {
   case EventKind::Store:
   case EventKind::Change: {
     Store Stored = decodeStore(Happened);
+    if (StringRef(Stored.Path).contains(SavedRegisters))
+      return hash_value(Stored.Subject->Name);
     return hash_combine(Stored.Path, hashOf(Stored.shown(), Stored.TypeName));
   }
   case EventKind::Alias:
