@@ -13,6 +13,9 @@ def trace_once(bench: Bench, library: Library, prune: int) -> int:
     # The checks are placed before the optimizer runs, so -O0 has the same, and is quicker.
     flags = ["-O0", *library.flags, SELECT_LIBRARIES, f"--lstrace-prune={prune}"]
     flags.append("-Rpass=lstrace")
+    if library is JSON:
+        # Its argument has no NUL, so its text runs on into a stack whose layout differs.
+        flags.append(bench.select("*::scan_literal=skip"))
     if library is INTERPRETER:
         flags.append(f"{WORKLOADS}/repeatable.c")
     remarks = bench.run([*bench.compiler(library.driver, flags), "-o", program]).stderr
