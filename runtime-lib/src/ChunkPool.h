@@ -47,7 +47,7 @@ public:
   /// Takes the oldest free memory. Gives no chunk if all of it is in use.
   Lease claim(uint32_t Thread, bool IsBusy) {
     // Half of the ring is kept for small chunks, as busy threads may go idle.
-    bool Whole = IsBusy && loadAcquire(WholeLeases) <= GroupCount / 2;
+    bool Whole = IsBusy && loadAcquire(WholeLeases) < GroupCount / 2;
     if (!Whole)
       if (Lease Unit = claimUnit(loadAcquire(OpenGroup), Thread, false);
           Unit.Chunk)
