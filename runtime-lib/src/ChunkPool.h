@@ -9,10 +9,11 @@
 
 namespace lstrace::runtime {
 
-/// `Host` has three static functions:
+/// `Host` has these static functions:
 ///   void *mapGroup(size_t Size)        zeroed memory, or null
 ///   bool isAlive(uint32_t Thread)
 ///   bool retire(ChunkHeader &Chunk)    may a dead thread's chunk be reused?
+///   bool pause()                       lets other threads run; is it worth it?
 template <typename Host> class ChunkPool {
   using ChunkHeader = format::ChunkHeader;
 
@@ -44,24 +45,34 @@ public:
     Groups = nullptr;
   }
 
-  /// Takes the oldest free memory. Gives no chunk if all of it is in use.
+  /// Takes the oldest free memory. Gives no chunk if it finds none free.
   Lease claim(uint32_t Thread, bool IsBusy) {
-    // Half of the ring is kept for small chunks, as busy threads may go idle.
-    bool Whole = IsBusy && loadAcquire(WholeLeases) < GroupCount / 2;
-    if (!Whole)
-      if (Lease Unit = claimUnit(loadAcquire(OpenGroup), Thread, false);
-          Unit.Chunk)
-        return Unit;
-    // A lap to find dead threads, one to age their chunks, one to take one.
-    for (uint32_t Step = 0; Step < 3 * GroupCount; ++Step) {
-      uint32_t Index = fetchAdd(Hand, 1) % GroupCount;
-      if (seize(Index))
-        return Whole ? makeWhole(Index, Thread) : split(Index, Thread);
+    if (IsBusy && reserveWholeLease()) {
+      if (uint32_t Index; seizeOldest(Index))
+        return lease(Index, 0, GroupSize, Thread);
+      fetchAdd(WholeLeases, -1);
+    } else if (Lease Unit = claimUnit(loadAcquire(OpenGroup), Thread, false);
+               Unit.Chunk) {
+      return Unit;
+    } else if (uint32_t Index; seizeOldest(Index)) {
+      return split(Index, Thread);
     }
     for (uint32_t Index = 0; Index < GroupCount; ++Index)
       if (Lease Unit = claimUnit(Index, Thread, true); Unit.Chunk)
         return Unit;
     return {};
+  }
+
+  /// For a thread that has no chunk to fall back on. Other threads may have
+  /// seized every group, and be about to share them out. The tries are counted,
+  /// so one that has been stopped cannot hold this one up for good.
+  Lease claimFirst(uint32_t Thread) {
+    constexpr unsigned MostTries = 10000;
+    for (unsigned Try = 1;; ++Try) {
+      Lease Taken = claim(Thread, /*IsBusy=*/false);
+      if (Taken.Chunk || Try == MostTries || isAllLeased() || !Host::pause())
+        return Taken;
+    }
   }
 
   /// Takes back a whole group that was just released, while it is in the cache.
@@ -71,7 +82,8 @@ public:
     if (State & (Owned | IsSplit) ||
         !compareExchange(Groups[Index].State, State, Owned))
       return {};
-    return makeWhole(Index, Thread);
+    fetchAdd(WholeLeases, 1);
+    return lease(Index, 0, GroupSize, Thread);
   }
 
   /// The chunk's records stay readable until its memory is claimed again.
@@ -156,8 +168,7 @@ private:
     }
   }
 
-  /// Takes all of a group, and empties it. One that cannot be mapped stays
-  /// owned for good.
+  /// Takes all of a group, and empties it.
   bool seize(uint32_t Index) {
     Group &Holder = Groups[Index];
     uint32_t State = loadAcquire(Holder.State);
@@ -175,16 +186,41 @@ private:
     if (!Holder.Memory)
       storeRelease(Holder.Memory,
                    static_cast<char *>(Host::mapGroup(GroupSize)));
+    if (!Holder.Memory) {
+      storeRelease(Holder.State, 0);
+      return false;
+    }
     // A unit that has not been handed out may be an untouched page.
     for (uint32_t Unit = 0; Unit < State / HandedOut; ++Unit)
       reset(unitOf(Holder, Unit), unitSize());
-    return Holder.Memory;
+    return true;
   }
 
-  Lease makeWhole(uint32_t Index, uint32_t Thread) {
-    fetchAdd(WholeLeases, 1);
+  bool seizeOldest(uint32_t &Index) {
+    // A lap to find dead threads, one to age their chunks, one to take one.
+    for (uint32_t Step = 0; Step < 3 * GroupCount; ++Step)
+      if (Index = fetchAdd(Hand, 1) % GroupCount; seize(Index))
+        return true;
+    return false;
+  }
 
-    return lease(Index, 0, GroupSize, Thread);
+  /// Half of the ring is kept for small chunks, as busy threads may go idle.
+  bool reserveWholeLease() {
+    for (uint32_t Held = loadAcquire(WholeLeases); Held < GroupCount / 2;)
+      if (compareExchange(WholeLeases, Held, Held + 1))
+        return true;
+    return false;
+  }
+
+  bool isAllLeased() const {
+    for (uint32_t Index = 0; Index < GroupCount; ++Index) {
+      const Group &Holder = Groups[Index];
+      uint32_t Chunks = loadAcquire(Holder.State) & IsSplit ? Units : 1;
+      for (uint32_t Unit = 0; Unit < Chunks; ++Unit)
+        if (!loadAcquire(Holder.Owners[Unit]))
+          return false;
+    }
+    return true;
   }
 
   Lease split(uint32_t Index, uint32_t Thread) {

@@ -3,6 +3,7 @@
 #include "Modules.h"
 
 #include <errno.h>
+#include <time.h>
 
 using namespace lstrace::format;
 
@@ -25,6 +26,15 @@ bool PoolHost::retire(ChunkHeader &Chunk) {
                                   Chunk.Used - sizeof Chunk))
     return false;
   storeRelease(Chunk.Base, 0);
+  return true;
+}
+
+bool PoolHost::pause() {
+  // What could not be mapped or copied out never comes free.
+  if (TheProcess.File.isFull())
+    return false;
+  timespec Briefly = {0, 100'000};
+  systemCall(SYS_nanosleep, &Briefly, 0);
   return true;
 }
 

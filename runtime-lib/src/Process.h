@@ -14,6 +14,7 @@ struct PoolHost {
   static bool isAlive(uint32_t Thread);
   /// With `mode=all`, copies the chunk to the file's end, and empties it.
   static bool retire(format::ChunkHeader &Chunk);
+  static bool pause();
 };
 using Pool = ChunkPool<PoolHost>;
 

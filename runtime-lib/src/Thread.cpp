@@ -95,7 +95,8 @@ bool Thread::renewChunk() {
       Spare.Chunk ? Chunks.claimAgain(Spare, Id) : Pool::Lease();
   Spare = {};
   if (!Fresh.Chunk)
-    Fresh = Chunks.claim(Id, NextIndex >= BusyAfter);
+    Fresh = Full.Chunk ? Chunks.claim(Id, NextIndex >= BusyAfter)
+                       : Chunks.claimFirst(Id);
   if (!Fresh.Chunk)
     return Full.Chunk && reuseChunk();
 

@@ -8,6 +8,7 @@ function(lstrace_unit_test name)
 endfunction()
 
 lstrace_unit_test(Wrapper WrapperTest.cpp LIBRARIES lstrace-wrapper)
+lstrace_unit_test(ChunkPool ChunkPoolTest.cpp LIBRARIES lstrace-format)
 lstrace_unit_test(Reader
   reader/ConditionTest.cpp reader/DamageTest.cpp reader/ReplayTest.cpp reader/TraceBuilder.cpp
   reader/ValueTest.cpp

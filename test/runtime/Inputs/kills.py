@@ -24,6 +24,5 @@ for kill in range(int(count)):
     shown = subprocess.run([lstrace, "show", "--json", trace], capture_output=True, check=True)
     totals += check(shown.stdout.splitlines())
     os.remove(trace)
-# In a ring of two groups, a new thread can find both in the middle of a hand-over.
-causes = sorted(name for name in totals if name.startswith("gap") and name != "gap: no chunk")
+causes = sorted(name for name in totals if name.startswith("gap"))
 print(count, "kills,", totals["steps of count"], "steps,", causes)
