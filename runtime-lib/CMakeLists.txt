@@ -18,6 +18,7 @@ add_library(lstrace-runtime-objects OBJECT
   src/Options.cpp
   src/OutputPath.cpp
   src/Process.cpp
+  src/RingMemory.cpp
   src/SafeRead.cpp
   src/Snapshot.cpp
   src/Switching.cpp

@@ -8,6 +8,7 @@
 namespace lstrace::runtime {
 
 inline constexpr uintptr_t PageSize = 4096;
+inline constexpr uintptr_t HugePageSize = 2 << 20;
 /// No user memory lies outside these.
 inline constexpr uintptr_t LowestAddress = PageSize;
 inline constexpr uintptr_t AddressLimit = uintptr_t(1) << 56;

@@ -11,7 +11,9 @@ namespace lstrace::runtime {
 
 constinit Process TheProcess = {};
 
-void *PoolHost::mapGroup(size_t Size) { return TheProcess.File.mapBlock(Size); }
+void *PoolHost::mapGroup(size_t Size) {
+  return TheProcess.Ring.mapGroup(TheProcess.File, Size);
+}
 
 bool PoolHost::isAlive(uint32_t Thread) {
   return systemCall(SYS_tgkill, TheProcess.Id, Thread, 0) != -ESRCH;
@@ -65,6 +67,7 @@ bool Process::createFile() {
   if (!File.create(Header))
     return false;
   Clock.describe(*File.header());
+  Ring.start(Settings.Size);
   if (Chunks.start(Settings.Size) && rewriteTablesAfterFork())
     return true;
   File.noteLoss(Loss::NoSpace);
@@ -83,6 +86,7 @@ bool Process::start() {
 
 void Process::restartAfterFork() {
   Chunks.stop();
+  Ring.stop();
   File.abandon();
   ForkedFrom = Id;
   Id = systemCall(SYS_getpid);

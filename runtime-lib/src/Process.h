@@ -5,6 +5,7 @@
 #include "ChunkPool.h"
 #include "Clock.h"
 #include "Options.h"
+#include "RingMemory.h"
 #include "TraceFile.h"
 
 namespace lstrace::runtime {
@@ -28,6 +29,7 @@ public:
 
   Options Settings;
   TraceFile File;
+  RingMemory Ring;
   Pool Chunks;
   ClockCalibration Clock;
   uint32_t Id = 0;

@@ -134,6 +134,12 @@ uint64_t TraceFile::place(size_t Size) {
   return fetchAdd(NextOffset, Size);
 }
 
+long TraceFile::allocate(uint64_t Offset, size_t Size) {
+  long Error = systemCall(SYS_fallocate, descriptor(), 0, Offset, Size);
+  cancelSignalOfWrite(Error);
+  return Error;
+}
+
 void TraceFile::stopGrowing(long Error) {
   if (!__atomic_exchange_n(&IsFull, true, __ATOMIC_ACQ_REL))
     warn("cannot extend ", Name.text(), ": ", describeError(int(-Error)),
@@ -156,12 +162,37 @@ void *TraceFile::mapBlock(size_t Size, uint64_t *PlacedAt) {
   return Block;
 }
 
+void *TraceFile::mapHugeBlock() {
+  if (isFull())
+    return nullptr;
+  uint64_t Offset = place(HugePageSize);
+  void *Block = allocate(Offset, HugePageSize)
+                    ? nullptr
+                    : mapMemory(HugePageSize, MAP_SHARED, descriptor(), Offset);
+  if (Block) {
+    systemCall(SYS_madvise, Block, HugePageSize, MADV_HUGEPAGE);
+    // This fails where a store would raise SIGBUS.
+    if (!systemCall(SYS_madvise, Block, HugePageSize, MADV_POPULATE_WRITE)) {
+      raiseTo(Header->End, Offset + HugePageSize);
+      return Block;
+    }
+    systemCall(SYS_munmap, Block, HugePageSize);
+  }
+  // Smaller blocks may still fit there.
+  uint64_t End = Offset + HugePageSize;
+  compareExchange(NextOffset, End, Offset);
+  return nullptr;
+}
+
 uint64_t TraceFile::writeBlock(const void *Head, size_t HeadSize,
                                const void *Body, size_t BodySize) {
   if (isFull())
     return 0;
   size_t Size = blockSize(HeadSize + BodySize);
   uint64_t Offset = place(Size);
+  // A write to allocated space takes half the time.
+  if (Size == LargeBlock)
+    allocate(Offset, Size);
   if (long Error =
           writeAt(Offset, Size, {static_cast<const char *>(Head), HeadSize},
                   {static_cast<const char *>(Body), BodySize})) {

@@ -31,6 +31,12 @@ public:
                       size_t BodySize);
   static uint32_t blockSize(size_t Used) { return alignUp(Used, PageSize); }
 
+  bool endsAtHugePage() const {
+    return loadAcquire(NextOffset) % HugePageSize == 0;
+  }
+  /// As mapBlock(HugePageSize), but a failure is silent and stops nothing.
+  void *mapHugeBlock();
+
   /// Open on the file, even if the program has closed the one before. On
   /// failure, an errno value negated.
   int descriptor();
@@ -41,6 +47,7 @@ private:
   /// Writes the head, the body, and zeros up to `Size`. Returns 0, or an errno
   /// value negated.
   long writeAt(uint64_t Offset, size_t Size, Text Head = {}, Text Body = {});
+  long allocate(uint64_t Offset, size_t Size);
   void stopGrowing(long Error);
 
   format::FileHeader *Header = nullptr;

@@ -1,0 +1,40 @@
+// Maps the ring's groups as they are first needed. Once a trace is large, they
+// come out of huge pages, which cost far less to allocate and to write.
+#ifndef LSTRACE_RUNTIME_RINGMEMORY_H
+#define LSTRACE_RUNTIME_RINGMEMORY_H
+
+#include "TraceFile.h"
+
+namespace lstrace::runtime {
+
+class RingMemory {
+public:
+  void start(uint64_t RingSize) { Unmapped = RingSize; }
+  /// Unmaps the groups that were never handed out. No other thread may be
+  /// running.
+  void stop();
+
+  /// Null if the file cannot grow, or if another thread is just mapping the
+  /// last of the ring.
+  void *mapGroup(TraceFile &File, size_t Size);
+
+private:
+  /// What is left of the newest huge page, in one word.
+  struct alignas(uint64_t) Remainder {
+    uint64_t FirstPage : 53;
+    uint64_t Pages : 10;
+    /// A thread is mapping the next one.
+    uint64_t IsAwaited : 1;
+  };
+
+  void *takeSpare(size_t Size);
+  void mapHugePage(TraceFile &File);
+  bool spend(size_t Size);
+
+  Remainder Spare = {};
+  uint64_t Unmapped = 0;
+};
+
+} // namespace lstrace::runtime
+
+#endif
