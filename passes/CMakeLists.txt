@@ -48,10 +48,14 @@ target_link_libraries(lstrace-transform PUBLIC lstrace-markers lstrace-metadata 
 
 add_library(lstrace-lowering STATIC
   lowering/CallLinking.cpp
+  lowering/Faults.cpp
   lowering/InlineAppend.cpp
   lowering/InlinePolicy.cpp
   lowering/MarkerLowering.cpp
-  lowering/Runs.cpp)
+  lowering/Runs.cpp
+  lowering/RunSinking.cpp
+  lowering/RunValues.cpp
+  lowering/Unrolling.cpp)
 target_link_libraries(lstrace-lowering PUBLIC lstrace-markers)
 
 add_subdirectory(exceptions)

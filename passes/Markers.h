@@ -46,6 +46,9 @@ enum class ValueForm : uint8_t {
 /// A marker takes no more integers than this, so any one fits a record.
 inline constexpr unsigned MaxMarkerFields = 4;
 
+/// On the markers of a function that the user named in its source.
+inline constexpr llvm::StringLiteral AnnotatedAttribute = "lstrace-annotated";
+
 /// A call that is known to be a marker.
 struct Marker {
   static constexpr unsigned FirstOperand = 2;
@@ -61,6 +64,7 @@ struct Marker {
   llvm::Value *operand(unsigned Index) const {
     return Call->getArgOperand(FirstOperand + Index);
   }
+  bool isAnnotated() const { return Call->hasFnAttr(AnnotatedAttribute); }
   bool opensCall() const {
     return Event <= MarkerEvent::StateMachineEntry ||
            Event == MarkerEvent::Resume;
@@ -95,8 +99,7 @@ template <typename T> T *unsanitized(T *Access) {
 
 /// On each function that has markers of its own.
 inline constexpr llvm::StringLiteral TracedAttribute = "lstrace-traced";
-/// On one that the user named in its source.
-inline constexpr llvm::StringLiteral AnnotatedAttribute = "lstrace-annotated";
+
 /// Holds the encoded format::Symbols until the late pass empties it. Its
 /// presence says that the early pass has run.
 inline constexpr llvm::StringLiteral SymbolsMetadata = "lstrace.symbols";

@@ -26,13 +26,16 @@ add_library(lstrace-runtime-objects OBJECT
   src/TraceFile.cpp
   src/Transfers.cpp
   src/Warnings.cpp
-  src/Watches.cpp)
+  src/Watches.cpp
+  src/WriteBehind.cpp)
 target_include_directories(lstrace-runtime-objects PUBLIC include src)
 target_link_libraries(lstrace-runtime-objects PUBLIC lstrace-format)
 # The hooks promise to keep the vector registers, and save only their lower
 # halves. So there is no AVX here, and no loop may become a call into libc.
 target_compile_options(lstrace-runtime-objects PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-O2;-mno-avx;-fno-builtin;-fno-lto;-fno-sanitize=all;-fno-stack-protector>"
+  # Its loops are short, and slower with a long loop's set-up.
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-vectorize;-fno-unroll-loops>"
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-strict-aliasing;-fno-plt;-fno-semantic-interposition>")
 
 add_library(lstrace-runtime SHARED $<TARGET_OBJECTS:lstrace-runtime-objects>)

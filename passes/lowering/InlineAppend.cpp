@@ -16,9 +16,12 @@ namespace {
 constexpr StringLiteral Outcome32 = "${0:k}", Outcome8 = "${0:b}";
 constexpr StringLiteral Chunk = "$1";
 constexpr StringLiteral Used = "$2", Used32 = "${2:k}";
-constexpr StringLiteral Token = "$3";
+constexpr StringLiteral Token = "$4";
 
-unsigned scratchCount(RunKind Kind) { return Kind == RunKind::Enter ? 4 : 3; }
+/// A linked call's run keeps the thread's offset in the fourth.
+unsigned scratchCount(RunKind Kind) {
+  return 3 + (Kind != RunKind::Record) + (Kind == RunKind::Enter);
+}
 
 /// The kernel reads an armed descriptor at the thread's next preemption, by
 /// which time a library may have been unloaded.
@@ -35,9 +38,9 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   };
   bool Enters = Run.Kind == RunKind::Enter;
   unsigned Operand = scratchCount(Run.Kind);
-  unsigned Rseq = Operand++;
-  unsigned Thread = Operand++;
+  StringRef Thread = Run.Tracker ? "$3" : Chunk;
   unsigned Cell = Operand++;
+  unsigned Rseq = Operand++;
   // The tracker's two fields are memory operands of their own.
   unsigned Call = Enters ? Operand++ : 0;
   unsigned Caller = Run.Tracker ? Operand++ : 0;
@@ -50,9 +53,14 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   // A cell that is new, or that wants ticks, has another size.
   Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4,
        Outcome8);
-  Line("leaq 10b(%rip), {0}\nmovq {0}, %fs:{1}(${2})", Used,
-       LSTRACE_RSEQ_DESCRIPTOR, Rseq);
-  Line("11: movq %fs:{0}(${1}), {2}", LSTRACE_THREAD_CHUNK, Thread, Chunk);
+  auto Arm = [&](StringRef Descriptor) {
+    Line("movq ${0}, {1}\nmovq {2}, %fs:{3}({1})", Rseq, Chunk, Descriptor,
+         LSTRACE_RSEQ_DESCRIPTOR);
+  };
+  Line("leaq 10b(%rip), {0}", Used);
+  Arm(Used);
+  Line("11: movq " LSTRACE_HOOK_PREFIX "thread@gottpoff(%rip), {0}", Thread);
+  Line("movq %fs:{0}({1}), {2}", LSTRACE_THREAD_CHUNK, Thread, Chunk);
   Line("movl {0}({1}), {2}\naddl $${3}, {2}", LSTRACE_CHUNK_USED, Chunk, Used32,
        Size);
   Line("cmpl {0}({1}), {2}\nja 13f", LSTRACE_CHUNK_SIZE, Chunk, Used32);
@@ -63,7 +71,7 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   };
   Put(Outcome32, 4);
   if (Enters) {
-    Line("movq %fs:{0}(${1}), {2}\nmovq {2}, ${3}", LSTRACE_THREAD_CURRENT,
+    Line("movq %fs:{0}({1}), {2}\nmovq {2}, ${3}", LSTRACE_THREAD_CURRENT,
          Thread, Token, Caller);
     Put(Token, 8);
     Line("movq {0}({1}), {2}", LSTRACE_CHUNK_BASE, Chunk, Token);
@@ -76,9 +84,9 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   else if (Run.Kind == RunKind::Leave)
     Line("movq ${0}, {1}", Caller, Used);
   if (Run.Tracker)
-    Line("movq {0}, %fs:{1}(${2})", Used, LSTRACE_THREAD_CURRENT, Thread);
+    Line("movq {0}, %fs:{1}({2})", Used, LSTRACE_THREAD_CURRENT, Thread);
   if (Disarms)
-    Line("movq $$0, %fs:{0}(${1})", LSTRACE_RSEQ_DESCRIPTOR, Rseq);
+    Arm("$$0");
   // The abort address must follow the signature.
   Line("movl $${0}, {1}", LSTRACE_RSEQ_SIGNATURE, Outcome32);
   return Text + "13:";
@@ -86,24 +94,12 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
 
 } // namespace
 
-ThreadOffsets loadThreadOffsets(IRBuilderBase &Builder) {
-  // As plain loads, they would be emulated or checked by some compiler flags.
-  auto Load = [&](StringRef Text) {
-    CallInst *Offset = unsanitized(Builder.CreateCall(
-        InlineAsm::get(FunctionType::get(Builder.getInt64Ty(), false), Text,
-                       "=r", /*hasSideEffects=*/false)));
-    Offset->setDoesNotThrow();
-    Offset->setDoesNotAccessMemory();
-    return Offset;
-  };
-  return {Load("movq __rseq_offset@GOTPCREL(%rip), $0\nmovq ($0), $0"),
-          Load("movq " LSTRACE_HOOK_PREFIX "thread@gottpoff(%rip), $0")};
-}
-
 Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                        ThreadOffsets Offsets, Value *Cell,
-                        ArrayRef<Value *> Values) {
-  SmallVector<Value *> Inputs = {Offsets.Rseq, Offsets.Thread, Cell};
+                        RunPlace Place, ArrayRef<Value *> Values) {
+  SmallVector<Value *> Inputs = {
+      Place.Cell,
+      Builder.CreatePtrAdd(
+          Place.Unit, Builder.getInt64(offsetof(format::Module, RseqOffset)))};
   if (Run.Kind == RunKind::Enter)
     Inputs.push_back(Run.Tracker);
   if (Run.Tracker)
@@ -134,8 +130,9 @@ Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
   for (auto [Index, Input] : enumerate(Inputs))
     if (Input->getType()->isPointerTy())
       Append->addParamAttr(
-          Index, Attribute::get(Builder.getContext(), Attribute::ElementType,
-                                Builder.getIntNTy(Input == Cell ? 32 : 64)));
+          Index,
+          Attribute::get(Builder.getContext(), Attribute::ElementType,
+                         Builder.getIntNTy(Input == Place.Cell ? 32 : 64)));
   Append->setDoesNotThrow();
   Append->setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly());
   return Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),

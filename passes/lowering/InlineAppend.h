@@ -7,20 +7,16 @@
 
 namespace lstrace {
 
-/// From the thread pointer. They are the same in every thread, so code that
-/// moves to another may keep them.
-struct ThreadOffsets {
-  llvm::Value *Rseq = nullptr;
-  llvm::Value *Thread = nullptr;
+/// The addresses of a run's cell, and of its format::Module.
+struct RunPlace {
+  llvm::Constant *Cell;
+  llvm::Constant *Unit;
 };
-
-ThreadOffsets loadThreadOffsets(llvm::IRBuilderBase &Builder);
 
 /// `Values` are the run's, as i64s and then i32s. Returns an i1 that is true if
 /// nothing was appended, and the hook must be called.
 llvm::Value *emitInlineAppend(llvm::IRBuilderBase &Builder,
-                              const PlannedRun &Run, ThreadOffsets Offsets,
-                              llvm::Value *Cell,
+                              const PlannedRun &Run, RunPlace Place,
                               llvm::ArrayRef<llvm::Value *> Values);
 
 } // namespace lstrace

@@ -9,7 +9,6 @@ using namespace llvm;
 
 namespace lstrace {
 
-/// Across a real call, the offsets would be spilled and loaded again anyway.
 static bool isTight(const Loop &Each) {
   return Each.isInnermost() &&
          none_of(Each.blocks(), [](const BasicBlock *Block) {
@@ -17,9 +16,11 @@ static bool isTight(const Loop &Each) {
          });
 }
 
-InlinePolicy::InlinePolicy(Function &F, ArrayRef<PlannedRun> Runs) {
+DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
+                                              ArrayRef<PlannedRun> Runs) {
+  DenseSet<const PlannedRun *> Chosen;
   if (F.hasOptNone() || F.hasMinSize())
-    return;
+    return Chosen;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   BranchProbabilityInfo Branches(F, Loops, nullptr, &Dominators);
@@ -28,46 +29,41 @@ InlinePolicy::InlinePolicy(Function &F, ArrayRef<PlannedRun> Runs) {
     return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &F;
   });
 
-  // A large function, such as an interpreter, would outgrow the code cache.
-  constexpr size_t MostRunsIfSmall = 100;
-  bool IsSmall = Runs.size() <= MostRunsIfSmall;
-  bool IsAnnotated = F.hasFnAttribute(AnnotatedAttribute);
-
-  DenseMap<const Loop *, ThreadOffsets> Hoisted;
+  DenseSet<const Loop *> Tight;
   for (const Loop *Each : Loops.getLoopsInPreorder())
-    if (isTight(*Each)) {
-      IRBuilder<> Builder(Dominators.getNode(Each->getHeader())
-                              ->getIDom()
-                              ->getBlock()
-                              ->getTerminator());
-      Hoisted[Each] = loadThreadOffsets(Builder);
-    }
+    if (isTight(*Each))
+      Tight.insert(Each);
+  auto FrequencyOf = [&](const PlannedRun *Run) {
+    return Frequencies.getBlockFreq(Run->last()->getParent()).getFrequency();
+  };
+  uint64_t Usual = Frequencies.getEntryFreq().getFrequency() / 4;
+  SmallVector<const PlannedRun *> Repeated;
   DenseMap<const BasicBlock *, unsigned> RunsInBlock;
   for (const PlannedRun &Run : Runs) {
-    const BasicBlock *Block = Run.Markers.back().Call->getParent();
+    if (Run.Timed == Timing::Always)
+      continue;
+    const BasicBlock *Block = Run.last()->getParent();
     const Loop *Around = Loops.getLoopFor(Block);
-    uint64_t Frequency = Frequencies.getBlockFreq(Block).getFrequency();
-    uint64_t Entry = Frequencies.getEntryFreq().getFrequency();
-    bool IsUsual = Frequency >= Entry / 4;
-    bool IsHot = Hoisted.contains(Around) ||
-                 (!F.hasOptSize() && IsUsual &&
-                  (IsAnnotated || (IsSmall && (Around || IsRecursive))));
+    bool IsWarm = !F.hasOptSize() && FrequencyOf(&Run) >= Usual;
     // The register allocator takes quadratic time over a block of many calls,
     // and a run in line ends its block.
     constexpr unsigned MostRunsInBlock = 32;
     bool EndsLongBlock = ++RunsInBlock[Block] % MostRunsInBlock == 0;
-    if ((IsHot || EndsLongBlock) && Run.Timed != Timing::Always)
-      Chosen[&Run] = Hoisted.lookup(Around);
+    if (Tight.contains(Around) || EndsLongBlock ||
+        (IsWarm && Run.Events.back().isAnnotated()))
+      Chosen.insert(&Run);
+    else if (IsWarm && (Around || IsRecursive))
+      Repeated.push_back(&Run);
   }
-}
 
-std::optional<ThreadOffsets>
-InlinePolicy::offsetsIfInline(const PlannedRun &Run,
-                              IRBuilderBase &Builder) const {
-  auto Found = Chosen.find(&Run);
-  if (Found == Chosen.end())
-    return std::nullopt;
-  return Found->second.Rseq ? Found->second : loadThreadOffsets(Builder);
+  // A large function, such as an interpreter, would outgrow the code cache.
+  constexpr size_t MostRepeatedRuns = 100;
+  sort(Repeated, [&](const PlannedRun *A, const PlannedRun *B) {
+    return std::pair(FrequencyOf(A), B) > std::pair(FrequencyOf(B), A);
+  });
+  Repeated.truncate(std::min(Repeated.size(), MostRepeatedRuns));
+  Chosen.insert(Repeated.begin(), Repeated.end());
+  return Chosen;
 }
 
 } // namespace lstrace

@@ -1,7 +1,10 @@
 #include "lowering/MarkerLowering.h"
 
 #include "format/TableCodec.h"
+#include "lowering/InlineAppend.h"
 #include "lowering/InlinePolicy.h"
+#include "lowering/RunSinking.h"
+#include "lowering/Unrolling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -27,8 +30,8 @@ public:
                   new GlobalVariable(M, Type::getInt8Ty(M.getContext()), false,
                                      GlobalValue::ExternalLinkage, nullptr)) {}
 
-  /// Returns the address of the run's cell. Unrolled copies share one.
-  Constant *add(const format::Run &Run, Timing Timed) {
+  /// Unrolled copies share one cell.
+  RunPlace add(const format::Run &Run, Timing Timed) {
     std::string Encoded;
     format::encode(Run, Encoded);
     auto [Known, IsNew] = Indices.try_emplace(Encoded, Cells.size());
@@ -41,9 +44,11 @@ public:
       EncodedRuns += Encoded;
     }
     IRBuilder<> Folder(M.getContext());
-    return cast<Constant>(Folder.CreatePtrAdd(
-        Placeholder, Folder.getInt64(sizeof(format::Module) +
-                                     sizeof(format::Cell) * Known->second)));
+    return {cast<Constant>(Folder.CreatePtrAdd(
+                Placeholder,
+                Folder.getInt64(sizeof(format::Module) +
+                                sizeof(format::Cell) * Known->second))),
+            Placeholder};
   }
 
   void finish(StringRef Symbols) {
@@ -74,6 +79,7 @@ private:
                                          true, "lstrace.table"),
                                  ConstantInt::get(Int32, Table.size()),
                                  ConstantInt::get(Int32, Cells.size()),
+                                 ConstantInt::get(Type::getInt64Ty(Context), 0),
                                  ConstantDataArray::get(Context, Cells)}),
         false, "lstrace.module");
   }
@@ -85,10 +91,10 @@ private:
   std::string EncodedRuns;
 };
 
-/// Calls a hook that keeps every register but r11 and, by its result, rax.
+/// Calls a hook that keeps every register but r11 and those of its result.
 void emitKeepingHook(IRBuilderBase &Builder, const Twine &Name,
-                     ArrayRef<Value *> Arguments) {
-  CallInst *Call = emitHook(Builder, Name, Arguments, Builder.getInt64Ty());
+                     ArrayRef<Value *> Arguments, Type *Result) {
+  CallInst *Call = emitHook(Builder, Name, Arguments, Result);
   Call->setCallingConv(CallingConv::PreserveAll);
   Call->getCalledFunction()->setCallingConv(CallingConv::PreserveAll);
   Call->getCalledFunction()->setMemoryEffects(
@@ -105,33 +111,30 @@ void emitCapture(const Marker &Captured) {
              {Captured.operand(0), Captured.operand(1), Captured.operand(2)});
 }
 
-void emitRun(const PlannedRun &Run, Constant *Cell, InlinePolicy &Policy) {
-  for (const Marker &Each : Run.Markers)
+void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
+  for (const Marker &Each : Run.Events)
     if (isCaptured(Each))
       emitCapture(Each);
-  Instruction *Last = Run.Markers.back().Call;
-  if (Run.TrackerEnd)
-    Run.TrackerEnd->moveAfter(Last);
+  Instruction *Last = Run.last();
   IRBuilder<> Builder(Last);
   SmallVector<Value *> Values;
   auto Add = [&](Value *V, Type *Width) {
     // MemorySanitizer takes a frozen value for an initialized one.
     Values.push_back(Builder.CreateZExt(Builder.CreateFreeze(V), Width));
   };
-  for (Value *V : Run.Wide)
-    Add(V, Builder.getInt64Ty());
-  for (Value *V : Run.Narrow)
-    Add(V, Builder.getInt32Ty());
+  for (const Operand &Held : Run.Values.Wide)
+    Add(Held.Source, Builder.getInt64Ty());
+  for (const Operand &Held : Run.Values.Narrow)
+    Add(Held.Source, Builder.getInt32Ty());
 
-  if (std::optional<ThreadOffsets> Offsets =
-          Policy.offsetsIfInline(Run, Builder)) {
-    Value *Failed = emitInlineAppend(Builder, Run, *Offsets, Cell, Values);
+  if (IsInline) {
+    Value *Failed = emitInlineAppend(Builder, Run, Place, Values);
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
         Failed, Last, /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   }
   // Where the registers do not suffice, narrow values go two to a register.
-  size_t Wide = Run.Wide.size();
+  size_t Wide = Run.Values.Wide.size();
   for (; Values.size() > format::maxRunValues(Run.Kind); ++Wide) {
     auto Half = [&](size_t Index) {
       return Builder.CreateZExt(Values[Index], Builder.getInt64Ty());
@@ -143,11 +146,14 @@ void emitRun(const PlannedRun &Run, Constant *Cell, InlinePolicy &Policy) {
   size_t Narrow = Values.size() - Wide;
   if (Run.Tracker)
     Values.insert(Values.begin(), Run.Tracker);
-  Values.insert(Values.begin(), Cell);
+  while (Values.size() < format::CellArgument)
+    Values.push_back(PoisonValue::get(Builder.getInt64Ty()));
+  Values.insert(Values.begin() + format::CellArgument, Place.Cell);
   StringRef Kind = Run.Kind == RunKind::Enter   ? "enter_"
                    : Run.Kind == RunKind::Leave ? "leave_"
                                                 : "record_";
-  emitKeepingHook(Builder, Kind + Twine(Wide) + "_" + Twine(Narrow), Values);
+  emitKeepingHook(Builder, Kind + Twine(Wide) + "_" + Twine(Narrow), Values,
+                  StructType::get(Builder.getInt64Ty(), Builder.getInt64Ty()));
 }
 
 void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
@@ -157,7 +163,7 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
     if (IsLinked)
       emitKeepingHook(
           Builder, Each.Event == MarkerEvent::Switch ? "switch_to" : "land_in",
-          Each.tracker());
+          Each.tracker(), Builder.getInt64Ty());
     return;
   }
   // The runtime appends these with record_1_1.
@@ -168,7 +174,8 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
       (IsLinked ? format::EventIsLinked : 0U) |
           (IsAlias ? 0U : format::EventIsCaptured),
       {{FieldEncoding::Word64, 4}, {FieldEncoding::Unsigned32, 12}}};
-  SmallVector<Value *> Arguments = {Table.add({16, {Event}}, Timing::Never)};
+  SmallVector<Value *> Arguments = {
+      Table.add({16, {Event}}, Timing::Never).Cell};
   append_range(Arguments, drop_begin(Each.Call->args(), Marker::FirstOperand));
   emitHook(Builder,
            IsAlias                             ? "alias"
@@ -177,28 +184,54 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
            Arguments);
 }
 
-void lowerFunction(Function &F, RunTable &Table) {
+SmallVector<Marker> markersOf(Function &F) {
   SmallVector<Marker> Markers;
   for (Instruction &I : instructions(F))
     if (std::optional<Marker> Found = Marker::of(I))
       Markers.push_back(*Found);
+  return Markers;
+}
+
+/// Rearranges the function so that its runs are long, and plans them.
+std::vector<PlannedRun> planRuns(Function &F, FunctionAnalysisManager &Analyses,
+                                 CallLinking &Links) {
+  bool MayGrow = !F.hasOptNone() && !F.hasOptSize() &&
+                 !F.hasFnAttribute(Attribute::Cold) && !F.isPresplitCoroutine();
+  if (MayGrow) {
+    unrollTracedLoops(F, Analyses, Links);
+    sinkRuns(F, Links, RunPlanner(F, Links));
+  }
+  RunPlanner Planner(F, Links);
+  std::vector<PlannedRun> Runs;
+  for (BasicBlock &Block : F)
+    Planner.plan(Block, Runs);
+  for (const PlannedRun &Run : Runs)
+    for (Instruction *End : Run.TrackerEnds)
+      if (End->comesBefore(Run.last()))
+        End->moveAfter(Run.last());
+  return Runs;
+}
+
+void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
+                   RunTable &Table) {
+  SmallVector<Marker> Markers = markersOf(F);
   if (Markers.empty())
     return;
 
+  // Whether a call is linked is decided once, before any marker moves.
   CallLinking Links;
   for (const Marker &Each : Markers)
     Links.isLinked(Each.tracker());
-  std::vector<PlannedRun> Runs;
-  for (BasicBlock &Block : F)
-    planRuns(Block, Links, Runs);
-  InlinePolicy Policy(F, Runs);
+  std::vector<PlannedRun> Runs = planRuns(F, Analyses, Links);
+  Markers = markersOf(F);
+  DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
 
   for (const Marker &Each : Markers)
     if (hasOwnHook(Each))
       emitOwnHook(Each, Links, Table);
   // Backwards, since splitting a block moves all that follows.
   for (const PlannedRun &Run : reverse(Runs))
-    emitRun(Run, Table.add(Run.describe(Links), Run.Timed), Policy);
+    emitRun(Run, Table.add(Run.describe(), Run.Timed), Inline.contains(&Run));
 
   SmallVector<WeakTrackingVH> MaybeDead;
   for (const Marker &Each : Markers) {
@@ -215,13 +248,16 @@ void lowerFunction(Function &F, RunTable &Table) {
 
 } // namespace
 
-PreservedAnalyses MarkerLoweringPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses MarkerLoweringPass::run(Module &M,
+                                          ModuleAnalysisManager &Analyses) {
   NamedMDNode *Symbols = M.getNamedMetadata(SymbolsMetadata);
   if (!Symbols || !Symbols->getNumOperands())
     return PreservedAnalyses::all();
   RunTable Table(M);
+  FunctionAnalysisManager &FunctionAnalyses =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M)
-    lowerFunction(F, Table);
+    lowerFunction(F, FunctionAnalyses, Table);
   Table.finish(
       cast<MDString>(Symbols->getOperand(0)->getOperand(0))->getString());
   Symbols->clearOperands();

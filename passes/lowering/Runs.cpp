@@ -1,10 +1,8 @@
 #include "lowering/Runs.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
-using lstrace::format::FieldEncoding;
 using lstrace::format::RunKind;
 
 namespace lstrace {
@@ -13,71 +11,33 @@ bool hasOwnHook(const Marker &M) { return M.Event >= MarkerEvent::Change; }
 
 bool isCaptured(const Marker &M) { return M.Form >= ValueForm::Memory; }
 
-namespace {
-
-struct Operand {
-  FieldEncoding Encoding;
-  Value *Source;
-};
-
-/// Looks through what the reader can do for itself.
-Operand simplify(Value *V) {
-  while (isa<FreezeInst, ZExtInst>(V))
-    V = cast<Instruction>(V)->getOperand(0);
-  if (isa<ConstantInt, UndefValue>(V))
-    return {FieldEncoding::Constant, V};
-  if (auto *Extended = dyn_cast<SExtInst>(V);
-      Extended && V->getType()->isIntegerTy(64) &&
-      Extended->getSrcTy()->isIntegerTy(32))
-    return {FieldEncoding::Signed32, Extended->getOperand(0)};
-  return {V->getType()->getIntegerBitWidth() <= 32 ? FieldEncoding::Unsigned32
-                                                   : FieldEncoding::Word64,
-          V};
-}
-
-SmallVector<Operand, 4> fieldsOf(const Marker &M) {
-  SmallVector<Operand, 4> Fields;
-  if (M.Form == ValueForm::TypeName)
-    return {
-        {FieldEncoding::Constant, ConstantInt::getFalse(M.Call->getContext())}};
-  // Of a captured value's operands, the size is a field.
-  for (Value *V : drop_begin(M.Call->args(), Marker::FirstOperand))
-    if (!V->getType()->isPointerTy())
-      Fields.push_back(simplify(V));
-  return Fields;
-}
-
-Timing timingOf(const Marker &M) {
+static Timing timingOf(const Marker &M) {
   if (M.Event >= MarkerEvent::Throw)
     return Timing::Always;
   return M.opensCall() || M.closesCall() ? Timing::WithClockCalls
                                          : Timing::Never;
 }
 
-/// How many values the arguments that follow an entry need, at the most.
-size_t argumentValuesAfter(const Marker &Entry) {
-  size_t Count = 0;
+static bool hasRoomForArguments(RunValues Values, const Marker &Entry) {
   for (const Instruction *I = Entry.Call->getNextNode(); I && !isRealCall(*I);
        I = I->getNextNode()) {
     std::optional<Marker> Next = Marker::of(*I);
     if (Next && Next->Event != MarkerEvent::ParameterStore)
       break;
     if (Next)
-      Count += count_if(fieldsOf(*Next), [](Operand Field) {
-        return Field.Encoding != FieldEncoding::Constant;
-      });
+      Values.add(*Next);
   }
-  return Count;
+  return Values.registers() <= format::maxRunValues(RunKind::Enter);
 }
 
 /// Hooks that neither record nor read a tracker.
-bool isSilentHook(const Instruction &I) {
+static bool isSilentHook(const Instruction &I) {
   StringRef Name = cast<CallInst>(I).getCalledFunction()->getName();
   return Name.ends_with("_watch") || Name.ends_with("_refresh");
 }
 
 /// A coroutine's own code reads and writes the tracker that a record sets.
-bool accesses(const Instruction &I, const Value *Tracker) {
+static bool accesses(const Instruction &I, const Value *Tracker) {
   const Value *Pointer = getLoadStorePointerOperand(&I);
   if (!Pointer || !Tracker)
     return false;
@@ -86,135 +46,108 @@ bool accesses(const Instruction &I, const Value *Tracker) {
   return Offset && uint64_t(*Offset) < sizeof(format::Tracker);
 }
 
-/// Returns false, and changes nothing, if the marker needs a new record.
-bool tryAdd(PlannedRun &Run, const Marker &M, CallLinking &Links) {
-  RunKind Kind = Run.Kind;
-  bool IsLink =
-      (M.opensCall() || M.closesCall()) && Links.isLinked(M.tracker());
-  if (IsLink) {
-    if (Kind != RunKind::Record)
-      return false;
-    Kind = M.opensCall() ? RunKind::Enter : RunKind::Leave;
+/// For a run that has entered a linked call, and now leaves it.
+static void unlinkInnermost(PlannedRun &Run) {
+  for (PlannedEvent &Each : reverse(Run.Events)) {
+    if (Each.tracker() != Run.Tracker)
+      continue;
+    Each.IsLinked = false;
+    if (Each.opensCall())
+      break;
   }
-  SmallVector<Value *, 4> Wide = Run.Wide;
-  SmallVector<Value *, 4> Narrow = Run.Narrow;
-  for (auto [Encoding, Source] : fieldsOf(M)) {
-    auto &Values = Encoding == FieldEncoding::Word64 ? Wide : Narrow;
-    if (Encoding != FieldEncoding::Constant && !is_contained(Values, Source))
-      Values.push_back(Source);
-  }
-  // An entry that starts its record leaves room there for its arguments, which
-  // are then known after the ring has wrapped.
-  size_t Needed = Wide.size() + divideCeil(Narrow.size(), 2);
-  if (Needed > format::maxRunValues(Kind) ||
-      (IsLink && Kind == RunKind::Enter && !Run.Markers.empty() &&
-       Needed + argumentValuesAfter(M) > format::maxRunValues(Kind)))
-    return false;
-  Run.Wide = std::move(Wide);
-  Run.Narrow = std::move(Narrow);
-  Run.Kind = Kind;
-  if (IsLink)
-    Run.Tracker = M.tracker();
-  Run.Timed = std::max(Run.Timed, timingOf(M));
-  Run.Markers.push_back(M);
-  return true;
+  Run.Tracker = nullptr;
 }
-
-/// Says which instructions might kill the process. A run does not span one, so
-/// that the trace of a crash has the values that led to it.
-class FaultFinder {
-public:
-  bool mayFault(const Instruction &I) {
-    if (isRealCall(I)) {
-      Touched.clear();
-      return true;
-    }
-    if (I.isVolatile() || I.isAtomic())
-      return true;
-    if (const auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
-      const auto *Copy = dyn_cast<MemTransferInst>(Bulk);
-      return !isa<Constant>(Bulk->getLength()) || isNew(Bulk->getDest()) ||
-             (Copy && isNew(Copy->getSource()));
-    }
-    if (const Value *Pointer = getLoadStorePointerOperand(&I))
-      return isNew(Pointer);
-    if (I.isIntDivRem())
-      return !isSafeToSpeculativelyExecute(&I);
-    const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
-    return Intrinsic && Intrinsic->mayReadOrWriteMemory() &&
-           !Intrinsic->isAssumeLikeIntrinsic();
-  }
-
-private:
-  /// An object that has been used is taken to be there, all of it.
-  bool isNew(const Value *Pointer) {
-    const Value *Object = Pointer->stripInBoundsConstantOffsets();
-    return !isa<AllocaInst, GlobalVariable>(Object) &&
-           Touched.insert(Object).second;
-  }
-
-  SmallPtrSet<const Value *, 8> Touched;
-};
-
-} // namespace
 
 uint32_t PlannedRun::size() const {
   return sizeof(format::Cell) +
-         (Kind == RunKind::Enter ? sizeof(format::Token) : 0) +
-         8 * Wide.size() + 4 * Narrow.size();
+         (Kind == RunKind::Enter ? sizeof(format::Token) : 0) + Values.size();
 }
 
-format::Run PlannedRun::describe(CallLinking &Links) const {
+format::Run PlannedRun::describe() const {
   format::Run Described = {size(), {}};
-  uint64_t NarrowStart = size() - 4 * Narrow.size();
-  uint64_t WideStart = NarrowStart - 8 * Wide.size();
-  for (const Marker &M : Markers) {
+  for (const PlannedEvent &Each : Events) {
     format::RunEvent &Event = Described.Events.emplace_back();
-    Event.Site = cast<ConstantInt>(M.site())->getZExtValue();
-    Event.Flags = (Links.isLinked(M.tracker()) ? format::EventIsLinked : 0U) |
-                  (isCaptured(M) ? format::EventIsCaptured : 0U);
-    for (auto [Encoding, Source] : fieldsOf(M)) {
-      uint64_t Where = 0;
-      if (Encoding == FieldEncoding::Word64)
-        Where = WideStart + 8 * (find(Wide, Source) - Wide.begin());
-      else if (Encoding != FieldEncoding::Constant)
-        Where = NarrowStart + 4 * (find(Narrow, Source) - Narrow.begin());
-      else if (const auto *Number = dyn_cast<ConstantInt>(Source))
-        Where = Number->getZExtValue();
-      Event.Fields.push_back({Encoding, Where});
-    }
+    Event.Site = cast<ConstantInt>(Each.site())->getZExtValue();
+    Event.Flags = (Each.IsLinked ? format::EventIsLinked : 0U) |
+                  (isCaptured(Each) ? format::EventIsCaptured : 0U);
+    for (const Operand &Field : fieldsOf(Each))
+      Event.Fields.push_back(Values.describe(Field, size() - Values.size()));
   }
   return Described;
 }
 
-void planRuns(BasicBlock &Block, CallLinking &Links,
-              std::vector<PlannedRun> &Runs) {
-  FaultFinder Faults;
-  bool IsOpen = false;
-  Instruction *TrackerEnd = nullptr;
-  for (Instruction &I : Block) {
-    std::optional<Marker> Found = Marker::of(I);
-    if (Found && !hasOwnHook(*Found)) {
-      if (IsOpen && tryAdd(Runs.back(), *Found, Links)) {
-        Runs.back().TrackerEnd = TrackerEnd;
-      } else {
-        IsOpen = tryAdd(Runs.emplace_back(), *Found, Links);
-        TrackerEnd = nullptr;
-      }
-    } else if (Found) {
-      // A call with no token needs no Switch or Land, and they will be dropped.
-      IsOpen &= Found->Event >= MarkerEvent::Switch &&
-                !Links.isLinked(Found->tracker());
-    } else if (IsOpen && I.isLifetimeStartOrEnd() &&
-               is_contained(I.operands(), Runs.back().Tracker)) {
-      IsOpen = !TrackerEnd && cast<IntrinsicInst>(I).getIntrinsicID() ==
-                                  Intrinsic::lifetime_end;
-      TrackerEnd = &I;
-    } else if (Faults.mayFault(I) || (isHook(I) && !isSilentHook(I)) ||
-               (IsOpen && accesses(I, Runs.back().Tracker))) {
-      IsOpen = false;
-    }
+/// Returns false, and changes nothing, if the marker needs a new record.
+bool RunPlanner::tryAdd(PlannedRun &Run, const Marker &M) const {
+  bool IsLinked = Links.isLinked(M.tracker());
+  bool IsLink = IsLinked && (M.opensCall() || M.closesCall());
+  RunKind Kind = Run.Kind;
+  if (IsLink && Kind == RunKind::Record) {
+    Kind = M.opensCall() ? RunKind::Enter : RunKind::Leave;
+  } else if (IsLink) {
+    if (M.opensCall() || !Links.isPlain(M.tracker()) ||
+        !Links.isPlain(Run.Tracker) ||
+        (Kind == RunKind::Enter && M.tracker() != Run.Tracker))
+      return false;
+    if (Kind == RunKind::Enter)
+      Kind = RunKind::Record;
   }
+  RunValues Values = Run.Values;
+  Values.add(M);
+  if (Values.registers() > format::maxRunValues(Kind))
+    return false;
+  // An entry that starts its record leaves room there for its arguments, which
+  // are then known after the ring has wrapped.
+  if (IsLink && M.opensCall() && !Run.Events.empty() &&
+      !hasRoomForArguments(Values, M))
+    return false;
+
+  Run.Events.push_back({M, IsLinked});
+  if (IsLink && Kind == RunKind::Record)
+    unlinkInnermost(Run);
+  else if (IsLink)
+    Run.Tracker = M.tracker();
+  Run.Values = std::move(Values);
+  Run.Kind = Kind;
+  Run.Timed = std::max(Run.Timed, timingOf(M));
+  return true;
+}
+
+RunPlanner::Outcome RunPlanner::extend(PlannedRun &Run,
+                                       Instruction &Next) const {
+  if (std::optional<Marker> Found = Marker::of(Next)) {
+    if (!hasOwnHook(*Found))
+      return tryAdd(Run, *Found) ? Outcome::Added : Outcome::Full;
+    // A call with no token needs no Switch or Land, and they will be dropped.
+    return Found->Event >= MarkerEvent::Switch &&
+                   !Links.isLinked(Found->tracker())
+               ? Outcome::Passed
+               : Outcome::Ended;
+  }
+  if (Next.isLifetimeStartOrEnd() &&
+      any_of(Run.Events, [&](const PlannedEvent &Each) {
+        return Each.IsLinked && Each.closesCall() &&
+               is_contained(Next.operands(), Each.tracker());
+      })) {
+    if (cast<IntrinsicInst>(Next).getIntrinsicID() != Intrinsic::lifetime_end)
+      return Outcome::Ended;
+    Run.TrackerEnds.push_back(&Next);
+  }
+  return Risks.mayFault(Next) || (isHook(Next) && !isSilentHook(Next)) ||
+                 accesses(Next, Run.Tracker)
+             ? Outcome::Ended
+             : Outcome::Passed;
+}
+
+bool RunPlanner::plan(BasicBlock &Block, std::vector<PlannedRun> &Runs) const {
+  bool IsOpen = false;
+  for (Instruction &I : Block) {
+    if (IsOpen && extend(Runs.back(), I) <= Outcome::Added)
+      continue;
+    std::optional<Marker> Found = Marker::of(I);
+    IsOpen =
+        Found && !hasOwnHook(*Found) && tryAdd(Runs.emplace_back(), *Found);
+  }
+  return IsOpen;
 }
 
 } // namespace lstrace

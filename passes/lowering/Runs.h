@@ -3,37 +3,62 @@
 #define LSTRACE_PASSES_LOWERING_RUNS_H
 
 #include "format/Hooks.h"
-#include "format/Table.h"
 #include "lowering/CallLinking.h"
+#include "lowering/Faults.h"
+#include "lowering/RunValues.h"
 
 namespace lstrace {
 
 enum class Timing : uint8_t { Never, WithClockCalls, Always };
 
+struct PlannedEvent : Marker {
+  /// A call that starts and ends in one record has no token.
+  bool IsLinked;
+};
+
 struct PlannedRun {
   /// The record is appended where the last of these is.
-  llvm::SmallVector<Marker, 4> Markers;
+  llvm::SmallVector<PlannedEvent, 4> Events;
   format::RunKind Kind = format::RunKind::Record;
-  /// Of the linked call that it enters or leaves.
+  /// Of the linked call that it enters, or the outermost that it leaves.
   llvm::Value *Tracker = nullptr;
   Timing Timed = Timing::Never;
-  /// The values in the record, each once: those of 64 bits, then the others.
-  llvm::SmallVector<llvm::Value *, 4> Wide;
-  llvm::SmallVector<llvm::Value *, 4> Narrow;
-  /// The end of the tracker's lifetime, if it comes before the last marker.
-  llvm::Instruction *TrackerEnd = nullptr;
+  RunValues Values;
+  /// Where the trackers that it leaves end their lives. The record needs them.
+  llvm::SmallVector<llvm::Instruction *, 1> TrackerEnds;
 
+  llvm::Instruction *last() const { return Events.back().Call; }
   /// Without ticks.
   uint32_t size() const;
-  format::Run describe(CallLinking &Links) const;
+  format::Run describe() const;
 };
 
 /// Markers that become calls of their own are in no run.
 bool hasOwnHook(const Marker &M);
 bool isCaptured(const Marker &M);
 
-void planRuns(llvm::BasicBlock &Block, CallLinking &Links,
-              std::vector<PlannedRun> &Runs);
+class RunPlanner {
+public:
+  RunPlanner(llvm::Function &F, CallLinking &Links) : Links(Links), Risks(F) {}
+
+  enum class Outcome : uint8_t {
+    Passed, ///< The run may go on past it.
+    Added,
+    Full,  ///< It is a marker that needs a new record.
+    Ended, ///< The record must come before it.
+  };
+  /// Gives the run the next instruction on its path.
+  Outcome extend(PlannedRun &Run, llvm::Instruction &Next) const;
+
+  /// Adds the block's runs. Returns whether the last could go on past its end.
+  bool plan(llvm::BasicBlock &Block, std::vector<PlannedRun> &Runs) const;
+
+private:
+  bool tryAdd(PlannedRun &Run, const Marker &M) const;
+
+  CallLinking &Links;
+  Faults Risks;
+};
 
 } // namespace lstrace
 

@@ -120,7 +120,10 @@ PreservedAnalyses InstrumentPass::run(Module &M,
     widenEffects(Plan.F);
     Plan.F.addFnAttr(TracedAttribute);
     if (Selected.Annotated.contains(&Plan.F))
-      Plan.F.addFnAttr(AnnotatedAttribute);
+      for (Instruction &I : instructions(Plan.F))
+        if (std::optional<Marker> Found = Marker::of(I))
+          Found->Call->addFnAttr(
+              Attribute::get(M.getContext(), AnnotatedAttribute));
   }
   eraseAnnotations(M);
   Symbols.store();

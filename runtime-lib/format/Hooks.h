@@ -45,11 +45,16 @@ struct Module {
   const uint8_t *Table;
   uint32_t TableSize;
   uint32_t RunCount;
+  /// A copy of `__rseq_offset`, which saves a load. It is set before any of the
+  /// cells stops being new.
+  int64_t RseqOffset;
 };
 
-/// The hooks that append a run are `record_W_N(Cell *, ...)`, and `enter_W_N`
-/// and `leave_W_N(Cell *, Tracker *, ...)`. They take W 64-bit values and then
-/// N 32-bit ones, all in registers, and keep every register but rax and r11.
+/// The hooks that append a run are `record_W_N(...)`, and `enter_W_N` and
+/// `leave_W_N(Tracker *, ...)`. They take W 64-bit values and then N 32-bit
+/// ones, all in registers. Among those, the run's `Cell *` is always argument
+/// number CellArgument. They keep every register but that one, rax and r11.
+inline constexpr unsigned CellArgument = 2;
 enum class RunKind : uint8_t { Record, Enter, Leave };
 constexpr unsigned maxRunValues(RunKind Kind) {
   return Kind == RunKind::Record ? 5 : 4;
@@ -99,8 +104,8 @@ static_assert(offsetof(Tracker, Caller) == LSTRACE_TRACKER_CALLER);
 #pragma GCC visibility push(default)
 extern "C" {
 
-/// These two do nothing if the call is the thread's current one, and keep the
-/// registers that the run hooks keep.
+/// These two do nothing if the call is the thread's current one, and keep every
+/// register but rax and r11.
 void LSTRACE_HOOK(switch_to)(const Tracker *Call);
 void LSTRACE_HOOK(land_in)(const Tracker *Call);
 void LSTRACE_HOOK(after_setjmp)(const Tracker *Call);
@@ -137,7 +142,7 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
 void LSTRACE_HOOK(load_switches)(void *Memory, const SwitchesHeader *Image);
 void LSTRACE_HOOK(unload_switches)(void *Memory);
 
-void LSTRACE_HOOK(record_1_1)(Cell *Run, uint64_t Wide, uint32_t Narrow);
+void LSTRACE_HOOK(record_1_1)(uint64_t Wide, uint32_t Narrow, Cell *Run);
 }
 #pragma GCC visibility pop
 

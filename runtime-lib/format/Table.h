@@ -184,8 +184,16 @@ enum class FieldEncoding : uint8_t { Constant, Unsigned32, Signed32, Word64 };
 /// One 64-bit operand of an event.
 struct Field {
   FieldEncoding Encoding = FieldEncoding::Constant;
-  /// The constant, or the offset from the start of the record.
+  /// The constant, or else addend() << 32 | offset().
   uint64_t Value = 0;
+
+  static Field at(FieldEncoding Encoding, uint32_t Offset, int32_t Addend) {
+    return {Encoding, uint64_t(Addend) << 32 | Offset};
+  }
+  /// From the start of the record.
+  uint32_t offset() const { return uint32_t(Value); }
+  /// Is added to the number there, before that is extended to 64 bits.
+  int32_t addend() const { return int32_t(Value >> 32); }
 
   static auto fields(auto &F) { return std::tie(F.Encoding, F.Value); }
 };
@@ -206,8 +214,8 @@ struct RunEvent {
   static auto fields(auto &E) { return std::tie(E.Site, E.Flags, E.Fields); }
 };
 
-/// Events that share one record. At most one of them enters, resumes or leaves
-/// a linked call.
+/// Events that share one record. If one of them enters or resumes a linked
+/// call, no other enters, resumes or leaves one.
 struct Run {
   /// Of the record, without ticks.
   uint32_t Size = 0;

@@ -17,8 +17,8 @@ extern "C" void lstraceAppendSlowly(uint64_t HeadLow, uint64_t HeadHigh,
 }
 
 /// `Shape` is a run hook's kind, W and N, a byte each.
-extern "C" void lstraceAppendRunSlowly(Cell *Run, const uint64_t *Arguments,
-                                       uint32_t Shape) {
+extern "C" void lstraceAppendRunSlowly(void *, const uint64_t *Arguments,
+                                       uint32_t Header, uint32_t Shape) {
   auto Kind = RunKind(Shape & 0xff);
   unsigned Wide = Shape >> 8 & 0xff;
   unsigned Narrow = Shape >> 16;
@@ -29,14 +29,13 @@ extern "C" void lstraceAppendRunSlowly(Cell *Run, const uint64_t *Arguments,
   SignalsBlocked Blocked;
   Thread &Self = thisThread();
   Self.noticeFork();
-  TheProcess.start();
   uint32_t Record[16];
   uint32_t *Next = Record;
   auto PutWide = [&Next](uint64_t Value) {
     __builtin_memcpy(Next, &Value, sizeof Value);
     Next += 2;
   };
-  *Next++ = headerOf(Run);
+  *Next++ = Header;
   if (Kind == RunKind::Enter)
     PutWide(Self.Cursor.Current);
   while (Wide--)
@@ -53,6 +52,14 @@ extern "C" void lstraceAppendRunSlowly(Cell *Run, const uint64_t *Arguments,
   } else if (Kind == RunKind::Leave) {
     Self.Cursor.Current = Call->Caller;
   }
+}
+
+extern "C" void lstraceAppendNewRun(void *, const uint64_t *Arguments,
+                                    Cell *Run, uint32_t Shape) {
+  SignalsBlocked Blocked;
+  thisThread().noticeFork();
+  TheProcess.start();
+  lstraceAppendRunSlowly(nullptr, Arguments, headerOf(Run), Shape);
 }
 
 } // namespace lstrace::runtime

@@ -4,6 +4,8 @@
 
 #define THREAD LSTRACE_HOOK(thread)@gottpoff(%rip)
 #define USED LSTRACE_CHUNK_USED
+#define SAVED_TICKS -8(%rsp)
+#define SAVED_HEADER -12(%rsp)
 
 // format::RunKind.
 .set record, 0
@@ -23,32 +25,19 @@
   .size \name, . - \name
 .endm
 
-.macro save register
-  push \register
-  .cfi_adjust_cfa_offset 8
-  .cfi_rel_offset \register, 0
-.endm
-
-.macro restore register
-  pop \register
-  .cfi_adjust_cfa_offset -8
-  .cfi_restore \register
-.endm
-
-// Starts a sequence that ends at 2f, and that the kernel aborts to 3f.
-// Leaves the chunk in r11 and its `Used` in rax.
-.macro begin_sequence
+// Starts a sequence that ends at 2f, and that the kernel aborts to 3f. Takes the
+// offset of the rseq area in rax. Leaves the chunk in r11, its `Used` in rax,
+// and in `thread`, unless that is rax, the offset of the thread's cursor.
+.macro begin_sequence thread=%rax
   .pushsection .data.rel.ro, "aw"
   .p2align 5
 0:.long 0, 0
   .quad 1f, 2f - 1f, 3f
   .popsection
-  mov __rseq_offset@GOTPCREL(%rip), %rax
-  mov (%rax), %rax
   lea 0b(%rip), %r11
   mov %r11, %fs:LSTRACE_RSEQ_DESCRIPTOR(%rax)
-1:mov THREAD, %rax
-  mov %fs:LSTRACE_THREAD_CHUNK(%rax), %r11
+1:mov THREAD, \thread
+  mov %fs:LSTRACE_THREAD_CHUNK(\thread), %r11
   mov USED(%r11), %eax
 .endm
 
@@ -70,55 +59,66 @@
   .set .Lvalue, .Lvalue + 1
 .endm
 
-// With the header in ebx, and the ticks in the red zone if `ticks` is 8.
+// With the header in edx, and the ticks in the red zone if `ticks` is 8. A
+// sequence that needs rdx keeps the header there too, for the slow path.
 .macro append_run kind, wide, narrow, ticks
   .set .Llength, .Lsize + \ticks
-  begin_sequence
+  .if \kind == enter || \ticks
+    mov %edx, SAVED_HEADER
+  .endif
+  mov lstraceRseqOffset(%rip), %rax
+  .if \kind == enter
+    begin_sequence %rdx
+  .else
+    begin_sequence
+  .endif
   add $.Llength, %eax
   cmp LSTRACE_CHUNK_SIZE(%r11), %eax
   ja 3f
-  mov %ebx, -.Llength(%r11,%rax)
   .set .Loffset, 4 - .Llength
   .if \kind == enter
-    mov THREAD, %rbx
-    mov %fs:LSTRACE_THREAD_CURRENT(%rbx), %rbx
-    mov %rbx, .Loffset(%r11,%rax)
-    mov %rbx, LSTRACE_TRACKER_CALLER(%rsi)
+    mov %fs:LSTRACE_THREAD_CURRENT(%rdx), %rdx
+    mov %rdx, .Loffset(%r11,%rax)
+    mov %rdx, LSTRACE_TRACKER_CALLER(%rdi)
+    mov SAVED_HEADER, %edx
     .set .Loffset, .Loffset + 8
   .endif
+  mov %edx, -.Llength(%r11,%rax)
   .if \kind == record
     .set .Lvalue, 0
   .else
     .set .Lvalue, -1
   .endif
+  store_value \wide, \narrow, %rdi, %edi
   store_value \wide, \narrow, %rsi, %esi
-  store_value \wide, \narrow, %rdx, %edx
   store_value \wide, \narrow, %rcx, %ecx
   store_value \wide, \narrow, %r8, %r8d
   store_value \wide, \narrow, %r9, %r9d
   .if \ticks
-    mov -8(%rsp), %rbx
-    mov %rbx, -8(%r11,%rax)
+    mov SAVED_TICKS, %rdx
+    mov %rdx, -8(%r11,%rax)
   .endif
   .if \kind == enter
-    mov LSTRACE_CHUNK_BASE(%r11), %rbx
+    mov LSTRACE_CHUNK_BASE(%r11), %rdx
   .endif
   mov %eax, USED(%r11)
 2:
   .if \kind == enter
-    lea -.Llength(%rbx,%rax), %rbx
-    mov %rbx, LSTRACE_TRACKER_CALL(%rsi)
+    lea -.Llength(%rdx,%rax), %rdx
+    mov %rdx, LSTRACE_TRACKER_CALL(%rdi)
   .elseif \kind == leave
-    mov LSTRACE_TRACKER_CALLER(%rsi), %rbx
+    mov LSTRACE_TRACKER_CALLER(%rdi), %rdx
   .endif
   .if \kind != record
     mov THREAD, %rax
-    mov %rbx, %fs:LSTRACE_THREAD_CURRENT(%rax)
+    mov %rdx, %fs:LSTRACE_THREAD_CURRENT(%rax)
   .endif
-  .cfi_remember_state
-  restore %rbx
   ret
-  .cfi_restore_state
+  abort_signature
+3:
+  .if \kind == enter || \ticks
+    mov SAVED_HEADER, %edx
+  .endif
 .endm
 
 .macro run_hook name, kind, wide, narrow
@@ -127,24 +127,26 @@ function \name
   .if \kind == enter
     .set .Lsize, .Lsize + 8
   .endif
-  save %rbx
-  mov (%rdi), %ebx
-  cmp $.Lsize / 4, %bl
+  mov (%rdx), %eax
+  cmp $.Lsize / 4, %al
   jne 4f
+  mov %eax, %edx
   append_run \kind, \wide, \narrow, 0
-4:test $LSTRACE_CELL_IS_NEW, %bl
-  jnz 3f
-  mov %rdx, %r11
+  jmp 5f
+4:test $LSTRACE_CELL_IS_NEW, %al
+  jnz 6f
+  mov %eax, %r11d
   rdtsc
   shl $32, %rdx
   or %rdx, %rax
-  mov %rax, -8(%rsp)
-  mov %r11, %rdx
+  mov %rax, SAVED_TICKS
+  mov %r11d, %edx
   append_run \kind, \wide, \narrow, 8
-  abort_signature
-3:restore %rbx
-  mov $\kind | \wide << 8 | \narrow << 16, %eax
+5:mov $\kind | \wide << 8 | \narrow << 16, %eax
   lea lstraceAppendRunSlowly(%rip), %r11
+  jmp call_keeping_registers
+6:mov $\kind | \wide << 8 | \narrow << 16, %eax
+  lea lstraceAppendNewRun(%rip), %r11
   jmp call_keeping_registers
 end_function \name
 .endm
@@ -183,18 +185,20 @@ run_hooks LSTRACE_HOOK(leave_), leave, 4
 transfer_hook LSTRACE_HOOK(switch_to), lstraceSwitchTo
 transfer_hook LSTRACE_HOOK(land_in), lstraceLandIn
 
-// Calls r11(rdi, {rsi, rdx, rcx, r8, r9}, eax). The runtime uses no AVX, so the
-// upper halves of the vector registers keep their values by themselves.
+// Calls r11(rdi, {rdi, rsi, rcx, r8, r9}, rdx, eax). The runtime uses no AVX, so
+// the upper halves of the vector registers keep their values by themselves.
 .hidden call_keeping_registers
 function call_keeping_registers
-  save %rbp
+  push %rbp
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %rbp, 0
   mov %rsp, %rbp
   .cfi_def_cfa_register %rbp
-  .irp register, r10, rdi, r9, r8, rcx, rdx, rsi
+  .irp register, r10, rdx, r9, r8, rcx, rsi, rdi
     push %\register
   .endr
   mov %rsp, %rsi
-  mov %eax, %edx
+  mov %eax, %ecx
   sub $256, %rsp
   and $-16, %rsp
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
@@ -205,7 +209,7 @@ function call_keeping_registers
     movaps 16 * \n(%rsp), %xmm\n
   .endr
   lea -56(%rbp), %rsp
-  .irp register, rsi, rdx, rcx, r8, r9, rdi, r10, rbp
+  .irp register, rdi, rsi, rcx, r8, r9, rdx, r10, rbp
     pop %\register
   .endr
   .cfi_def_cfa %rsp, 8
@@ -217,6 +221,9 @@ end_function call_keeping_registers
 .hidden lstraceAppend
 function lstraceAppend
   mov %r8, -8(%rsp)
+  // No cell has been used yet, perhaps.
+  mov __rseq_offset@GOTPCREL(%rip), %rax
+  mov (%rax), %rax
   begin_sequence
   lea (%r11,%rax), %r9
   movzbl %dil, %r10d
@@ -248,12 +255,19 @@ function lstraceAppend
   movzbl (%rcx,%r8), %eax
   mov %al, (%r9,%r8)
   jmp 4b
-6:sub $16, %r8
+9:sub $64, %r8
+  .irp offset, 48, 32, 16, 0
+    movups \offset(%rcx,%r8), %xmm0
+    movups %xmm0, \offset(%r9,%r8)
+  .endr
+6:cmp $64, %r8
+  ja 9b
+7:sub $16, %r8
+  jbe 10f
   movups (%rcx,%r8), %xmm0
   movups %xmm0, (%r9,%r8)
-  cmp $16, %r8
-  ja 6b
-  movups (%rcx), %xmm0
+  jmp 7b
+10:movups (%rcx), %xmm0
   movups %xmm0, (%r9)
 8:mov %r10d, USED(%r11)
 2:ret

@@ -2,6 +2,8 @@
 
 #include "Process.h"
 
+#include <sys/rseq.h>
+
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
@@ -85,12 +87,19 @@ uint32_t writeTable(const Module &Unit) {
 
 } // namespace
 
+extern "C" {
+/// As Module::RseqOffset, for the run hooks.
+int64_t lstraceRseqOffset;
+}
+
 uint32_t headerOf(Cell *Run) {
   Cell Found = loadAcquire(*Run);
   if (!(Found & CellIsNew))
     return Found;
   Cell *Cells = Run - recordId(Found);
-  const Module &Unit = reinterpret_cast<const Module *>(Cells)[-1];
+  Module &Unit = reinterpret_cast<Module *>(Cells)[-1];
+  storeRelease(Unit.RseqOffset, __rseq_offset);
+  storeRelease(lstraceRseqOffset, __rseq_offset);
   uint32_t FirstRun = writeTable(Unit);
   bool TimesCalls = TheProcess.Settings.Clock == Clock::Calls;
   for (uint32_t Index = 0; Index < Unit.RunCount; ++Index) {

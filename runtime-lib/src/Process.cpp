@@ -28,6 +28,7 @@ bool PoolHost::retire(ChunkHeader &Chunk) {
                                   Chunk.Used - sizeof Chunk))
     return false;
   storeRelease(Chunk.Base, 0);
+  TheProcess.Spills.advance(TheProcess.File);
   return true;
 }
 
@@ -87,6 +88,7 @@ bool Process::start() {
 void Process::restartAfterFork() {
   Chunks.stop();
   Ring.stop();
+  Spills = {};
   File.abandon();
   ForkedFrom = Id;
   Id = systemCall(SYS_getpid);

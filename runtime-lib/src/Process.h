@@ -7,6 +7,7 @@
 #include "Options.h"
 #include "RingMemory.h"
 #include "TraceFile.h"
+#include "WriteBehind.h"
 
 namespace lstrace::runtime {
 
@@ -29,6 +30,7 @@ public:
 
   Options Settings;
   TraceFile File;
+  WriteBehind Spills;
   RingMemory Ring;
   Pool Chunks;
   ClockCalibration Clock;

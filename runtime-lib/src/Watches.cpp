@@ -10,6 +10,8 @@ namespace lstrace::runtime {
 namespace {
 
 using Block = uint64_t __attribute__((vector_size(16)));
+/// A large variable is compared in steps of this size, up to the first change.
+constexpr size_t Stride = 4 * sizeof(Block);
 
 template <typename T> T load(const uint8_t *From) {
   T Value;
@@ -26,8 +28,14 @@ template <typename T> void store(uint8_t *To, T Value) {
 template <typename Visitor>
 [[gnu::always_inline]] inline void forEachWord(size_t Size, Visitor Visit) {
   if (Size >= sizeof(Block)) {
-    for (size_t Offset = 0; Offset + sizeof(Block) < Size;
-         Offset += sizeof(Block))
+    size_t Offset = 0;
+    for (; Offset + Stride <= Size; Offset += Stride)
+#pragma unroll
+      for (size_t Within = 0; Within < Stride; Within += sizeof(Block))
+        Visit(Offset + Within, Block());
+    if (Offset == Size)
+      return;
+    for (; Offset + sizeof(Block) < Size; Offset += sizeof(Block))
       Visit(Offset, Block());
     Visit(Size - sizeof(Block), Block());
   } else if (Size >= sizeof(uint64_t)) {
@@ -43,16 +51,18 @@ template <typename Visitor>
   }
 }
 
-void copyWords(uint8_t *To, const uint8_t *From, size_t Size) {
+[[gnu::always_inline]] inline void copyWords(uint8_t *To, const uint8_t *From,
+                                             size_t Size) {
   forEachWord(Size, [=]<typename T>(size_t Offset, T) {
     store(To + Offset, load<T>(From + Offset));
   });
 }
 
-void fillUnset(uint8_t *To, size_t Size) {
+void fillUnset(uint8_t *Variable, uint8_t *Shadow, size_t Size) {
   forEachWord(Size, [=]<typename T>(size_t Offset, T Word) {
     __builtin_memset(&Word, UnsetByte, sizeof Word);
-    store(To + Offset, Word);
+    store(Variable + Offset, Word);
+    store(Shadow + Offset, Word);
   });
 }
 
@@ -67,11 +77,28 @@ void fillUnset(uint8_t *To, size_t Size) {
     else
       Narrow |= Difference;
   });
-  return Narrow | Wide[0] | Wide[1];
+  return Size < sizeof(Block) ? Narrow : Wide[0] | Wide[1];
+}
+
+/// How many bytes are equal, in whole strides. It leaves some to compare.
+[[gnu::always_inline]] inline size_t equalStart(const uint8_t *A,
+                                                const uint8_t *B, size_t Size) {
+  size_t Done = 0;
+  while (Size - Done > Stride && !differ(A + Done, B + Done, Stride))
+    Done += Stride;
+  return Done;
 }
 
 uint8_t *shadowOf(Watch &Entry) {
   return reinterpret_cast<uint8_t *>(&Entry + 1);
+}
+
+[[gnu::always_inline]] inline bool hasChanged(Watch &Entry, size_t Offset,
+                                              size_t Size) {
+  const uint8_t *Now = Entry.Address + Offset;
+  const uint8_t *Before = shadowOf(Entry) + Offset;
+  size_t Equal = equalStart(Now, Before, Size);
+  return differ(Now + Equal, Before + Equal, min(Size - Equal, Stride));
 }
 
 ObjectView viewOf(const Watch &Entry) {
@@ -100,17 +127,32 @@ bool followsContents(const Watch &Entry) {
   return Entry.Containers && TheProcess.Settings.Contents;
 }
 
-/// Most variables that change from elsewhere are one int or one pointer.
-template <typename Word> void recordScalarChange(Cell *Site, Watch &Entry) {
-  Word Now = load<Word>(Entry.Address);
-  Word Difference = Now ^ load<Word>(shadowOf(Entry));
-  store(shadowOf(Entry), Now);
-  appendPiece(Builtin::Value, 0, &Now, sizeof Now);
-  appendPiece(Builtin::Difference, 0, &Difference, sizeof Difference);
-  LSTRACE_HOOK(record_1_1)(Site, sizeof Now, Entry.Variable);
+/// For a variable that owns nothing. The shadow is what gets recorded, as
+/// another thread may be writing.
+[[gnu::noinline]] void recordPlainChange(Cell *Site, Watch &Entry) {
+  const uint8_t *Address = Entry.Address;
+  uint8_t *Shadow = shadowOf(Entry);
+  size_t End = Entry.ComparedSize;
+  size_t First = equalStart(Address, Shadow, End);
+  while (End - First > Stride &&
+         !differ(Address + End - Stride, Shadow + End - Stride, Stride))
+    End -= Stride;
+
+  size_t Size = End - First;
+  auto *Now = static_cast<uint8_t *>(__builtin_alloca(2 * Size));
+  uint8_t *Difference = Now + Size;
+  forEachWord(Size, [=]<typename T>(size_t Offset, T) {
+    T Word = load<T>(Address + First + Offset);
+    store(Now + Offset, Word);
+    store<T>(Difference + Offset, Word ^ load<T>(Shadow + First + Offset));
+  });
+  copyWords(Shadow + First, Now, Size);
+  appendBytes(Builtin::Value, 0, Shadow, Entry.ComparedSize);
+  appendBytes(Builtin::Difference, First, Difference, Size);
+  LSTRACE_HOOK(record_1_1)(Entry.Size, Entry.Variable, Site);
 }
 
-[[gnu::noinline]] void recordObjectChange(Cell *Site, Watch &Entry) {
+[[gnu::noinline]] void recordOwnerChange(Cell *Site, Watch &Entry) {
   // One copy is compared, recorded and kept, as another thread may be writing.
   size_t Size = Entry.ComparedSize;
   auto *Now = static_cast<uint8_t *>(__builtin_alloca(Size));
@@ -146,18 +188,31 @@ template <typename Word> void recordScalarChange(Cell *Site, Watch &Entry) {
     appendBytes(Builtin::Difference, First, Difference + First, End - First);
     if (followsContents(Entry))
       captureContents(Object, Entry.Containers);
-    LSTRACE_HOOK(record_1_1)(Site, Entry.Size, Entry.Variable);
+    LSTRACE_HOOK(record_1_1)(Entry.Size, Entry.Variable, Site);
   }
   copyWords(shadowOf(Entry), Now, Size);
 }
 
-[[gnu::noinline]] void recordChange(Cell *Site, Watch &Entry) {
-  if (Entry.Size == sizeof(uint32_t))
+/// Most variables that change from elsewhere are one int or one pointer.
+template <typename Word>
+[[gnu::noinline]] void recordScalarChange(Cell *Site, Watch &Entry) {
+  Word Now = load<Word>(Entry.Address);
+  Word Difference = Now ^ load<Word>(shadowOf(Entry));
+  store(shadowOf(Entry), Now);
+  appendPiece(Builtin::Value, 0, &Now, sizeof Now);
+  appendPiece(Builtin::Difference, 0, &Difference, sizeof Difference);
+  LSTRACE_HOOK(record_1_1)(sizeof Now, Entry.Variable, Site);
+}
+
+void recordChange(Cell *Site, Watch &Entry) {
+  if (Entry.Containers)
+    recordOwnerChange(Site, Entry);
+  else if (Entry.Size == sizeof(uint32_t))
     recordScalarChange<uint32_t>(Site, Entry);
-  else if (Entry.Size == sizeof(uint64_t) && !Entry.Containers)
+  else if (Entry.Size == sizeof(uint64_t))
     recordScalarChange<uint64_t>(Site, Entry);
   else
-    recordObjectChange(Site, Entry);
+    recordPlainChange(Site, Entry);
 }
 
 [[gnu::noinline]] void checkContents(Cell *Site, Watch &Entry) {
@@ -165,7 +220,7 @@ template <typename Word> void recordScalarChange(Cell *Site, Watch &Entry) {
     recordChange(Site, Entry);
 }
 
-void rehash(Watch &Entry) {
+[[gnu::noinline]] void rehash(Watch &Entry) {
   forEachContainer(Entry, [&](const Follow &Container, uint64_t &Hash) {
     Hash = hashContents(viewOf(Entry), Container);
   });
@@ -186,12 +241,12 @@ void LSTRACE_HOOK(watch)(Watch *Entry, Watch *Outer, void *Address,
   Entry->Variable = Options & ((1U << WatchStartShift) - 1);
   Entry->ComparedSize = min<uint64_t>(Size, MaxValueSize);
   if (WatchStart(Options >> WatchStartShift) == WatchStart::Unset) {
-    fillUnset(Entry->Address, Entry->ComparedSize);
-    fillUnset(shadowOf(*Entry), Entry->ComparedSize);
+    fillUnset(Entry->Address, shadowOf(*Entry), Entry->ComparedSize);
     forEachContainer(*Entry, [](const Follow &, uint64_t &Hash) { Hash = 0; });
   } else {
     copyWords(shadowOf(*Entry), Entry->Address, Entry->ComparedSize);
-    rehash(*Entry);
+    if (Containers)
+      rehash(*Entry);
   }
 }
 
@@ -212,8 +267,7 @@ void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size) {
 void LSTRACE_HOOK(check)(Cell *Site, Watch *Entry, uint32_t Offset,
                          uint32_t Size) {
   // Tail calls alone, so that the usual case saves no register.
-  if (differ(Entry->Address + Offset, shadowOf(*Entry) + Offset,
-             min(Size, Entry->ComparedSize - Offset)))
+  if (hasChanged(*Entry, Offset, min(Size, Entry->ComparedSize - Offset)))
     recordChange(Site, *Entry);
   else if (followsContents(*Entry))
     checkContents(Site, *Entry);
@@ -223,9 +277,8 @@ void LSTRACE_HOOK(check_all)(Cell *Site, Watch *Innermost, uint64_t Skipped) {
   // Changes are recorded in the order of the declarations.
   Watch *Changed = nullptr;
   for (Watch *Entry = Innermost; Entry; Entry = Entry->Outer, Skipped >>= 1) {
-    if (Skipped & 1 ||
-        !(differ(Entry->Address, shadowOf(*Entry), Entry->ComparedSize) ||
-          (followsContents(*Entry) && contentsDiffer(*Entry))))
+    if (Skipped & 1 || !(hasChanged(*Entry, 0, Entry->ComparedSize) ||
+                         (followsContents(*Entry) && contentsDiffer(*Entry))))
       continue;
     Entry->NextChanged = Changed;
     Changed = Entry;
@@ -239,7 +292,7 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
   for (const Watch *Entry = Innermost; Entry; Entry = Entry->Outer) {
     uint64_t Offset = static_cast<const uint8_t *>(Target) - Entry->Address;
     if (Offset < Entry->Size)
-      return LSTRACE_HOOK(record_1_1)(Site, Offset, Entry->Variable);
+      return LSTRACE_HOOK(record_1_1)(Offset, Entry->Variable, Site);
   }
 }
 }

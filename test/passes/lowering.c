@@ -3,11 +3,11 @@
 // RUN: %clang -O0 %emit-ir %s | %opt -S -passes=lstrace-instrument,lstrace-lower,verify | FileCheck %s --check-prefix=O0 --implicit-check-not=sideeffect
 #include <lstrace/lstrace.h>
 
-// Its locals stay in registers, its constants are in the table, and each value
-// is written once. With no loop and no call, it needs no token.
+// Its locals stay in registers, its constants are in the table, and one value
+// gives all the others. With no loop and no call, it needs no token.
 // CHECK-LABEL: define {{.*}} @leaf(
 // CHECK-NOT: alloca
-// CHECK: call preserve_allcc i64 @__lstrace_v1_record_0_2(ptr {{.*}}@lstrace.module
+// CHECK: call preserve_allcc { i64, i64 } @__lstrace_v1_record_0_1({{.*}}@lstrace.module
 // CHECK-NOT: call
 // CHECK: ret i32
 LSTRACE int leaf(int Input) {
@@ -19,8 +19,9 @@ LSTRACE int leaf(int Input) {
 
 // CHECK-LABEL: define {{.*}} @inlines(
 // CHECK-NOT: @leaf
-// CHECK: @__lstrace_v1_record_0_2(
-// CHECK-NEXT: ret i32
+// CHECK: @__lstrace_v1_record_0_1(
+// CHECK-NOT: call
+// CHECK: ret i32
 int inlines(int Input) { return leaf(Input); }
 
 // The trace of a crash must have the index that caused it.
@@ -35,7 +36,6 @@ LSTRACE int faults(const int *Table, int Key) {
 
 // CHECK-LABEL: define {{.*}} @loops(
 // CHECK: @__lstrace_v1_enter_0_1(
-// CHECK: asm "movq __lstrace_v1_thread@gottpoff
 // CHECK: for.body:
 // CHECK: asm sideeffect
 // CHECK-NOT: {{lock|xadd|xchg|syscall}}

@@ -121,11 +121,16 @@ void Locals::assign(const Event &From, const Store &Stored) {
   }
 
   auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
+  // In the order of their declarations, wherever the ring has cut the call.
+  auto IsLater = [&](const Entry &Each) {
+    return Each.Subject && Each.Subject->Line > Stored.Subject->Line;
+  };
   if (Found == Entries.end())
-    Found = Entries.insert(Found, {Stored.Subject,
-                                   Stored.Subject->Name.str(),
-                                   {Hashes.front()},
-                                   Value()});
+    Found =
+        Entries.insert(find_if(Entries, IsLater), {Stored.Subject,
+                                                   Stored.Subject->Name.str(),
+                                                   {Hashes.front()},
+                                                   Value()});
   if (Found->IsStale)
     Found->Held = Value();
   assignPart(Found->Held, *Stored.Subject->Layout, PathRef(Steps).drop_front(),

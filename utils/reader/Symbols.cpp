@@ -38,8 +38,7 @@ bool fitsRecord(const format::Field &Field, uint32_t RecordSize) {
   if (Field.Encoding == Constant)
     return true;
   uint64_t Width = Field.Encoding == Word64 ? 8 : 4;
-  return Field.Encoding <= Word64 && Field.Value < RecordSize &&
-         Field.Value + Width <= RecordSize;
+  return Field.Encoding <= Word64 && Field.offset() + Width <= RecordSize;
 }
 
 void countStoresAfter(MutableArrayRef<Step> Steps) {
@@ -149,7 +148,7 @@ private:
 
   void add(const format::Variable &Raw) {
     Out.Variables.push_back({string(Raw.Name), at(Out.Types, Raw.Type),
-                             Raw.IsParameter, Raw.IsIndirect});
+                             Raw.IsParameter, Raw.IsIndirect, Raw.Line});
   }
 
   void add(const format::Site &Raw) {

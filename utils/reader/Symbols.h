@@ -57,6 +57,7 @@ struct Variable {
   const Type *Layout;
   bool IsParameter;
   bool IsIndirect;
+  uint32_t Line;
 };
 
 struct Function;
@@ -138,11 +139,12 @@ inline uint64_t Step::field(size_t Index, const uint8_t *Record) const {
   const format::Field &Field = Fields[Index];
   switch (Field.Encoding) {
   case format::FieldEncoding::Unsigned32:
-    return loadUnaligned<uint32_t>(Record + Field.Value);
+    return loadUnaligned<uint32_t>(Record + Field.offset()) + Field.addend();
   case format::FieldEncoding::Signed32:
-    return int64_t{loadUnaligned<int32_t>(Record + Field.Value)};
+    return int64_t{static_cast<int32_t>(
+        loadUnaligned<uint32_t>(Record + Field.offset()) + Field.addend())};
   case format::FieldEncoding::Word64:
-    return loadUnaligned<uint64_t>(Record + Field.Value);
+    return loadUnaligned<uint64_t>(Record + Field.offset()) + Field.addend();
   case format::FieldEncoding::Constant:
     break;
   }

@@ -15,7 +15,7 @@ static struct {
 } Registered;
 
 static void *work(void *) {
-  LSTRACE_HOOK(record_1_1)(&Registered.Run, LSTRACE_HOOK(new_instance)(), 1);
+  LSTRACE_HOOK(record_1_1)(LSTRACE_HOOK(new_instance)(), 1, &Registered.Run);
   uint8_t Bytes[256] = {};
   uint32_t Header = recordHeader(1, sizeof Header + sizeof Bytes);
   for (int Step = 0; Step < 300; ++Step)
