@@ -136,6 +136,9 @@ static void divert(Function &From, Function &To, const SwitchField &Flag) {
       &To, to_vector_of<Value *>(make_pointer_range(From.args())));
   Call->setCallingConv(To.getCallingConv());
   Call->setAttributes(To.getAttributes().removeFnAttributes(To.getContext()));
+  // A check must not keep a function from being inlined. This also pays for the
+  // load, the comparison and the branch.
+  Call->addFnAttr(Attribute::get(From.getContext(), "call-inline-cost", "-15"));
   if (From.hasFnAttribute(Attribute::StrictFP))
     Call->addFnAttr(Attribute::StrictFP);
   if (needsMustTail(From))
@@ -273,6 +276,9 @@ void CodeVersions::install(Module &M) {
     noteEntry(&*atEntry(*Traced).GetInsertPoint(), Table, Index);
     divert(*Entry, Relay ? *Relay : *Traced,
            Table.field(Index, offsetof(Switch, Diverted)));
+    // The check would often push a small function into one more cache line.
+    if (!Entry->hasOptSize())
+      Entry->setAlignment(std::max(Entry->getAlign().valueOrOne(), Align(64)));
     if (Relay) {
       nameAfter(*Relay, *Entry, format::RelaySuffix);
       setAside(*Relay);

@@ -36,15 +36,16 @@ def output_of(command: Command) -> str:
 def build(case: Path, flags: list[str], prefix: Path, scratch: Path) -> None:
     """Leaves the programs `plain` and `traced` in the scratch folder."""
     suffix, standard = ("", "-std=c17") if case.suffix == ".c" else ("++", "-std=c++20")
-    common: Command = [standard, "-g", "-pthread", case, *shlex.split(read_setting(case, "FLAGS"))]
+    common: Command = [standard, "-g", "-pthread", case]
+    flags = [*flags, *shlex.split(read_setting(case, "FLAGS"))]
     wrapper = prefix / f"bin/lstrace-clang{suffix}"
-    output_of([wrapper, *flags, *common, "-o", scratch / "traced"])
+    output_of([wrapper, *common, *flags, "-o", scratch / "traced"])
 
     clang = output_of([wrapper, "-print-prog-name=clang"]).strip() + suffix
     plain_flags = [flag for flag in flags if not flag.startswith("--lstrace")]
     (scratch / "lstrace").mkdir()
     (scratch / "lstrace/lstrace.h").write_text("#define LSTRACE\n#define LSTRACE_SKIP\n")
-    output_of([clang, *plain_flags, *common, "-I", scratch, "-o", scratch / "plain"])
+    output_of([clang, *common, *plain_flags, "-I", scratch, "-o", scratch / "plain"])
 
 
 def behaviour_of(program: Path) -> tuple[int, bytes, bytes]:

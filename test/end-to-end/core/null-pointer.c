@@ -1,6 +1,7 @@
 // A crash at a pointer's first use has the call and the values that led to it,
 // also those from before a branch.
-// RUN: %check-case --flags=--lstrace-all --opt=-O0,-O1,-O2,-O3,-Os %s
+// RUN: %check-case --opt=-O0,-O1,-O2,-O3,-Os %s
+// FLAGS: --lstrace-all
 // EVENTS weigh: ["enter", "return", "enter"]
 // VALUES weigh scale: [3, 6, 1]
 // LAST weigh item: null

@@ -1,6 +1,7 @@
 // Values that share a record across branches and turns, or that the reader
 // derives from one another, are exact also where their sums wrap around.
-// RUN: %check-case --flags=--lstrace-all --opt=-O0,-O1,-O2,-O3 %s
+// RUN: %check-case --opt=-O0,-O1,-O2,-O3 %s
+// FLAGS: --lstrace-all
 // VALUES wrap narrow: [4294967293, 4294967294, 4294967295, 0, 1, 2, 3]
 // VALUES wrap wide: [4294967293, 4294967294, 4294967295, 4294967296, 4294967297, 4294967298, 4294967299]
 // VALUES wrap below: [-3, -2, -1, 0, 1, 2]
