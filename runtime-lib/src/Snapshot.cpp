@@ -13,6 +13,20 @@ using namespace lstrace::runtime;
 
 namespace {
 
+/// The scan steps through a chunk that was begun after it had passed its start,
+/// and finds records there.
+bool isBlock(BlockHeader Block) {
+  switch (Block.Kind) {
+  case BlockKind::Chunk:
+  case BlockKind::Spilled:
+  case BlockKind::Table:
+  case BlockKind::Switches:
+  case BlockKind::Rules:
+    return Block.Size % BlockAlignment == 0;
+  }
+  return false;
+}
+
 /// Its functions return 0, or an errno value negated.
 struct Copier {
   int From;
@@ -45,10 +59,13 @@ struct Copier {
     return Error;
   }
 
+  /// Its size is 0 if no block starts there.
   ChunkHeader headerAt(uint64_t Offset) const {
     ChunkHeader Header;
-    Header.Block.Size = 0;
-    systemCall(SYS_pread64, From, &Header, sizeof Header, Offset);
+    if (systemCall(SYS_pread64, From, &Header, sizeof Header, Offset) !=
+            sizeof Header ||
+        !isBlock(Header.Block))
+      Header.Block.Size = Header.Base = 0;
     return Header;
   }
 

@@ -1,5 +1,5 @@
 // Counts in a way that shows any lost, repeated or torn record.
-//   stress THREADS STEPS [at-once | in-turn | storm]
+//   stress THREADS STEPS [at-once | in-turn | storm | snapshots]
 #include <lstrace/lstrace.h>
 #include <pthread.h>
 #include <signal.h>
@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 struct Block {
   unsigned long Copies[6];
@@ -53,6 +54,15 @@ static void startStorm(void) {
   setitimer(ITIMER_REAL, &(struct itimerval){{0, 40}, {0, 40}}, NULL);
 }
 
+/// Ends the process, so the threads may be given any number of steps.
+static void takeSnapshots(void) {
+  count(1);
+  for (char Name[] = "0.copy"; Name[0] <= '5'; ++Name[0])
+    if (usleep(2000) || lstrace_snapshot(Name))
+      _exit(1);
+  _exit(0);
+}
+
 int main(int Count, char **Arguments) {
   static pthread_t Threads[1024];
   int ThreadCount = (int)strtol(Arguments[1], NULL, 10);
@@ -71,6 +81,8 @@ int main(int Count, char **Arguments) {
     pthread_barrier_init(&Start, NULL, ThreadCount);
     for (int Index = 0; Index < ThreadCount; ++Index)
       pthread_create(&Threads[Index], NULL, work, &Start);
+    if (strcmp(How, "snapshots") == 0)
+      takeSnapshots();
     for (int Index = 0; Index < ThreadCount; ++Index)
       pthread_join(Threads[Index], NULL);
   }
