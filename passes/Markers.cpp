@@ -1,5 +1,6 @@
 #include "Markers.h"
 
+#include "CalleeName.h"
 #include "LLVMCompat.h"
 #include "format/HookOffsets.h"
 
@@ -12,22 +13,16 @@ namespace lstrace {
 
 static constexpr StringLiteral MarkerPrefix = "__lstrace_log_";
 static constexpr StringLiteral EventNames[] = {
-    "function_entry",  "lambda_entry", "state_machine_entry",
-    "return",          "unwind",       "local_store",
-    "parameter_store", "throw",        "catch",
-    "suspend",         "resume",       "destroy",
-    "change",          "changes",      "alias",
-    "switch",          "land"};
+    "function_entry",  "lambda_entry",  "state_machine_entry",
+    "return",          "unwind",        "local_store",
+    "parameter_store", "scalar_change", "throw",
+    "catch",           "suspend",       "resume",
+    "destroy",         "change",        "changes",
+    "alias",           "switch",        "land"};
 static constexpr StringLiteral FormNames[] = {
     "", "_1", "_2", "_4", "_8", "_wide", "_memory", "_reference", "_type"};
 static_assert(std::size(EventNames) == size_t(MarkerEvent::Land) + 1);
 static_assert(std::size(FormNames) == size_t(ValueForm::TypeName) + 1);
-
-static StringRef calleeName(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee ? Callee->getName() : "";
-}
 
 std::optional<Marker> Marker::of(const Instruction &I) {
   StringRef Name = calleeName(I);

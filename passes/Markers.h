@@ -18,6 +18,7 @@ enum class MarkerEvent : uint8_t {
   Unwind,
   LocalStore,     ///< value, indices
   ParameterStore, ///< value, indices
+  ScalarChange,   ///< size, variable, new bits, old bits; no event if equal
   Throw,          ///< value
   Catch,          ///< value
   Suspend,

@@ -1,5 +1,7 @@
 #include "analysis/CoroutineShape.h"
 
+#include "CalleeName.h"
+
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -8,15 +10,10 @@ using namespace llvm;
 
 namespace lstrace {
 
-static StringRef calleeOf(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  return Call ? Call->getCalledOperand()->getName() : "";
-}
-
 static CallBase *nextCall(Instruction &After) {
   for (Instruction *I = After.getNextNode(); I; I = I->getNextNode())
-    if (isa<CallBase>(I) &&
-        (!isa<IntrinsicInst>(I) || calleeOf(*I).starts_with("llvm.coro.await")))
+    if (isa<CallBase>(I) && (!isa<IntrinsicInst>(I) ||
+                             calleeName(*I).starts_with("llvm.coro.await")))
       return cast<CallBase>(I);
   return nullptr;
 }
@@ -50,7 +47,7 @@ CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
   CoroutineShape Shape;
   SmallVector<BasicBlock *> Ends;
   for (Instruction &I : instructions(F)) {
-    StringRef Callee = calleeOf(I);
+    StringRef Callee = calleeName(I);
     if (Callee == "llvm.coro.begin") {
       Shape.Begin = &I;
       Shape.Entry =
@@ -69,7 +66,7 @@ CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
       Ends.push_back(I.getParent());
     } else if (Callee == "__cxa_begin_catch") {
       if (CallBase *Next = nextCall(I);
-          Next && calleeOf(*Next).contains("19unhandled_exception"))
+          Next && calleeName(*Next).contains("19unhandled_exception"))
         Shape.ImplicitHandlers.push_back(cast<CallBase>(&I));
     }
   }
@@ -85,7 +82,7 @@ CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
 
 bool CoroutineShape::isInBody(const Instruction &I) const {
   return !AfterBody.contains(I.getParent()) &&
-         !calleeOf(I).starts_with("llvm.coro.");
+         !calleeName(I).starts_with("llvm.coro.");
 }
 
 } // namespace lstrace

@@ -1,5 +1,6 @@
 #include "analysis/FunctionSelection.h"
 
+#include "CalleeName.h"
 #include "Diagnostics.h"
 #include "analysis/Annotations.h"
 #include "analysis/RuleList.h"
@@ -39,8 +40,7 @@ bool forwardsToVariant(const Function &F) {
   StringRef Name = F.getName();
   return Name.ends_with("D0Ev") ||
          any_of(instructions(F), [&](const Instruction &I) {
-           const auto *Call = dyn_cast<CallBase>(&I);
-           StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+           StringRef Callee = calleeName(I);
            if (Callee.size() != Name.size() || Callee == Name)
              return false;
            size_t At =

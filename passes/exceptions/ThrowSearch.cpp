@@ -1,5 +1,7 @@
 #include "exceptions/ThrowSearch.h"
 
+#include "CalleeName.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -34,21 +36,16 @@ Function *calleeOf(const CallBase &Call) {
   return nullptr;
 }
 
-static bool calls(const Instruction &I, StringRef Name) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  return Call && Call->getCalledOperand()->getName() == Name;
-}
-
 bool isThrow(const CallBase &Call) {
-  return calls(Call, "__cxa_throw") && Call.arg_size() == 3;
+  return calleeName(Call) == "__cxa_throw" && Call.arg_size() == 3;
 }
 
 static bool isRethrow(const Instruction &I) {
-  return calls(I, "__cxa_rethrow");
+  return calleeName(I) == "__cxa_rethrow";
 }
 
 static bool beginsHandler(const Instruction &I) {
-  return calls(I, "__cxa_begin_catch");
+  return calleeName(I) == "__cxa_begin_catch";
 }
 
 bool hasHandler(const Function &F) {
@@ -88,9 +85,7 @@ static bool isCaughtAtOnce(const CallBase &Call, StringRef Type) {
 uint64_t inlineSize(const Function &F) {
   uint64_t Size = 0;
   for (const Instruction &I : instructions(F)) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    Size +=
-        !Call || !Call->getCalledOperand()->getName().starts_with("__lstrace_");
+    Size += !calleeName(I).starts_with("__lstrace_");
     if (const auto *Local = dyn_cast<AllocaInst>(&I))
       if (auto Bytes = Local->getAllocationSize(F.getDataLayout()))
         Size += Bytes->getKnownMinValue() / StackBytesPerInstruction;

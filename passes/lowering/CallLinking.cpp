@@ -1,5 +1,7 @@
 #include "lowering/CallLinking.h"
 
+#include "CalleeName.h"
+
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -12,8 +14,7 @@ bool isRealCall(const Instruction &I) {
   if (!Call || Marker::of(I) || isHook(I))
     return false;
   if (Call->getIntrinsicID())
-    return Call->getCalledFunction()->getName().starts_with("llvm.coro.") ||
-           Call->doesNotReturn();
+    return calleeName(I).starts_with("llvm.coro.") || Call->doesNotReturn();
   return true;
 }
 

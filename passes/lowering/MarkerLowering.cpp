@@ -192,6 +192,21 @@ SmallVector<Marker> markersOf(Function &F) {
   return Markers;
 }
 
+/// Leaves a ScalarChange only where its bits differ.
+void guardScalarChange(const Marker &Change) {
+  IRBuilder<> Builder(Change.Call);
+  Value *Now = Change.operand(2), *Before = Change.operand(3);
+  Value *Differs =
+      Now == Before ? Builder.getFalse() : Builder.CreateICmpNE(Now, Before);
+  if (Differs == Builder.getFalse()) {
+    Change.Call->eraseFromParent();
+  } else if (Differs != Builder.getTrue()) {
+    Instruction *End =
+        SplitBlockAndInsertIfThen(Differs, Change.Call, /*Unreachable=*/false);
+    Change.Call->moveBefore(*End->getParent(), End->getIterator());
+  }
+}
+
 /// Rearranges the function so that its runs are long, and plans them.
 std::vector<PlannedRun> planRuns(Function &F, FunctionAnalysisManager &Analyses,
                                  CallLinking &Links) {
@@ -222,6 +237,11 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   CallLinking Links;
   for (const Marker &Each : Markers)
     Links.isLinked(Each.tracker());
+  // Backwards, since splitting a block moves all that follows.
+  for (const Marker &Each : reverse(Markers))
+    if (Each.Event == MarkerEvent::ScalarChange)
+      guardScalarChange(Each);
+  Analyses.invalidate(F, PreservedAnalyses::none());
   std::vector<PlannedRun> Runs = planRuns(F, Analyses, Links);
   Markers = markersOf(F);
   DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
@@ -229,7 +249,6 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   for (const Marker &Each : Markers)
     if (hasOwnHook(Each))
       emitOwnHook(Each, Links, Table);
-  // Backwards, since splitting a block moves all that follows.
   for (const PlannedRun &Run : reverse(Runs))
     emitRun(Run, Table.add(Run.describe(), Run.Timed), Inline.contains(&Run));
 

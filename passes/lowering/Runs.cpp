@@ -1,5 +1,7 @@
 #include "lowering/Runs.h"
 
+#include "CalleeName.h"
+
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -32,7 +34,7 @@ static bool hasRoomForArguments(RunValues Values, const Marker &Entry) {
 
 /// Hooks that neither record nor read a tracker.
 static bool isSilentHook(const Instruction &I) {
-  StringRef Name = cast<CallInst>(I).getCalledFunction()->getName();
+  StringRef Name = calleeName(I);
   return Name.ends_with("_watch") || Name.ends_with("_refresh");
 }
 

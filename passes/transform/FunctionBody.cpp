@@ -1,5 +1,6 @@
 #include "transform/FunctionBody.h"
 
+#include "CalleeName.h"
 #include "analysis/SourceNames.h"
 #include "transform/CoroutineEvents.h"
 #include "transform/UnwindPaths.h"
@@ -55,7 +56,7 @@ static void logThrow(Tracker &Call, CallBase &Throw) {
 }
 
 static void beforeCall(Tracker &Call, CallBase &Site) {
-  StringRef Callee = Site.getCalledOperand()->getName();
+  StringRef Callee = calleeName(Site);
   if (Callee == "__cxa_throw" || Callee == "__cxa_rethrow")
     logThrow(Call, Site);
   else if (Callee == "_Fork")
@@ -64,7 +65,7 @@ static void beforeCall(Tracker &Call, CallBase &Site) {
 
 static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
   auto &Site = *cast<CallBase>(Made.At);
-  StringRef Callee = Site.getCalledOperand()->getName();
+  StringRef Callee = calleeName(Site);
   if (Callee == "__cxa_begin_catch") {
     if (!Plan.Coroutine ||
         !is_contained(Plan.Coroutine->ImplicitHandlers, &Site))

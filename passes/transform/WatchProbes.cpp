@@ -22,8 +22,20 @@ static uint64_t comparedSize(const Variable &Local) {
              : std::min<uint64_t>(sizeOf(Local.type()), MaxValueSize);
 }
 
+static Value *addressOf(Tracker &Call, const Variable &Local) {
+  return Call.offsetBy(Local.Storage, int64_t(Local.Offset));
+}
+
+static bool usesChain(const Step &Each) {
+  return Each.AliasTargets || Each.OnReturn.Innermost || Each.OnThrow.Innermost;
+}
+
 WatchProbes::WatchProbes(Tracker &Call, const TracePlan &Plan)
-    : Call(Call), Plan(Plan) {
+    : Call(Call), Plan(Plan),
+      IsChained(Plan.Coroutine || any_of(Plan.Steps, usesChain)),
+      MayCompareInLine(!Plan.Coroutine &&
+                       !Call.F.callsFunctionThatReturnsTwice() &&
+                       !Call.F.hasFnAttribute(Attribute::SanitizeMemory)) {
   Entries[nullptr] = Constant::getNullValue(Call.Builder.getPtrTy());
   for (const WatchedVariable &Watch : Plan.Watched) {
     const Variable &Local = *Watch.Source;
@@ -34,37 +46,76 @@ WatchProbes::WatchProbes(Tracker &Call, const TracePlan &Plan)
   }
 }
 
+bool WatchProbes::isScalar(const WatchedVariable &Watch) const {
+  const DIType *Type = Watch.Source->type();
+  return MayCompareInLine && !isAggregate(Type) &&
+         is_contained({1U, 2U, 4U, 8U}, sizeOf(Type));
+}
+
+Value *WatchProbes::shadowOf(const WatchedVariable &Watch) {
+  return Call.offsetBy(Entries[&Watch], sizeof(format::Watch));
+}
+
+Value *WatchProbes::loadScalar(const WatchedVariable &Watch, Value *Address) {
+  return loadWords(Call.Builder, Address, comparedSize(*Watch.Source)).front();
+}
+
+Value *WatchProbes::copyScalar(const WatchedVariable &Watch) {
+  IRBuilder<> &Builder = Call.Builder;
+  Value *Bits = loadScalar(Watch, addressOf(Call, *Watch.Source));
+  unsanitized(Builder.CreateStore(
+      Builder.CreateTrunc(Bits,
+                          Builder.getIntNTy(8 * comparedSize(*Watch.Source))),
+      shadowOf(Watch)));
+  return Bits;
+}
+
+void WatchProbes::checkScalar(const WatchedVariable &Watch,
+                              const format::Site &Event) {
+  IRBuilder<> &Builder = Call.Builder;
+  const Variable &Local = *Watch.Source;
+  Value *Before = loadScalar(Watch, shadowOf(Watch));
+  Call.log(
+      MarkerEvent::ScalarChange, Event,
+      {ValueForm::None,
+       {Builder.getInt64(comparedSize(Local)),
+        Builder.getInt32(variableId(Call, Local)), copyScalar(Watch), Before}});
+}
+
 void WatchProbes::declare(const Variable &Local) {
   if (Local.isReference() || Local.isThis())
     return;
   IRBuilder<> &Builder = Call.Builder;
   bool IsNew = !Local.isParameter();
-  if (const WatchedVariable *Watch = Plan.watchOf(Local)) {
+  const WatchedVariable *Watch = Plan.watchOf(Local);
+  if (Watch && (IsChained || !isScalar(*Watch))) {
     auto Start = IsNew ? format::WatchStart::Unset : format::WatchStart::AsItIs;
     emitHook(Builder, "watch",
-             {Entries[Watch], Entries[Watch->Outer],
-              Call.offsetBy(Local.Storage, int64_t(Local.Offset)),
-              storageSize(Call, Local),
+             {Entries[Watch], Entries[IsChained ? Watch->Outer : nullptr],
+              addressOf(Call, Local), storageSize(Call, Local),
               Builder.getInt32(variableId(Call, Local) |
                                uint32_t(Start) << format::WatchStartShift),
               containersOf(Call, Local).List});
     return;
   }
   // MemorySanitizer would take the fill for an initialization.
-  if (!IsNew || Call.F.hasFnAttribute(Attribute::SanitizeMemory) ||
-      (!isAggregate(Local.type()) && !isAddressTaken(Local)))
-    return;
-  Value *Size =
-      Builder.CreateBinaryIntrinsic(Intrinsic::umin, storageSize(Call, Local),
-                                    Builder.getInt64(MaxValueSize));
-  unsanitized(
-      Builder.CreateMemSet(Call.offsetBy(Local.Storage, int64_t(Local.Offset)),
-                           Builder.getInt8(format::UnsetByte), Size, Align(1)));
+  if (IsNew && !Call.F.hasFnAttribute(Attribute::SanitizeMemory) &&
+      (isAggregate(Local.type()) || isAddressTaken(Local))) {
+    Value *Size =
+        Builder.CreateBinaryIntrinsic(Intrinsic::umin, storageSize(Call, Local),
+                                      Builder.getInt64(MaxValueSize));
+    unsanitized(Builder.CreateMemSet(addressOf(Call, Local),
+                                     Builder.getInt8(format::UnsetByte), Size,
+                                     Align(1)));
+  }
+  if (Watch)
+    copyScalar(*Watch);
 }
 
 void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   IRBuilder<> &Builder = Call.Builder;
   const Variable &Local = *Watch.Source;
+
   // Zeros look like an empty container, whose construction would go unseen.
   if (auto Library =
           isAutomaticFill(Writer) ? asLibraryType(Local.type()) : std::nullopt;
@@ -82,9 +133,11 @@ void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   if (IsFixed && isa<StoreInst>(Writer) && Start >= 0 &&
       Start + Size <= Compared && !containersOf(Call, Local).Count) {
     unsanitized(Builder.CreateAlignedStore(
-        Writer.getOperand(0),
-        Call.offsetBy(Entries[&Watch], int64_t(sizeof(format::Watch)) + Start),
-        Align(1)));
+        Writer.getOperand(0), Call.offsetBy(shadowOf(Watch), Start), Align(1)));
+    return;
+  }
+  if (isScalar(Watch)) {
+    copyScalar(Watch);
     return;
   }
   auto *Bulk = dyn_cast<MemIntrinsic>(&Writer);
@@ -114,10 +167,13 @@ void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
                {ValueForm::None,
                 {Entries[Wanted.Innermost], Builder.getInt64(Wanted.Skipped)}});
     for (const Checks::Part &Part : Wanted.Parts)
-      Call.log(MarkerEvent::Change, Event,
-               {ValueForm::None,
-                {Entries[Part.Of], Builder.getInt32(Part.Offset),
-                 Builder.getInt32(Part.Size)}});
+      if (isScalar(*Part.Of))
+        checkScalar(*Part.Of, Event);
+      else
+        Call.log(MarkerEvent::Change, Event,
+                 {ValueForm::None,
+                  {Entries[Part.Of], Builder.getInt32(Part.Offset),
+                   Builder.getInt32(Part.Size)}});
   });
 }
 

@@ -22,9 +22,22 @@ public:
                 const WatchedVariable &Innermost);
 
 private:
+  /// Its copy is compared in line, and may then live in a register.
+  bool isScalar(const WatchedVariable &Watch) const;
+  llvm::Value *loadScalar(const WatchedVariable &Watch, llvm::Value *Address);
+  llvm::Value *shadowOf(const WatchedVariable &Watch);
+  /// Brings a scalar's copy up to date, and returns its bits.
+  llvm::Value *copyScalar(const WatchedVariable &Watch);
+  void checkScalar(const WatchedVariable &Watch, const format::Site &Event);
+
   Tracker &Call;
   const TracePlan &Plan;
   llvm::DenseMap<const WatchedVariable *, llvm::Value *> Entries;
+  /// The runtime follows the links between the entries.
+  bool IsChained;
+  /// Not where a longjmp would leave a register stale, or MemorySanitizer would
+  /// see the fill.
+  bool MayCompareInLine;
 };
 
 } // namespace lstrace

@@ -1,5 +1,6 @@
 #include "versions/LastingLoops.h"
 
+#include "CalleeName.h"
 #include "analysis/SourceNames.h"
 
 #include "llvm/Analysis/LoopInfo.h"
@@ -12,9 +13,8 @@ namespace lstrace {
 
 static bool startsThread(const Function &F) {
   return F.getName() == "main" || any_of(F.users(), [](const User *U) {
-           const auto *Call = dyn_cast<CallBase>(U);
-           return Call && is_contained({"pthread_create", "thrd_create"},
-                                       Call->getCalledOperand()->getName());
+           return is_contained({"pthread_create", "thrd_create"},
+                               calleeName(*U));
          });
 }
 

@@ -123,7 +123,7 @@ enum class SiteKind : uint8_t {
   Return,  ///< value, or nothing.
   Unwind,  ///< Nothing.
   Store,   ///< value, then an index for each "[]" in `Path`.
-  Change,  ///< size, VariableId. Captured, with a Difference.
+  Change,  ///< size, VariableId; then new and old bits, unless Captured.
   Alias,   ///< offset, VariableId: the target of `Variable`, of `Type`.
   Throw,   ///< Nothing if `Detail` is the type; else a value: its mangling.
   Catch,   ///< As Throw.

@@ -50,3 +50,15 @@ LSTRACE unsigned loops(unsigned Count) {
     Hash = Hash * 31 + Step;
   return Hash;
 }
+
+static void fetch(int *Out, int Key) { *Out = Key ^ 5; }
+
+// Once its callee is inlined, neither the variable nor its copy is in memory.
+// CHECK-LABEL: define {{.*}} @fetches(
+// CHECK-NOT: {{alloca|_watch|_check}}
+// CHECK: {{^}}}
+LSTRACE int fetches(int Key) {
+  int Found;
+  fetch(&Found, Key);
+  return Found;
+}

@@ -67,11 +67,23 @@ valueBefore(const Event &Changed, const Member &Place, const Difference &Bits) {
   return decoderFor(Changed).decode(Place, {Before});
 }
 
+static Value decodeField(const Event &From, size_t Index, const Type &Layout) {
+  uint64_t Bits = From.field(Index);
+  ArrayRef Bytes(reinterpret_cast<const uint8_t *>(&Bits), sizeof Bits);
+  return decoderFor(From).decode(Layout, {Bytes}, Layout.Size);
+}
+
 static Store decodeChange(const Event &Changed) {
   Store Decoded;
   Decoded.Subject = &variableOf(Changed);
   Decoded.Path = Decoded.Subject->Name;
   const Type &Layout = *Decoded.Subject->Layout;
+  if (!Changed.Source->IsCaptured) {
+    Decoded.TypeName = Layout.Name;
+    Decoded.New = decodeField(Changed, 2, Layout);
+    Decoded.Old = decodeField(Changed, 3, Layout);
+    return Decoded;
+  }
   ChangedPart Part = {{"", &Layout, 0, 0}, "", {}};
   if (std::optional<Difference> Bits =
           Changed.Captured ? Changed.Captured->difference() : std::nullopt) {

@@ -24,6 +24,7 @@ size_t fieldsNeeded(const Site &Where, bool IsCaptured) {
   case SiteKind::Store:
     return Where.Path.count("[]") + IsCaptured;
   case SiteKind::Change:
+    return IsCaptured ? 2 : 4;
   case SiteKind::Alias:
   case SiteKind::Resume:
   case SiteKind::Destroy:

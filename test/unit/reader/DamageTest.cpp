@@ -98,7 +98,7 @@ TEST(Damage, EachIndexInATableIsChecked) {
 
 TEST(Damage, AChangeToAnUnknownVariableIsAGap) {
   TraceBuilder Trace = twoChunks();
-  Trace.event({.Kind = SiteKind::Change}, {4, 999});
+  Trace.event({.Kind = SiteKind::Change}, {4, 999, 1, 0});
   EXPECT_TRUE(hasGap(summarize(Trace.bytes())));
 }
 
@@ -120,9 +120,10 @@ TEST(Damage, EveryCommandSurvivesRandomRecords) {
                                     : format::Builtin::Land,
                        AnyToken());
       else
-        Tokens.push_back(Trace.event(Kind, Random() % 2 ? "f" : "co",
-                                     {Random() % 3, Random() % 3},
-                                     Random() % 100));
+        Tokens.push_back(Trace.event(
+            Kind, Random() % 2 ? "f" : "co",
+            {Random() % 3, Random() % 3, Random() % 3, Random() % 3},
+            Random() % 100));
     }
     ASSERT_GT(summarize(Trace.bytes()).size(), 20U);
     exercise(Trace.bytes());
