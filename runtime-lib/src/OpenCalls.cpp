@@ -101,15 +101,9 @@ void forEachCall(const ChunkHeader *From, Token Current, Visitor Visit) {
   }
 }
 
-} // namespace
-
-void restateOpenCalls(ChunkHeader &To, uint32_t Budget, const ChunkHeader *From,
-                      Token Current) {
-  uint32_t Total = 0;
-  forEachCall(From, Current,
-              [&](const RestatedCall &Call) { Total += sizeOf(Call); });
-
-  char *Out = reinterpret_cast<char *>(&To + 1);
+/// Copies the innermost and the outermost of calls that take `Total` bytes.
+uint32_t copyBothEnds(char *Out, uint32_t Budget, uint32_t Total,
+                      const ChunkHeader *From, Token Current) {
   uint32_t Seen = 0;
   uint32_t Written = 0;
   forEachCall(From, Current, [&](const RestatedCall &Call) {
@@ -122,6 +116,22 @@ void restateOpenCalls(ChunkHeader &To, uint32_t Budget, const ChunkHeader *From,
       Written += Size;
     }
   });
+  return Written;
+}
+
+} // namespace
+
+void restateOpenCalls(ChunkHeader &To, uint32_t Budget, const ChunkHeader *From,
+                      Token Current) {
+  char *Out = reinterpret_cast<char *>(&To + 1);
+  uint32_t Written = 0;
+  forEachCall(From, Current, [&](const RestatedCall &Call) {
+    if (Written + sizeOf(Call) <= Budget)
+      copyBytes(Out + Written, &Call, sizeOf(Call));
+    Written += sizeOf(Call);
+  });
+  if (Written > Budget)
+    Written = copyBothEnds(Out, Budget, Written, From, Current);
   To.Current = Current;
   To.Start = sizeof To + Written;
   storeRelease(To.Used, To.Start);
