@@ -59,7 +59,19 @@ unsigned turnsInARecord(const RunValues &Values, const Loop &Around,
   return EachTurn ? std::min(Room / EachTurn, MostTurns) : MostTurns;
 }
 
-Candidate examine(Loop &Around, ScalarEvolution &Evolution, const Faults &Risks,
+/// Whether each turn makes this access, next to the one before.
+bool stepsThroughMemory(Instruction &Access, const Loop &Around,
+                        ScalarEvolution &Evolution,
+                        const DominatorTree &Dominators) {
+  Value *Address = getLoadStorePointerOperand(&Access);
+  const BasicBlock *Latch = Around.getLoopLatch();
+  return Address && !Access.isVolatile() && !Access.isAtomic() && Latch &&
+         Dominators.dominates(Access.getParent(), Latch) &&
+         steps(Address, Around, Evolution);
+}
+
+Candidate examine(Loop &Around, ScalarEvolution &Evolution,
+                  const DominatorTree &Dominators, const Faults &Risks,
                   CallLinking &Links) {
   Candidate Found = {&Around};
   RunValues Values;
@@ -79,9 +91,7 @@ Candidate examine(Loop &Around, ScalarEvolution &Evolution, const Faults &Risks,
         return Found;
       if (!Risks.mayFault(I))
         continue;
-      Value *Address = getLoadStorePointerOperand(&I);
-      if (!Address || I.isVolatile() || I.isAtomic() ||
-          !steps(Address, Around, Evolution))
+      if (!stepsThroughMemory(I, Around, Evolution, Dominators))
         return Found;
       Found.SteppingAccesses.push_back(&I);
     }
@@ -104,7 +114,7 @@ void unrollTracedLoops(Function &F, FunctionAnalysisManager &Analyses,
   SmallVector<Candidate> Candidates;
   for (Loop *Each : Loops.getLoopsInPreorder())
     if (Each->isInnermost())
-      Candidates.push_back(examine(*Each, Evolution, Risks, Links));
+      Candidates.push_back(examine(*Each, Evolution, Dominators, Risks, Links));
 
   for (const auto &[Around, Turns, SteppingAccesses] : Candidates) {
     if (Turns < 2)

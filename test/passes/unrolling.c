@@ -36,3 +36,14 @@ unsigned chase(const unsigned *Links, unsigned At) {
     At = Links[At];
   return At;
 }
+
+// So may one that only some turns make.
+// CHECK-LABEL: define {{.*}} @rarely(
+// CHECK: store i32
+// CHECK-NOT: store i32
+// CHECK: {{^}}}
+void rarely(unsigned *Out, unsigned Count, unsigned Key) {
+  for (unsigned Index = 0; Index < Count; ++Index)
+    if (Index * Index == Key)
+      *Out = Index;
+}
