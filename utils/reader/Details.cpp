@@ -67,10 +67,16 @@ valueBefore(const Event &Changed, const Member &Place, const Difference &Bits) {
   return decoderFor(Changed).decode(Place, {Before});
 }
 
-static Value decodeField(const Event &From, size_t Index, const Type &Layout) {
-  uint64_t Bits = From.field(Index);
+/// A byte that has changed to the fill holds it by chance.
+static ValueDecoder decoderOfNew(const Event &Changed, const Type &Layout) {
+  return isByte(Layout) ? ValueDecoder(Changed.Captured, /*MayBeUnset=*/false)
+                        : decoderFor(Changed);
+}
+
+static Value decodeBits(ValueDecoder Decoder, uint64_t Bits,
+                        const Type &Layout) {
   ArrayRef Bytes(reinterpret_cast<const uint8_t *>(&Bits), sizeof Bits);
-  return decoderFor(From).decode(Layout, {Bytes}, Layout.Size);
+  return Decoder.decode(Layout, {Bytes}, Layout.Size);
 }
 
 static Store decodeChange(const Event &Changed) {
@@ -80,8 +86,9 @@ static Store decodeChange(const Event &Changed) {
   const Type &Layout = *Decoded.Subject->Layout;
   if (!Changed.Source->IsCaptured) {
     Decoded.TypeName = Layout.Name;
-    Decoded.New = decodeField(Changed, 2, Layout);
-    Decoded.Old = decodeField(Changed, 3, Layout);
+    Decoded.New =
+        decodeBits(decoderOfNew(Changed, Layout), Changed.field(2), Layout);
+    Decoded.Old = decodeBits(decoderFor(Changed), Changed.field(3), Layout);
     return Decoded;
   }
   ChangedPart Part = {{"", &Layout, 0, 0}, "", {}};
@@ -94,9 +101,10 @@ static Store decodeChange(const Event &Changed) {
     Decoded.Changed.push_back(Decoded.Path + Each);
   Decoded.Path += Part.Path;
   Decoded.TypeName = Part.Place.Layout->Name;
-  Decoded.New = Part.Path.empty()
+  Decoded.New = Part.Path.empty() && !isByte(Layout)
                     ? decodeCaptured(Changed, Layout)
-                    : decoderFor(Changed).decode(Part.Place, objectOf(Changed));
+                    : decoderOfNew(Changed, *Part.Place.Layout)
+                          .decode(Part.Place, objectOf(Changed));
   return Decoded;
 }
 

@@ -28,10 +28,30 @@ static std::optional<ArrayRef<uint8_t>> upToNul(ArrayRef<uint8_t> Bytes,
 }
 
 /// One byte may hold the pattern by chance, so a neighbour has to as well.
-static bool isUnsetInByteArray(ArrayRef<uint8_t> Bytes, size_t Index) {
+static bool isUnsetWithNeighbour(ArrayRef<uint8_t> Bytes, size_t Index) {
   return Bytes[Index] == UnsetByte &&
          ((Index > 0 && Bytes[Index - 1] == UnsetByte) ||
           (Index + 1 < Bytes.size() && Bytes[Index + 1] == UnsetByte));
+}
+
+bool isByte(const Type &Layout) {
+  using enum TypeKind;
+  return Layout.Size == 1 &&
+         is_contained({Signed, Unsigned, Char, Enum}, Layout.Kind);
+}
+
+bool ValueDecoder::mayBeUnset(const Member &Part, Memory From) const {
+  uint64_t Index = Part.BitOffset / 8;
+  if (!MayBeUnset || !isByte(*Part.Layout) || Index >= From.Bytes.size())
+    return MayBeUnset;
+  std::optional<Difference> Changed =
+      Captured ? Captured->difference() : std::nullopt;
+  if (!Changed)
+    return isUnsetWithNeighbour(From.Bytes, Index);
+  // A callee often writes only some members. What it changed, it wrote.
+  uint64_t At =
+      &From.Bytes[Index] - Captured->object().Bytes.data() - Changed->Offset;
+  return At >= Changed->Bytes.size() || !Changed->Bytes[At];
 }
 
 bool ValueDecoder::isUnset(ArrayRef<uint8_t> Bytes) const {
@@ -99,6 +119,7 @@ void ValueDecoder::addMembers(Value &Record, const Type &Layout, Memory From) {
     }
     --PartsLeft;
     size_t Before = Record.Parts.size();
+    SaveAndRestore Scope(MayBeUnset, mayBeUnset(Each, From));
     if (!Each.Name.empty())
       Record.Parts.push_back({Each.Name, 0, decode(Each, From)});
     else if (Each.Layout->isRecord())
@@ -121,7 +142,7 @@ Value ValueDecoder::decodeArray(const Type &Element, uint64_t Stride,
     --PartsLeft;
     SaveAndRestore Scope(
         MayBeUnset,
-        MayBeUnset && (Stride > 1 || isUnsetInByteArray(From.Bytes, Index)));
+        MayBeUnset && (Stride > 1 || isUnsetWithNeighbour(From.Bytes, Index)));
     Array.Parts.push_back({"", static_cast<int64_t>(Index),
                            decode(Element, From.from(Index * Stride), Stride)});
   }
@@ -134,7 +155,7 @@ Value ValueDecoder::decodeCharArray(uint64_t UnitSize, uint64_t Size,
   std::optional<ArrayRef<uint8_t>> Ended = upToNul(From.Bytes, UnitSize);
   ArrayRef Bytes = Ended.value_or(From.Bytes);
   for (size_t At = 0; MayBeUnset && At < Bytes.size(); At += UnitSize) {
-    if (UnitSize == 1 ? !isUnsetInByteArray(Bytes, At)
+    if (UnitSize == 1 ? !isUnsetWithNeighbour(Bytes, At)
                       : !isUnset(Bytes.drop_front(At).take_front(UnitSize)))
       continue;
     return At == 0 ? Value::unknown(Value::Unset)

@@ -8,6 +8,9 @@
 
 namespace lstrace {
 
+/// A number of one byte, which may hold the fill by chance.
+bool isByte(const Type &Layout);
+
 /// Serves for one value.
 class ValueDecoder {
 public:
@@ -24,6 +27,7 @@ public:
 
 private:
   bool isUnset(llvm::ArrayRef<uint8_t> Bytes) const;
+  bool mayBeUnset(const Member &Part, Memory From) const;
   void addMembers(Value &Record, const Type &Layout, Memory From);
   Value decodeArray(const Type &Element, uint64_t Stride, uint64_t Count,
                     Memory From);
