@@ -54,6 +54,7 @@ add_library(lstrace-lowering STATIC
   lowering/MarkerLowering.cpp
   lowering/Runs.cpp
   lowering/RunSinking.cpp
+  lowering/RunTable.cpp
   lowering/RunValues.cpp
   lowering/Unrolling.cpp)
 target_link_libraries(lstrace-lowering PUBLIC lstrace-markers)

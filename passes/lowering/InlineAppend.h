@@ -3,15 +3,9 @@
 #ifndef LSTRACE_PASSES_LOWERING_INLINEAPPEND_H
 #define LSTRACE_PASSES_LOWERING_INLINEAPPEND_H
 
-#include "lowering/Runs.h"
+#include "lowering/RunTable.h"
 
 namespace lstrace {
-
-/// The addresses of a run's cell, and of its format::Module.
-struct RunPlace {
-  llvm::Constant *Cell;
-  llvm::Constant *Unit;
-};
 
 /// `Values` are the run's, as i64s and then i32s. Returns an i1 that is true if
 /// nothing was appended, and the hook must be called.

@@ -1,18 +1,14 @@
 #include "lowering/MarkerLowering.h"
 
-#include "format/TableCodec.h"
 #include "lowering/InlineAppend.h"
 #include "lowering/InlinePolicy.h"
 #include "lowering/RunSinking.h"
 #include "lowering/Unrolling.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/ModRef.h"
-#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -21,75 +17,6 @@ using lstrace::format::RunKind;
 
 namespace lstrace {
 namespace {
-
-/// The module's runs, and the cells that will hold their headers.
-class RunTable {
-public:
-  explicit RunTable(Module &M)
-      : M(M), Placeholder(
-                  new GlobalVariable(M, Type::getInt8Ty(M.getContext()), false,
-                                     GlobalValue::ExternalLinkage, nullptr)) {}
-
-  /// Unrolled copies share one cell.
-  RunPlace add(const format::Run &Run, Timing Timed) {
-    std::string Encoded;
-    format::encode(Run, Encoded);
-    auto [Known, IsNew] = Indices.try_emplace(Encoded, Cells.size());
-    if (IsNew) {
-      uint32_t Size =
-          Run.Size + (Timed == Timing::Always ? sizeof(uint64_t) : 0);
-      Cells.push_back(
-          format::recordHeader(Cells.size(), Size) | format::CellIsNew |
-          (Timed == Timing::WithClockCalls ? format::CellIsTimed : 0));
-      EncodedRuns += Encoded;
-    }
-    IRBuilder<> Folder(M.getContext());
-    return {cast<Constant>(Folder.CreatePtrAdd(
-                Placeholder,
-                Folder.getInt64(sizeof(format::Module) +
-                                sizeof(format::Cell) * Known->second))),
-            Placeholder};
-  }
-
-  void finish(StringRef Symbols) {
-    if (!Cells.empty())
-      Placeholder->replaceAllUsesWith(createModule(Symbols));
-    Placeholder->eraseFromParent();
-  }
-
-private:
-  GlobalVariable *createModule(StringRef Symbols) {
-    std::string Table(sizeof(uint64_t), '\0');
-    Table += Symbols;
-    format::encode(Cells.size(), Table);
-    Table += EncodedRuns;
-    support::endian::write64le(
-        Table.data(),
-        xxh3_64bits(StringRef(Table).drop_front(sizeof(uint64_t))));
-
-    LLVMContext &Context = M.getContext();
-    auto Private = [&](Constant *Value, bool IsConstant, StringRef Name) {
-      return new GlobalVariable(M, Value->getType(), IsConstant,
-                                GlobalValue::PrivateLinkage, Value, Name);
-    };
-    Type *Int32 = Type::getInt32Ty(Context);
-    return Private(
-        ConstantStruct::getAnon({Private(ConstantDataArray::getString(
-                                             Context, Table, /*AddNull=*/false),
-                                         true, "lstrace.table"),
-                                 ConstantInt::get(Int32, Table.size()),
-                                 ConstantInt::get(Int32, Cells.size()),
-                                 ConstantInt::get(Type::getInt64Ty(Context), 0),
-                                 ConstantDataArray::get(Context, Cells)}),
-        false, "lstrace.module");
-  }
-
-  Module &M;
-  GlobalVariable *Placeholder;
-  StringMap<uint32_t> Indices;
-  std::vector<format::Cell> Cells;
-  std::string EncodedRuns;
-};
 
 /// Calls a hook that keeps every register but r11 and those of its result.
 void emitKeepingHook(IRBuilderBase &Builder, const Twine &Name,
@@ -249,6 +176,7 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   for (const Marker &Each : Markers)
     if (hasOwnHook(Each))
       emitOwnHook(Each, Links, Table);
+  // Backwards again, for the runs in line.
   for (const PlannedRun &Run : reverse(Runs))
     emitRun(Run, Table.add(Run.describe(), Run.Timed), Inline.contains(&Run));
 

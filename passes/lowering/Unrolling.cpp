@@ -113,7 +113,7 @@ void unrollTracedLoops(Function &F, FunctionAnalysisManager &Analyses,
   Faults Risks(F);
   SmallVector<Candidate> Candidates;
   for (Loop *Each : Loops.getLoopsInPreorder())
-    if (Each->isInnermost())
+    if (Each->isInnermost() && !(hasUnrollTransformation(Each) & TM_Disable))
       Candidates.push_back(examine(*Each, Evolution, Dominators, Risks, Links));
 
   for (const auto &[Around, Turns, SteppingAccesses] : Candidates) {

@@ -66,7 +66,7 @@
   .if \kind == enter || \ticks
     mov %edx, SAVED_HEADER
   .endif
-  mov lstraceRseqOffset(%rip), %rax
+  mov LstraceRseqOffset(%rip), %rax
   .if \kind == enter
     begin_sequence %rdx
   .else

@@ -89,7 +89,7 @@ uint32_t writeTable(const Module &Unit) {
 
 extern "C" {
 /// As Module::RseqOffset, for the run hooks.
-int64_t lstraceRseqOffset;
+int64_t LstraceRseqOffset;
 }
 
 uint32_t headerOf(Cell *Run) {
@@ -99,7 +99,7 @@ uint32_t headerOf(Cell *Run) {
   Cell *Cells = Run - recordId(Found);
   Module &Unit = reinterpret_cast<Module *>(Cells)[-1];
   storeRelease(Unit.RseqOffset, __rseq_offset);
-  storeRelease(lstraceRseqOffset, __rseq_offset);
+  storeRelease(LstraceRseqOffset, __rseq_offset);
   uint32_t FirstRun = writeTable(Unit);
   bool TimesCalls = TheProcess.Settings.Clock == Clock::Calls;
   for (uint32_t Index = 0; Index < Unit.RunCount; ++Index) {

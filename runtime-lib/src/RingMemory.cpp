@@ -31,8 +31,9 @@ void RingMemory::mapHugePage(TraceFile &File) {
   if (Left.Pages || Left.IsAwaited || !File.endsAtHugePage() ||
       !compareExchange(Spare, Left, Remainder{0, 0, true}))
     return;
-  void *Page = nullptr;
-  if (spend(HugePageSize) && !(Page = File.mapHugeBlock()))
+  bool Fits = spend(HugePageSize);
+  void *Page = Fits ? File.mapHugeBlock() : nullptr;
+  if (Fits && !Page)
     fetchAdd(Unmapped, HugePageSize);
   storeRelease(Spare, Remainder{reinterpret_cast<uintptr_t>(Page) / PageSize,
                                 Page ? HugePageSize / PageSize : 0, false});

@@ -190,7 +190,7 @@ uint64_t TraceFile::writeBlock(const void *Head, size_t HeadSize,
     return 0;
   size_t Size = blockSize(HeadSize + BodySize);
   uint64_t Offset = place(Size);
-  // A write to allocated space takes half the time.
+  // A write to space that is allocated already is quicker.
   if (Size == LargeBlock)
     allocate(Offset, Size);
   if (long Error =

@@ -3,60 +3,12 @@
 #include "Append.h"
 #include "Contents.h"
 #include "Process.h"
+#include "Words.h"
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
 namespace {
-
-using Block = uint64_t __attribute__((vector_size(16)));
-/// A large variable is compared in steps of this size, up to the first change.
-constexpr size_t Stride = 4 * sizeof(Block);
-
-template <typename T> T load(const uint8_t *From) {
-  T Value;
-  __builtin_memcpy(&Value, From, sizeof Value);
-  return Value;
-}
-
-template <typename T> void store(uint8_t *To, T Value) {
-  __builtin_memcpy(To, &Value, sizeof Value);
-}
-
-/// Covers `Size` bytes with a few words, the last of which may overlap. Calls
-/// `Visit(Offset, Word())`. Most variables are too small for `rep movsb`.
-template <typename Visitor>
-[[gnu::always_inline]] inline void forEachWord(size_t Size, Visitor Visit) {
-  if (Size >= sizeof(Block)) {
-    size_t Offset = 0;
-    for (; Offset + Stride <= Size; Offset += Stride)
-#pragma unroll
-      for (size_t Within = 0; Within < Stride; Within += sizeof(Block))
-        Visit(Offset + Within, Block());
-    if (Offset == Size)
-      return;
-    for (; Offset + sizeof(Block) < Size; Offset += sizeof(Block))
-      Visit(Offset, Block());
-    Visit(Size - sizeof(Block), Block());
-  } else if (Size >= sizeof(uint64_t)) {
-    Visit(0, uint64_t());
-    Visit(Size - sizeof(uint64_t), uint64_t());
-  } else if (Size >= sizeof(uint32_t)) {
-    Visit(0, uint32_t());
-    Visit(Size - sizeof(uint32_t), uint32_t());
-  } else if (Size) {
-    Visit(0, uint8_t());
-    Visit(Size / 2, uint8_t());
-    Visit(Size - 1, uint8_t());
-  }
-}
-
-[[gnu::always_inline]] inline void copyWords(uint8_t *To, const uint8_t *From,
-                                             size_t Size) {
-  forEachWord(Size, [=]<typename T>(size_t Offset, T) {
-    store(To + Offset, load<T>(From + Offset));
-  });
-}
 
 void fillUnset(uint8_t *Variable, uint8_t *Shadow, size_t Size) {
   forEachWord(Size, [=]<typename T>(size_t Offset, T Word) {
@@ -64,29 +16,6 @@ void fillUnset(uint8_t *Variable, uint8_t *Shadow, size_t Size) {
     store(Variable + Offset, Word);
     store(Shadow + Offset, Word);
   });
-}
-
-[[gnu::always_inline]] inline bool differ(const uint8_t *A, const uint8_t *B,
-                                          size_t Size) {
-  Block Wide = {0, 0};
-  uint64_t Narrow = 0;
-  forEachWord(Size, [&]<typename T>(size_t Offset, T) {
-    T Difference = load<T>(A + Offset) ^ load<T>(B + Offset);
-    if constexpr (sizeof(T) == sizeof(Block))
-      Wide |= Difference;
-    else
-      Narrow |= Difference;
-  });
-  return Size < sizeof(Block) ? Narrow : Wide[0] | Wide[1];
-}
-
-/// How many bytes are equal, in whole strides. It leaves some to compare.
-[[gnu::always_inline]] inline size_t equalStart(const uint8_t *A,
-                                                const uint8_t *B, size_t Size) {
-  size_t Done = 0;
-  while (Size - Done > Stride && !differ(A + Done, B + Done, Stride))
-    Done += Stride;
-  return Done;
 }
 
 uint8_t *shadowOf(Watch &Entry) {

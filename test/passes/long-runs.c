@@ -1,5 +1,5 @@
-// Runs reach across branches, joins and turns of a loop.
-// RUN: %lstrace-clang -O2 -fno-unroll-loops -fverify-intermediate-code --lstrace-all -fno-discard-value-names -S -emit-llvm %s -o %t
+// Runs reach across branches and joins.
+// RUN: %lstrace-clang -O2 -fverify-intermediate-code --lstrace-all -fno-discard-value-names -S -emit-llvm %s -o %t
 // RUN: FileCheck %s --implicit-check-not='call {{.*}}@__lstrace_v1_' < %t
 #include <lstrace/lstrace.h>
 
