@@ -94,6 +94,12 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
 
 } // namespace
 
+unsigned maxInlineValues(RunKind Kind) {
+  // Three more may hold the frame's addresses, and two the tracker's fields.
+  constexpr unsigned Registers = 13;
+  return Registers - scratchCount(Kind) - (Kind == RunKind::Record ? 0 : 2);
+}
+
 Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
                         RunPlace Place, ArrayRef<Value *> Values) {
   SmallVector<Value *> Inputs = {

@@ -7,6 +7,9 @@
 
 namespace lstrace {
 
+/// More could leave the register allocator with none to give.
+unsigned maxInlineValues(format::RunKind Kind);
+
 /// `Values` are the run's, as i64s and then i32s. Returns an i1 that is true if
 /// nothing was appended, and the hook must be called.
 llvm::Value *emitInlineAppend(llvm::IRBuilderBase &Builder,

@@ -4,6 +4,7 @@
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -19,7 +20,9 @@ static bool isTight(const Loop &Each) {
 DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
                                               ArrayRef<PlannedRun> Runs) {
   DenseSet<const PlannedRun *> Chosen;
-  if (F.hasOptNone() || F.hasMinSize())
+  // With a larger code model, a cell's address takes registers too.
+  if (F.hasOptNone() || F.hasMinSize() ||
+      F.getParent()->getCodeModel() >= CodeModel::Medium)
     return Chosen;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);

@@ -38,6 +38,23 @@ void emitCapture(const Marker &Captured) {
              {Captured.operand(0), Captured.operand(1), Captured.operand(2)});
 }
 
+/// Puts narrow values two to a register until there are enough registers. That
+/// leaves their bytes in order. Returns how many values are wide.
+size_t packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
+                IRBuilderBase &Builder) {
+  size_t Wide =
+      count_if(Values, [](Value *V) { return V->getType()->isIntegerTy(64); });
+  for (; Values.size() > Registers; ++Wide) {
+    auto Half = [&](size_t Index) {
+      return Builder.CreateZExt(Values[Index], Builder.getInt64Ty());
+    };
+    Value *High = Builder.CreateShl(Half(Wide + 1), 32);
+    Values[Wide] = Builder.CreateOr(High, Half(Wide));
+    Values.erase(Values.begin() + Wide + 1);
+  }
+  return Wide;
+}
+
 void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   for (const Marker &Each : Run.Events)
     if (isCaptured(Each))
@@ -55,21 +72,13 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
     Add(Held.Source, Builder.getInt32Ty());
 
   if (IsInline) {
+    packInto(maxInlineValues(Run.Kind), Values, Builder);
     Value *Failed = emitInlineAppend(Builder, Run, Place, Values);
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
         Failed, Last, /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   }
-  // Where the registers do not suffice, narrow values go two to a register.
-  size_t Wide = Run.Values.Wide.size();
-  for (; Values.size() > format::maxRunValues(Run.Kind); ++Wide) {
-    auto Half = [&](size_t Index) {
-      return Builder.CreateZExt(Values[Index], Builder.getInt64Ty());
-    };
-    Values[Wide] =
-        Builder.CreateOr(Builder.CreateShl(Half(Wide + 1), 32), Half(Wide));
-    Values.erase(Values.begin() + Wide + 1);
-  }
+  size_t Wide = packInto(format::maxRunValues(Run.Kind), Values, Builder);
   size_t Narrow = Values.size() - Wide;
   if (Run.Tracker)
     Values.insert(Values.begin(), Run.Tracker);
