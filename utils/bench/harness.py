@@ -1,6 +1,7 @@
 """Builds, runs and times the programs that the measures compare."""
 
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -63,6 +64,16 @@ def median(runs: list[Run], figure: str = "seconds") -> float:
     return float(statistics.median(getattr(run, figure) for run in runs))
 
 
+def wait_for(child: "subprocess.Popen[bytes]") -> resource.struct_rusage:
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    return usage
+
+
+def cpu_seconds(usage: resource.struct_rusage) -> float:
+    return usage.ru_utime + usage.ru_stime
+
+
 class Bench:
     def __init__(self, prefix: Path, scratch: Path, repeats: int, only: str) -> None:
         self.scratch = scratch
@@ -111,13 +122,12 @@ class Bench:
                 stdout=subprocess.DEVNULL if quiet else stdout,
                 stderr=stderr,
             )
-            _, status, usage = os.wait4(child.pid, 0)
+            usage = wait_for(child)
             seconds = time.perf_counter() - start
-            child.returncode = os.waitstatus_to_exitcode(status)
             stdout.seek(0)
             stderr.seek(0)
-            cpu_seconds = usage.ru_utime + usage.ru_stime
-            run = Run(seconds, cpu_seconds, usage.ru_maxrss / 1024, stdout.read(), stderr.read())
+            megabytes = usage.ru_maxrss / 1024
+            run = Run(seconds, cpu_seconds(usage), megabytes, stdout.read(), stderr.read())
         if child.returncode:
             raise SystemExit(f"{' '.join(words)} exited {child.returncode}:\n{run.stderr}")
         return run
@@ -147,6 +157,32 @@ class Bench:
         if len(outputs) > 1:
             raise SystemExit(f"the variants of {variants[0].command[0]} disagree: {outputs}")
         return [median(runs, figure) for runs in results]
+
+    def compare_at_once(self, *commands: Words) -> list[float]:
+        """Each command's mean CPU time, while all share one core. All must print the same.
+
+        The machine's speed changes from second to second, by more than a few percent. Programs
+        that take turns by the millisecond meet the same changes.
+        """
+        self.compare(*map(Variant, commands), repeats=1)
+        core = str(min(os.sched_getaffinity(0)))
+        totals = [0.0] * len(commands)
+        turns = 5 * self.repeats
+        for _ in range(turns):
+            children = [
+                subprocess.Popen(
+                    ["taskset", "--cpu-list", core, *map(str, command)],
+                    cwd=self._outputs,
+                    env={**os.environ, "LSTRACE_OPTIONS": ""},
+                    stdout=subprocess.DEVNULL,
+                )
+                for command in commands
+            ]
+            for index, child in enumerate(children):
+                totals[index] += cpu_seconds(wait_for(child))
+                if child.returncode:
+                    raise SystemExit(f"{commands[index][0]} exited {child.returncode}")
+        return [total / turns for total in totals]
 
     def rounds_for(self, size: int, program: Path, sample_rounds: int) -> int:
         """The rounds that make a program's whole trace about `size` bytes long."""

@@ -21,8 +21,9 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
   return New;
 }
 
-void CallStack::apply(const Record &Next, Token Token,
-                      ArrayRef<Capture> Captures) {
+// The reader spends most of its time here. What is rare is kept out of line.
+[[gnu::flatten]] void CallStack::apply(const Record &Next, Token Token,
+                                       ArrayRef<Capture> Captures) {
   size_t LostCaptures = Next.Layout->CaptureCount - Captures.size();
   const Capture *NextCapture = Captures.data();
   for (ArrayRef Steps = Next.Layout->Steps; !Steps.empty();) {
@@ -80,13 +81,13 @@ void CallStack::mark(const Capture *Label) {
   New.Captured = Label;
 }
 
-void CallStack::gap(GapCause Cause) {
+[[gnu::noinline]] void CallStack::gap(GapCause Cause) {
   emit(EventKind::Gap, innermost(), nullptr).Cause = Cause;
   Process.HasLostEvents = true;
 }
 
 /// For an event that is not of the innermost call: its call's entry was lost.
-Call &CallStack::restateLost(const Step &Next) {
+[[gnu::noinline]] Call &CallStack::restateLost(const Step &Next) {
   Call &Lost = Calls.create(*Next.Where->Owner);
   Lost.IsLinked = Next.IsLinked;
   Token Running = innermost() ? 0 : Unnamed;
@@ -107,7 +108,8 @@ Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
   return New;
 }
 
-Call &CallStack::resume(const Step &Next, const Record &From, Token Token) {
+[[gnu::noinline]] Call &CallStack::resume(const Step &Next, const Record &From,
+                                          Token Token) {
   bool Opens = Next.opens();
   auto CallerToken = Opens && Next.IsLinked ? From.callerToken() : Unnamed;
   adoptCaller(CallerToken);
@@ -234,7 +236,7 @@ void CallStack::forgetAbove(Token Target) {
   continueIn(Target);
 }
 
-void CallStack::continueIn(Token Target) {
+[[gnu::noinline]] void CallStack::continueIn(Token Target) {
   std::vector<RestatedEntry> Chain;
   if (Target && !Calls.findToken(Target))
     Chain = takeEntries(Target);

@@ -102,8 +102,8 @@ public:
   }
 
 private:
-  static constexpr size_t Buckets = 4093;
-  static size_t bucketOf(format::Token Token) { return Token % Buckets; }
+  static constexpr size_t Buckets = 1024;
+  static size_t bucketOf(format::Token Token) { return Token / 4 % Buckets; }
 
   /// A damaged file could hold the keys that DenseMap keeps for itself.
   static uint64_t keyOf(uint64_t Id) { return std::min(Id, UINT64_MAX - 2); }

@@ -25,7 +25,7 @@ std::vector<RestatedEntry> readRestatedEntries(ArrayRef<uint8_t> Bytes,
 }
 
 uint64_t firstTicksOf(const ChunkEntry &Chunk, const TraceFile &File) {
-  std::vector<uint8_t> Bytes;
+  ChunkBytes Bytes;
   File.read(Chunk, Bytes, Chunk.Header.Start + format::recordSize(UINT32_MAX));
   Record First = Record::at(ChunkView(Chunk.Header, Bytes).Records, File);
   return First.Layout && First.hasTicks() ? First.ticks() : Chunk.Header.Ticks;

@@ -27,7 +27,7 @@ std::vector<Hop> HopOrder::listHops() const {
       if (Each.opens() && Each.Where->Owner->IsCoroutine)
         Hops.push_back(Hop::of(Each, From.Bytes.data()));
   };
-  std::vector<uint8_t> Bytes;
+  ChunkBytes Bytes;
   for (ArrayRef<ChunkEntry> Chunks : File.threads()) {
     for (const ChunkEntry &Chunk : Chunks) {
       File.read(Chunk, Bytes);

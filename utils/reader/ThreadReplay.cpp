@@ -70,7 +70,7 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
     return Progress::Advanced;
   }
   if (ChunksLeft.empty()) {
-    Bytes = std::vector<uint8_t>();
+    Bytes = ChunkBytes();
     Captures = {};
     return Progress::Finished;
   }
@@ -98,7 +98,8 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
   return Progress::Advanced;
 }
 
-Progress ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
+[[gnu::always_inline]] inline Progress
+ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
   if (Next.hasTicks() && !reaches(Next.ticks(), TimeLimit))
     return Progress::Early;
   if (const Step *Hopping = Next.Layout->Hop) {

@@ -55,7 +55,7 @@ private:
   llvm::ArrayRef<ChunkEntry> ChunksLeft;
   /// Null before the first chunk, and between two.
   const format::ChunkHeader *Chunk = nullptr;
-  std::vector<uint8_t> Bytes;
+  ChunkBytes Bytes;
   llvm::ArrayRef<uint8_t> Rest;
   uint64_t NextIndex = 0;
   uint64_t BytesRead = 0;

@@ -208,16 +208,17 @@ void TraceFile::copyMappedChunks() {
       Chunk.Header.Used = Now.Used;
       Chunk.Header.LostAfter = Now.LostAfter;
     }
-    std::vector<uint8_t> Bytes;
+    ChunkBytes Bytes;
     read(Chunk, Bytes);
     Chunk.Copy = std::move(Bytes);
   }
 }
 
-void TraceFile::read(const ChunkEntry &Chunk, std::vector<uint8_t> &Bytes,
+void TraceFile::read(const ChunkEntry &Chunk, ChunkBytes &Bytes,
                      size_t Limit) const {
   if (!Chunk.Copy.empty()) {
-    Bytes = ArrayRef(Chunk.Copy).take_front(Limit);
+    Bytes.assign(Chunk.Copy.begin(),
+                 Chunk.Copy.begin() + std::min(Chunk.Copy.size(), Limit));
     return;
   }
   Bytes.resize(std::min<size_t>(Chunk.Header.Used, Limit));

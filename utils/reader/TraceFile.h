@@ -2,6 +2,7 @@
 #ifndef LSTRACE_READER_TRACEFILE_H
 #define LSTRACE_READER_TRACEFILE_H
 
+#include "reader/ChunkBytes.h"
 #include "reader/Gap.h"
 #include "reader/Symbols.h"
 
@@ -13,7 +14,7 @@ struct ChunkEntry {
   format::ChunkHeader Header;
   uint64_t Offset;
   /// A running process reuses its chunks, so those are read at once.
-  std::vector<uint8_t> Copy;
+  ChunkBytes Copy;
 };
 
 class TraceFile {
@@ -38,7 +39,7 @@ public:
   llvm::ArrayRef<llvm::ArrayRef<ChunkEntry>> threads() const { return Threads; }
   /// Reads the chunk up to `Used`. It is shorter if the file is cut, and empty
   /// if the chunk has been reused since the file was opened.
-  void read(const ChunkEntry &Chunk, std::vector<uint8_t> &Bytes,
+  void read(const ChunkEntry &Chunk, ChunkBytes &Bytes,
             size_t Limit = format::MaxChunkSize) const;
 
   /// The losses that cannot be placed in a thread.

@@ -40,9 +40,10 @@ Statistics::Statistics(const Traces &Input)
     ++Events;
     if (Next->Where) {
       SiteCount &Count = Sites[Next->Where->Number];
-      Count.Where = Next->Where;
-      Count.Calls += Next->startsCall();
-      ++Count.Events;
+      if (Count.Events++ == 0)
+        Count.Where = Next->Where;
+      if (Next->startsCall())
+        ++Count.Calls;
     } else if (Next->Kind == EventKind::Gap) {
       ++Gaps;
       ++Losses[Next->Cause];

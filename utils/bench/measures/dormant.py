@@ -14,11 +14,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         plain = bench.build("plain", name, *library.flags)
         sledded = bench.build("sledded", name, *library.flags, *XRAY)
         built = bench.build("dormant", name, *library.flags, SELECT_LIBRARIES, "--lstrace-dormant")
-        untraced, xray, dormant = bench.compare(
-            Variant([plain, library.rounds]),
-            Variant([sledded, library.rounds]),
-            Variant([built, library.rounds], traced=True),
-            figure="cpu_seconds",
-        )
+        bench.compare(Variant([built, 1], traced=True), repeats=1)
+        commands = ([program, library.rounds] for program in (plain, sledded, built))
+        untraced, xray, dormant = bench.compare_at_once(*commands)
         yield Row(f"{name}, XRay unpatched", xray, untraced, "s")
         yield Row(f"{name}, dormant", dormant, untraced, "s", limit=1.03)
