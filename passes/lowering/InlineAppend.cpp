@@ -31,7 +31,7 @@ bool mayBeUnloaded(const Module &M) {
 }
 
 std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
-                        bool Disarms) {
+                        int Size, bool Disarms) {
   std::string Text;
   auto Line = [&Text](const char *Format, auto... Values) {
     Text += formatv(Format, Values...).str() + "\n";
@@ -44,13 +44,12 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   // The tracker's two fields are memory operands of their own.
   unsigned Call = Enters ? Operand++ : 0;
   unsigned Caller = Run.Tracker ? Operand++ : 0;
-  int Size = int(Run.size());
 
   // Its own section, in the function's group, so the linker can drop both.
   Text +=
       ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n"
       ".p2align 5\n10: .long 0, 0\n.quad 11f, 12f - 11f, 13f\n.popsection\n";
-  // A cell that is new, or that wants ticks, has another size.
+  // A cell that is new, or that is for the other clock, has another size.
   Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4,
        Outcome8);
   auto Arm = [&](StringRef Descriptor) {
@@ -101,7 +100,12 @@ unsigned maxInlineValues(RunKind Kind) {
 }
 
 Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                        RunPlace Place, ArrayRef<Value *> Values) {
+                        RunPlace Place, ArrayRef<Value *> Values,
+                        Value *Ticks) {
+  SmallVector<Value *> Fields(Values);
+  if (Ticks)
+    Fields.push_back(Ticks);
+  int Size = int(Run.size() + (Ticks ? sizeof(uint64_t) : 0));
   SmallVector<Value *> Inputs = {
       Place.Cell,
       Builder.CreatePtrAdd(
@@ -111,7 +115,7 @@ Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
   if (Run.Tracker)
     Inputs.push_back(Builder.CreatePtrAdd(
         Run.Tracker, Builder.getInt64(LSTRACE_TRACKER_CALLER)));
-  append_range(Inputs, Values);
+  append_range(Inputs, Fields);
 
   unsigned Scratch = scratchCount(Run.Kind);
   std::string Constraints;
@@ -129,7 +133,7 @@ Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
   CallInst *Append = unsanitized(Builder.CreateCall(
       InlineAsm::get(
           FunctionType::get(Outputs, InputTypes, false),
-          assemblyFor(Run, Values,
+          assemblyFor(Run, Fields, Size,
                       mayBeUnloaded(*Builder.GetInsertBlock()->getModule())),
           Constraints, /*hasSideEffects=*/true),
       Inputs));

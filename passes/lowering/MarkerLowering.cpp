@@ -71,13 +71,19 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   for (const Operand &Held : Run.Values.Narrow)
     Add(Held.Source, Builder.getInt32Ty());
 
-  if (IsInline) {
-    packInto(maxInlineValues(Run.Kind), Values, Builder);
-    Value *Failed = emitInlineAppend(Builder, Run, Place, Values);
+  auto TryInline = [&](Value *Ticks) {
+    packInto(maxInlineValues(Run.Kind) - (Ticks != nullptr), Values, Builder);
+    Value *Failed = emitInlineAppend(Builder, Run, Place, Values, Ticks);
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-        Failed, Last, /*Unreachable=*/false,
+        Failed, Builder.GetInsertPoint(), /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
-  }
+  };
+  if (IsInline)
+    TryInline(nullptr);
+  // With `clock=calls`, that one fails for the size in the cell.
+  if (IsInline && Run.Tracker)
+    TryInline(Builder.CreateIntrinsic(Builder.getInt64Ty(),
+                                      Intrinsic::readcyclecounter, {}));
   size_t Wide = packInto(format::maxRunValues(Run.Kind), Values, Builder);
   size_t Narrow = Values.size() - Wide;
   if (Run.Tracker)
