@@ -65,6 +65,7 @@ def median(runs: list[Run], figure: str = "seconds") -> float:
 
 
 def wait_for(child: "subprocess.Popen[bytes]") -> resource.struct_rusage:
+    usage: resource.struct_rusage
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     return usage

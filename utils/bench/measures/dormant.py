@@ -15,7 +15,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         sledded = bench.build("sledded", name, *library.flags, *XRAY)
         built = bench.build("dormant", name, *library.flags, SELECT_LIBRARIES, "--lstrace-dormant")
         bench.compare(Variant([built, 1], traced=True), repeats=1)
-        commands = ([program, library.rounds] for program in (plain, sledded, built))
-        untraced, xray, dormant = bench.compare_at_once(*commands)
+        untraced, xray, dormant = bench.compare_at_once(
+            [plain, library.rounds], [sledded, library.rounds], [built, library.rounds]
+        )
         yield Row(f"{name}, XRay unpatched", xray, untraced, "s")
         yield Row(f"{name}, dormant", dormant, untraced, "s", limit=1.03)
