@@ -24,7 +24,7 @@ void recordThreadEnd(void *) {
 
 // The file is created now, as the program may later change its folder, its
 // root or its user. Traced code that runs earlier still creates it itself.
-[[gnu::constructor(101)]] void load() {
+[[gnu::constructor(101)]] void onLoad() {
   // glibc keeps the first 32 keys' values in the thread itself.
   storeRelease(HasThreadEndKey,
                pthread_key_create(&ThreadEndKey, recordThreadEnd) == 0 &&
