@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -57,8 +56,7 @@ private:
 
 } // namespace
 
-Faults::Faults(Function &F) {
-  DominatorTree Dominators(F);
+Faults::Faults(const DominatorTree &Dominators) {
   FaultFinder Finder(Dominators);
   for (const DomTreeNode *Node : depth_first(Dominators.getRootNode()))
     for (const Instruction &I : *Node->getBlock())

@@ -4,14 +4,14 @@
 #define LSTRACE_PASSES_LOWERING_FAULTS_H
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/Dominators.h"
 
 namespace lstrace {
 
 class Faults {
 public:
   /// An instruction that is added later is taken to be safe.
-  explicit Faults(llvm::Function &F);
+  explicit Faults(const llvm::DominatorTree &Dominators);
 
   bool mayFault(const llvm::Instruction &I) const { return Risky.contains(&I); }
 

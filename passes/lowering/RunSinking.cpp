@@ -75,6 +75,10 @@ public:
   void visit(BasicBlock *Block) {
     if (!Block->getSinglePredecessor())
       Block = hoistIntoPredecessors(*Block);
+    // A join comes to the runs that jump straight to it.
+    if (BasicBlock *Next = Block->getSingleSuccessor();
+        Next && !Next->getSinglePredecessor())
+      return;
     if (std::optional<PlannedRun> Run = openRunOf(*Block);
         Run && gainsBeyond(*Run, *Block, MostBlocksAhead))
       sink(*Run, *Block);
@@ -151,9 +155,6 @@ private:
     Instruction *End = Block.getTerminator();
     for (unsigned Index = 0; Index < End->getNumSuccessors(); ++Index) {
       BasicBlock *Next = End->getSuccessor(Index);
-      // The run's one successor is a join, which will come to it.
-      if (!Next->getSinglePredecessor() && End->getNumSuccessors() == 1)
-        return;
       if (!Next->getSinglePredecessor())
         Next = SplitKnownCriticalEdge(End, Index);
       FoldSingleEntryPHINodes(Next);

@@ -106,7 +106,7 @@ format::Field RunValues::describe(const Operand &Field, uint32_t Start) const {
     if (Held.Base == Field.Base)
       return format::Field::at(Field.Encoding, Start,
                                int32_t(Field.Addend - Held.Addend));
-    Start += Held.isWide() ? 8 : 4;
+    Start += Held.size();
   }
   llvm_unreachable("the field was not added");
 }

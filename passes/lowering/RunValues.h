@@ -20,6 +20,8 @@ struct Operand {
     return Encoding == format::FieldEncoding::Constant;
   }
   bool isWide() const { return Encoding == format::FieldEncoding::Word64; }
+  /// Its bytes in a record.
+  unsigned size() const { return isWide() ? 8 : 4; }
 };
 
 llvm::SmallVector<Operand, 4> fieldsOf(const Marker &M);
@@ -28,7 +30,6 @@ llvm::SmallVector<Operand, 4> fieldsOf(const Marker &M);
 class RunValues {
 public:
   void add(const Marker &M);
-  void add(const Operand &Field);
 
   /// In the record's order: those of 64 bits, then the others.
   llvm::SmallVector<Operand, 4> Wide, Narrow;
@@ -38,6 +39,9 @@ public:
   unsigned registers() const { return llvm::divideCeil(size(), 8); }
   /// For a record in which the values begin at `Start`.
   format::Field describe(const Operand &Field, uint32_t Start) const;
+
+private:
+  void add(const Operand &Field);
 };
 
 } // namespace lstrace

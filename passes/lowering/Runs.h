@@ -39,7 +39,8 @@ bool isCaptured(const Marker &M);
 
 class RunPlanner {
 public:
-  RunPlanner(llvm::Function &F, CallLinking &Links) : Links(Links), Risks(F) {}
+  RunPlanner(llvm::Function &F, CallLinking &Links)
+      : Links(Links), Risks(llvm::DominatorTree(F)) {}
 
   enum class Outcome : uint8_t {
     Passed, ///< The run may go on past it.

@@ -49,12 +49,12 @@ unsigned turnsInARecord(const RunValues &Values, const Loop &Around,
     return 0;
   for (const Operand &Held :
        concat<const Operand>(Values.Wide, Values.Narrow)) {
-    unsigned Size = Held.isWide() ? 8 : 4;
+
     if (Around.isLoopInvariant(Held.Base) ||
         (isa<PHINode>(Held.Base) && steps(Held.Base, Around, Evolution)))
-      Room -= Size;
+      Room -= Held.size();
     else
-      EachTurn += Size;
+      EachTurn += Held.size();
   }
   return EachTurn ? std::min(Room / EachTurn, MostTurns) : MostTurns;
 }
@@ -110,7 +110,7 @@ void unrollTracedLoops(Function &F, FunctionAnalysisManager &Analyses,
   auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   auto &Assumptions = Analyses.getResult<AssumptionAnalysis>(F);
-  Faults Risks(F);
+  Faults Risks(Dominators);
   SmallVector<Candidate> Candidates;
   for (Loop *Each : Loops.getLoopsInPreorder())
     if (Each->isInnermost() && !(hasUnrollTransformation(Each) & TM_Disable))

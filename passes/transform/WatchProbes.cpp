@@ -115,7 +115,6 @@ void WatchProbes::declare(const Variable &Local) {
 void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   IRBuilder<> &Builder = Call.Builder;
   const Variable &Local = *Watch.Source;
-
   // Zeros look like an empty container, whose construction would go unseen.
   if (auto Library =
           isAutomaticFill(Writer) ? asLibraryType(Local.type()) : std::nullopt;

@@ -122,24 +122,9 @@ bool followsContents(const Watch &Entry) {
   copyWords(shadowOf(Entry), Now, Size);
 }
 
-/// Most variables that change from elsewhere are one int or one pointer.
-template <typename Word>
-[[gnu::noinline]] void recordScalarChange(Cell *Site, Watch &Entry) {
-  Word Now = load<Word>(Entry.Address);
-  Word Difference = Now ^ load<Word>(shadowOf(Entry));
-  store(shadowOf(Entry), Now);
-  appendPiece(Builtin::Value, 0, &Now, sizeof Now);
-  appendPiece(Builtin::Difference, 0, &Difference, sizeof Difference);
-  LSTRACE_HOOK(record_1_1)(sizeof Now, Entry.Variable, Site);
-}
-
 void recordChange(Cell *Site, Watch &Entry) {
   if (Entry.Containers)
     recordOwnerChange(Site, Entry);
-  else if (Entry.Size == sizeof(uint32_t))
-    recordScalarChange<uint32_t>(Site, Entry);
-  else if (Entry.Size == sizeof(uint64_t))
-    recordScalarChange<uint64_t>(Site, Entry);
   else
     recordPlainChange(Site, Entry);
 }

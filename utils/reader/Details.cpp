@@ -27,6 +27,13 @@ static Value decodeCaptured(const Event &From, const Type &Layout) {
   return Decoded;
 }
 
+static Value decodeWords(ValueDecoder Decoder, ArrayRef<uint64_t> Words,
+                         const Type &Layout) {
+  ArrayRef Bytes(reinterpret_cast<const uint8_t *>(Words.data()),
+                 Words.size() * sizeof(uint64_t));
+  return Decoder.decode(Layout, {Bytes}, Layout.Size);
+}
+
 /// The value is in a capture, or in the event's first `FieldCount` fields.
 static Value decodeValue(const Event &From, size_t FieldCount) {
   const Type &Layout = *From.Where->Layout;
@@ -37,9 +44,7 @@ static Value decodeValue(const Event &From, size_t FieldCount) {
   SmallVector<uint64_t, 4> Words;
   for (size_t Index = 0; Index < FieldCount; ++Index)
     Words.push_back(From.field(Index));
-  ArrayRef Bytes(reinterpret_cast<const uint8_t *>(Words.data()),
-                 Words.size_in_bytes());
-  return decoderFor(From).decode(Layout, {Bytes}, Layout.Size);
+  return decodeWords(decoderFor(From), Words, Layout);
 }
 
 /// Fills the site's "[]"s with the fields from `Index` on.
@@ -73,12 +78,6 @@ static ValueDecoder decoderOfNew(const Event &Changed, const Type &Layout) {
                         : decoderFor(Changed);
 }
 
-static Value decodeBits(ValueDecoder Decoder, uint64_t Bits,
-                        const Type &Layout) {
-  ArrayRef Bytes(reinterpret_cast<const uint8_t *>(&Bits), sizeof Bits);
-  return Decoder.decode(Layout, {Bytes}, Layout.Size);
-}
-
 static Store decodeChange(const Event &Changed) {
   Store Decoded;
   Decoded.Subject = &variableOf(Changed);
@@ -87,8 +86,8 @@ static Store decodeChange(const Event &Changed) {
   if (!Changed.Source->IsCaptured) {
     Decoded.TypeName = Layout.Name;
     Decoded.New =
-        decodeBits(decoderOfNew(Changed, Layout), Changed.field(2), Layout);
-    Decoded.Old = decodeBits(decoderFor(Changed), Changed.field(3), Layout);
+        decodeWords(decoderOfNew(Changed, Layout), Changed.field(2), Layout);
+    Decoded.Old = decodeWords(decoderFor(Changed), Changed.field(3), Layout);
     return Decoded;
   }
   ChangedPart Part = {{"", &Layout, 0, 0}, "", {}};
