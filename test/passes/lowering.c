@@ -20,8 +20,10 @@ LSTRACE int leaf(int Input) {
 // CHECK-LABEL: define {{.*}} @inlines(
 // CHECK-NOT: @leaf
 // CHECK: @__lstrace_v1_record_0_1(
-// CHECK-NOT: call
-// CHECK: ret i32
+// CHECK-NEXT: br label %[[JOIN:[0-9]+]]
+// CHECK-EMPTY:
+// CHECK-NEXT: [[JOIN]]:
+// CHECK-NEXT: ret i32
 int inlines(int Input) { return leaf(Input); }
 
 // The trace of a crash must have the index that caused it.
