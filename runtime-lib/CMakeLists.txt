@@ -6,9 +6,7 @@ configure_file(include/lstrace/lstrace.h ${PROJECT_BINARY_DIR}/include/lstrace/l
 add_library(lstrace-runtime-objects OBJECT
   src/Api.cpp
   src/Append.cpp
-  src/Capture.cpp
   src/Clock.cpp
-  src/Contents.cpp
   src/Contract.cpp
   src/Dormant.cpp
   src/Hooks-x86_64.S
@@ -26,8 +24,9 @@ add_library(lstrace-runtime-objects OBJECT
   src/TraceFile.cpp
   src/Transfers.cpp
   src/Warnings.cpp
-  src/Watches.cpp
   src/WriteBehind.cpp)
+add_subdirectory(src/values)
+add_subdirectory(src/watches)
 target_include_directories(lstrace-runtime-objects PUBLIC include src)
 target_link_libraries(lstrace-runtime-objects PUBLIC lstrace-format)
 # The hooks promise to keep the vector registers, and save only their lower

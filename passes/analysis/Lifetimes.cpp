@@ -1,8 +1,8 @@
 #include "analysis/Lifetimes.h"
 
-#include "analysis/DebugTypes.h"
 #include "analysis/PointerOrigins.h"
-#include "analysis/SourceNames.h"
+#include "types/DebugTypes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"

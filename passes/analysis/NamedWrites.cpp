@@ -1,8 +1,8 @@
 #include "analysis/NamedWrites.h"
 
 #include "Markers.h"
-#include "analysis/DebugTypes.h"
 #include "analysis/WriteEffects.h"
+#include "types/DebugTypes.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,7 +1,7 @@
 #include "analysis/PartFinder.h"
 
-#include "analysis/DebugTypes.h"
-#include "analysis/LibraryTypes.h"
+#include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Instructions.h"

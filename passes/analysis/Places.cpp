@@ -1,8 +1,8 @@
 #include "analysis/Places.h"
 
-#include "analysis/DebugTypes.h"
 #include "analysis/PartFinder.h"
-#include "analysis/SourceNames.h"
+#include "types/DebugTypes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,6 +1,6 @@
 #include "analysis/ReturnStatement.h"
 
-#include "analysis/DebugTypes.h"
+#include "types/DebugTypes.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 

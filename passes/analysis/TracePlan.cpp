@@ -1,8 +1,8 @@
 #include "analysis/TracePlan.h"
 
-#include "analysis/DebugTypes.h"
-#include "analysis/LibraryTypes.h"
 #include "format/Records.h"
+#include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"

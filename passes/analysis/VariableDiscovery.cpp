@@ -1,7 +1,7 @@
 #include "analysis/VariableDiscovery.h"
 
-#include "analysis/Annotations.h"
-#include "analysis/DebugTypes.h"
+#include "selection/Annotations.h"
+#include "types/DebugTypes.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"

@@ -3,8 +3,8 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_WRITEEFFECTS_H
 #define LSTRACE_PASSES_ANALYSIS_WRITEEFFECTS_H
 
-#include "analysis/FunctionSelection.h"
 #include "analysis/PointerOrigins.h"
+#include "selection/FunctionSelection.h"
 
 #include "llvm/IR/PassManager.h"
 

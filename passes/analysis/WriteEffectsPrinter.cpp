@@ -1,9 +1,9 @@
 #include "analysis/WriteEffectsPrinter.h"
 
-#include "analysis/DebugTypes.h"
 #include "analysis/Places.h"
-#include "analysis/SourceNames.h"
 #include "analysis/WriteEffects.h"
+#include "types/DebugTypes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"

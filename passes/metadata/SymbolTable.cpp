@@ -2,8 +2,8 @@
 
 #include "LLVMCompat.h"
 #include "Markers.h"
-#include "analysis/SourceNames.h"
 #include "format/TableCodec.h"
+#include "types/SourceNames.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 

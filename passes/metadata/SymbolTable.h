@@ -2,7 +2,7 @@
 #ifndef LSTRACE_PASSES_METADATA_SYMBOLTABLE_H
 #define LSTRACE_PASSES_METADATA_SYMBOLTABLE_H
 
-#include "format/Hooks.h"
+#include "format/CaptureHooks.h"
 #include "format/Table.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -1,8 +1,8 @@
 // The part of SymbolTable that turns debug types into layouts.
-#include "analysis/DebugTypes.h"
-#include "analysis/LibraryTypes.h"
-#include "analysis/SourceNames.h"
 #include "metadata/SymbolTable.h"
+#include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"

@@ -1,10 +1,10 @@
 #include "transform/FunctionBody.h"
 
 #include "CalleeName.h"
-#include "analysis/SourceNames.h"
 #include "transform/CoroutineEvents.h"
 #include "transform/UnwindPaths.h"
 #include "transform/ValueProbes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -1,11 +1,11 @@
 #include "transform/Instrument.h"
 
 #include "Diagnostics.h"
-#include "analysis/Annotations.h"
-#include "analysis/DebugTypes.h"
-#include "analysis/LibraryTypes.h"
-#include "analysis/SourceNames.h"
+#include "selection/Annotations.h"
 #include "transform/FunctionBody.h"
+#include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
+#include "types/SourceNames.h"
 #include "versions/CodeVersions.h"
 
 #include "llvm/IR/InstIterator.h"

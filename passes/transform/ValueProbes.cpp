@@ -1,6 +1,6 @@
 #include "transform/ValueProbes.h"
 
-#include "analysis/DebugTypes.h"
+#include "types/DebugTypes.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"

@@ -1,8 +1,9 @@
 #include "transform/WatchProbes.h"
 
-#include "analysis/DebugTypes.h"
-#include "analysis/LibraryTypes.h"
+#include "format/WatchHooks.h"
 #include "transform/ValueProbes.h"
+#include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -12,7 +12,7 @@
 #ifndef LSTRACE_PASSES_VERSIONS_CODEVERSIONS_H
 #define LSTRACE_PASSES_VERSIONS_CODEVERSIONS_H
 
-#include "analysis/FunctionSelection.h"
+#include "selection/FunctionSelection.h"
 
 namespace lstrace {
 

@@ -1,7 +1,7 @@
 #include "versions/LastingLoops.h"
 
 #include "CalleeName.h"
-#include "analysis/SourceNames.h"
+#include "types/SourceNames.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"

@@ -1,7 +1,7 @@
 #include "versions/SwitchTable.h"
 
 #include "Markers.h"
-#include "analysis/SourceNames.h"
+#include "types/SourceNames.h"
 #include "versions/Holdings.h"
 
 #include "llvm/IR/Module.h"

@@ -3,9 +3,9 @@
 #ifndef LSTRACE_FORMAT_HOOKOFFSETS_H
 #define LSTRACE_FORMAT_HOOKOFFSETS_H
 
-// A new version goes beside the old one, so that old objects still link.
-#define LSTRACE_HOOK(Name) __lstrace_v1_##Name
-#define LSTRACE_HOOK_PREFIX "__lstrace_v1_"
+// An object holds tables of its own format, so one of another fails to link.
+#define LSTRACE_HOOK(Name) __lstrace_v2_##Name
+#define LSTRACE_HOOK_PREFIX "__lstrace_v2_"
 
 #define LSTRACE_THREAD_CHUNK 0
 #define LSTRACE_THREAD_CURRENT 8

@@ -8,7 +8,7 @@ namespace lstrace::format {
 
 inline constexpr char FileMagic[8] = {'\x89', 'L', 'S', 'T',
                                       'R',    'A', 'C', 'E'};
-inline constexpr uint32_t FormatVersion = 1;
+inline constexpr uint32_t FormatVersion = 2;
 
 /// Where the first block starts.
 inline constexpr uint32_t HeaderSize = 4096;

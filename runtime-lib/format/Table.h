@@ -8,7 +8,7 @@
 #ifndef LSTRACE_FORMAT_TABLE_H
 #define LSTRACE_FORMAT_TABLE_H
 
-#include "format/Extent.h"
+#include "format/Types.h"
 
 #include <string>
 #include <tuple>
@@ -16,72 +16,10 @@
 
 namespace lstrace::format {
 
-/// Indices into Symbols' vectors. String 0 is empty, and type 0 is Opaque.
-using StringId = uint32_t;
-using TypeId = uint32_t;
+/// Indices into Symbols' vectors.
 using FunctionId = uint32_t;
 using VariableId = uint32_t;
 using SiteId = uint32_t;
-
-enum class TypeKind : uint8_t {
-  Opaque, ///< The debug info has no layout for it.
-  Signed,
-  Unsigned,
-  Bool,
-  Char,
-  Float,    ///< IEEE, of `Size` bytes.
-  X87Float, ///< The first 10 bytes count.
-  BFloat,
-  Enum,     ///< `Element` is its integer type.
-  Pointer,  ///< Also a reference that is a member.
-  Struct,   ///< The members of base classes are among its own.
-  Union,    ///< An anonymous struct or union is a member with no name.
-  Array,    ///< `Count` of `Element`. With `Size` 0, the event has the size.
-  Wrapper,  ///< Shown as the `Element` at `Offset`: std::array, unique_ptr.
-  Optional, ///< The `Element` at `Offset`, if the byte at `Count` is not 0.
-  Sequence, ///< `Element`s, found by `Extent`.
-  Text,     ///< A Sequence that is shown as a string; UTF-8, -16 or -32.
-};
-
-struct Member {
-  StringId Name = 0;
-  TypeId Type = 0;
-  uint64_t BitOffset = 0;
-  /// 0 unless it is a bit-field.
-  uint32_t BitSize = 0;
-
-  static auto fields(auto &M) {
-    return std::tie(M.Name, M.Type, M.BitOffset, M.BitSize);
-  }
-};
-
-struct Enumerator {
-  StringId Name = 0;
-  /// Extended to 64 bits, by its sign if it has one.
-  uint64_t Value = 0;
-
-  static auto fields(auto &E) { return std::tie(E.Name, E.Value); }
-};
-
-/// A layout. It refers only to types with a smaller id.
-struct Type {
-  TypeKind Kind = TypeKind::Opaque;
-  StringId Name = 0;
-  uint64_t Size = 0;
-  TypeId Element = 0;
-  /// For an integer: its width in bits, if that is less than its size's.
-  uint64_t Count = 0;
-  uint64_t Offset = 0;
-  ExtentRule Extent;
-  std::vector<Member> Members;
-  std::vector<Enumerator> Enumerators;
-
-  static auto fields(auto &T) {
-    return std::tie(T.Kind, T.Name, T.Size, T.Element, T.Count, T.Offset,
-                    T.Extent.Kind, T.Extent.Pointer, T.Extent.Length,
-                    T.Extent.ElementSize, T.Members, T.Enumerators);
-  }
-};
 
 struct Function {
   /// Qualified, without parameters or template arguments.

@@ -4,8 +4,8 @@
 #pragma GCC visibility pop
 
 #include "Append.h"
-#include "Contents.h"
 #include "Thread.h"
+#include "values/Contents.h"
 
 using namespace lstrace::format;
 using namespace lstrace::runtime;

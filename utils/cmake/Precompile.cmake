@@ -36,7 +36,7 @@ precompile_headers(lstrace-ir-headers
     IR/Module IR/PassManager Support/CommandLine Transforms/Utils/BasicBlockUtils)
 
 precompile_headers(lstrace-support-headers
-  FOLDERS utils
+  FOLDERS utils/lstrace
   HEADERS
     ADT/DenseMap ADT/StringExtras Support/CommandLine Support/Error Support/FileSystem
     Support/FormatVariadic Support/JSON Support/MemoryBuffer)

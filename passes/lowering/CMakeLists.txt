@@ -1,0 +1,12 @@
+add_library(lstrace-lowering STATIC
+  CallLinking.cpp
+  Faults.cpp
+  InlineAppend.cpp
+  InlinePolicy.cpp
+  MarkerLowering.cpp
+  RunSinking.cpp
+  RunTable.cpp
+  RunValues.cpp
+  Runs.cpp
+  Unrolling.cpp)
+target_link_libraries(lstrace-lowering PUBLIC lstrace-markers)

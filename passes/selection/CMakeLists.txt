@@ -1,0 +1,4 @@
+add_library(lstrace-selection STATIC
+  FunctionSelection.cpp
+  RuleList.cpp)
+target_link_libraries(lstrace-selection PUBLIC lstrace-types)

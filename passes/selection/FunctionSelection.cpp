@@ -1,0 +1,233 @@
+#include "selection/FunctionSelection.h"
+
+#include "CalleeName.h"
+#include "Diagnostics.h"
+#include "selection/Annotations.h"
+#include "selection/RuleList.h"
+#include "types/SourceNames.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+/// A later one outranks an earlier one.
+enum class Choice : uint8_t { None, Listed, Annotated, SkippedByList, Skipped };
+
+std::string canonical(StringRef Path) {
+  SmallString<128> Result;
+  if (sys::fs::real_path(Path, Result)) {
+    Result = Path;
+    sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  }
+  return Result.str().rtrim('/').str();
+}
+
+bool hasVariables(const Function &F) {
+  const DISubprogram *Info = F.getSubprogram();
+  return Info && Info->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+}
+
+/// A complete or deleting variant, which hands the work to another one.
+bool forwardsToVariant(const Function &F) {
+  if (!isConstructor(F) && !isDestructor(F))
+    return false;
+  StringRef Name = F.getName();
+  return Name.ends_with("D0Ev") ||
+         any_of(instructions(F), [&](const Instruction &I) {
+           StringRef Callee = calleeName(I);
+           if (Callee.size() != Name.size() || Callee == Name)
+             return false;
+           size_t At =
+               std::mismatch(Name.begin(), Name.end(), Callee.begin()).first -
+               Name.begin();
+           return At && StringRef("CDI").contains(Name[At - 1]) &&
+                  Name[At] < Callee[At] && Callee[At] <= '2' &&
+                  Name.substr(At + 1) == Callee.substr(At + 1);
+         });
+}
+
+/// Code that has no body of its own in the source.
+bool isGenerated(const Function &F) {
+  StringRef Name = F.getName();
+  const DISubprogram *Info = F.getSubprogram();
+  return Name.starts_with("_ZT") ||
+         Name.contains(".__await_suspend_wrapper__") ||
+         (Info && Info->isArtificial() && !isLambda(*Info)) ||
+         forwardsToVariant(F);
+}
+
+/// Why a function that the user asked for cannot be traced, or nothing.
+StringRef obstacle(const Function &F) {
+  if (F.hasFnAttribute(Attribute::Naked))
+    return "it is naked, so it has no frame";
+  if (any_of(F.users(), [](const User *U) { return isa<GlobalIFunc>(U); }))
+    return "it is an ifunc resolver, which runs before the runtime is linked";
+  if (F.getCallingConv() == CallingConv::X86_INTR)
+    return "it is an interrupt handler";
+  if (!hasVariables(F))
+    return "it has no debug info for its variables";
+  return "";
+}
+
+class Selector {
+public:
+  Selector(Module &M, const Config &Settings) : M(M), Settings(Settings) {
+    for (const std::string &Folder : Settings.SystemFolders)
+      SystemFolders.push_back(canonical(Folder) + "/");
+    // Without the wrapper, nothing says what they are.
+    if (SystemFolders.empty())
+      SystemFolders = {"/usr/include/", "/usr/lib/", "/usr/local/include/"};
+    for (Function &F : M)
+      if (const DISubprogram *Info = F.getSubprogram();
+          Info && !F.isDeclaration()) {
+        Definitions[Info] = &F;
+        if (Info->getDeclaration())
+          Definitions[Info->getDeclaration()] = &F;
+      }
+    readAnnotations();
+  }
+
+  Choice choose(const Function &F) {
+    if (auto Known = Choices.find(&F); Known != Choices.end())
+      return Known->second;
+    Choice Own = std::max(Marked.lookup(&F), chooseByName(F));
+    const DISubprogram *Info = F.getSubprogram();
+    const Function *Container = Info && isLambda(*Info)
+                                    ? Definitions.lookup(containerOf(*Info, M))
+                                    : nullptr;
+    // A lambda follows its function, unless it has a mark of its own.
+    if (Container && Container != &F && !Marked.contains(&F))
+      Own = std::max(Own, choose(*Container));
+    return Choices[&F] = Own;
+  }
+
+  RuleList Rules;
+
+private:
+  void readAnnotations() {
+    const GlobalVariable *All = M.getGlobalVariable(GlobalAnnotations);
+    if (!All || !All->hasInitializer())
+      return;
+    for (const Use &Entry : All->getInitializer()->operands()) {
+      const auto &Fields = *cast<Constant>(Entry);
+      const auto *F = dyn_cast<Function>(
+          Fields.getOperand(0)->stripPointerCastsAndAliases());
+      if (Annotation Kind = annotationOf(Fields);
+          F && Kind != Annotation::Foreign)
+        Marked[F] =
+            std::max(Marked[F], Kind == Annotation::Skip ? Choice::Skipped
+                                                         : Choice::Annotated);
+    }
+  }
+
+  static Choice choiceOf(RuleList::Verdict Says) {
+    if (Says == RuleList::Verdict::Skip)
+      return Choice::SkippedByList;
+    return Says == RuleList::Verdict::Select ? Choice::Listed : Choice::None;
+  }
+
+  Choice chooseByFile(const DIFile *File) {
+    auto [Entry, IsNew] = FileChoices.try_emplace(File);
+    if (!IsNew)
+      return Entry->second;
+    std::string Main = M.getSourceFileName();
+    std::string Given = File ? File->getFilename().str() : Main;
+    std::string Absolute = File ? absolutePath(*File) : Main;
+    std::string Real = canonical(Absolute);
+    SmallVector<std::string> Names = {
+        Given, sys::path::remove_leading_dotslash(Given).str(), Absolute, Real};
+    // An amalgamation's #line directives name files that are not there.
+    if (!sys::fs::exists(Absolute))
+      Names.append({Main, sys::path::remove_leading_dotslash(Main).str(),
+                    canonical(Main)});
+    bool IsSystem = any_of(SystemFolders, [&](StringRef Folder) {
+      return StringRef(Real).starts_with(Folder);
+    });
+    return Entry->second = std::max(
+               {Settings.SelectAll && !IsSystem ? Choice::Listed : Choice::None,
+                choiceOf(Rules.match(RuleList::Subject::Source, Names)),
+                choiceOf(Rules.match(RuleList::Subject::MainFile, {Main}))});
+  }
+
+  Choice chooseByName(const Function &F) {
+    if (Rules.empty() && !Settings.SelectAll)
+      return Choice::None;
+    const DISubprogram *Info = F.getSubprogram();
+    Choice ByFile = chooseByFile(Info ? Info->getFile() : nullptr);
+    if (Rules.empty())
+      return ByFile;
+    return std::max(
+        ByFile, choiceOf(Rules.match(RuleList::Subject::Function,
+                                     {functionName(F), F.getName().str()})));
+  }
+
+  Module &M;
+  const Config &Settings;
+  std::vector<std::string> SystemFolders;
+  DenseMap<const DISubprogram *, const Function *> Definitions;
+  DenseMap<const Function *, Choice> Marked;
+  DenseMap<const Function *, Choice> Choices;
+  DenseMap<const DIFile *, Choice> FileChoices;
+};
+
+} // namespace
+
+Selection selectFunctions(Module &M, const Config &Settings) {
+  LLVMContext &Context = M.getContext();
+  Selector Chooser(M, Settings);
+  for (const std::string &List : Settings.Lists)
+    if (Error Problem = Chooser.Rules.read(List)) {
+      report(Context, DS_Error, toString(std::move(Problem)));
+      return {};
+    }
+
+  Selection Result;
+  bool LacksDebugInfo = false;
+  for (Function &F : M) {
+    Choice Chosen = F.isDeclaration() ? Choice::None : Chooser.choose(F);
+    if (Chosen == Choice::None || isGenerated(F))
+      continue;
+    StringRef Why = Chosen == Choice::Skipped ? "it is marked LSTRACE_SKIP"
+                    : Chosen == Choice::SkippedByList ? "a list says '=skip'"
+                                                      : obstacle(F);
+    if (!Why.empty()) {
+      LacksDebugInfo |= Chosen <= Choice::Annotated && !hasVariables(F);
+      remark<OptimizationRemarkMissed>(
+          F, "NotTraced", "'" + functionName(F) + "' is not traced: " + Why);
+      continue;
+    }
+    Result.Traced.insert(&F);
+    if (Chosen == Choice::Annotated)
+      Result.Annotated.insert(&F);
+  }
+
+  if (LacksDebugInfo &&
+      all_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+        return Unit->getEmissionKind() != DICompileUnit::FullDebug;
+      }))
+    report(Context, DS_Warning,
+           "nothing in '" + M.getSourceFileName() +
+               "' is traced, as it has no debug info for variables; compile "
+               "with -g");
+  if (Settings.ReportUnusedRules)
+    for (const std::string &Rule : Chooser.Rules.unusedRules())
+      report(Context, DS_Warning,
+             Rule + " matches nothing in '" + M.getSourceFileName() + "'");
+  Triple Target(M.getTargetTriple());
+  if (!Result.Traced.empty() && (Target.getArch() != Triple::x86_64 ||
+                                 Target.isX32() || !Target.isOSLinux())) {
+    report(Context, DS_Warning,
+           "nothing is traced for " + Target.str() +
+               "; only x86-64 Linux is supported");
+    return {};
+  }
+  return Result;
+}
+
+} // namespace lstrace

@@ -1,0 +1,135 @@
+#include "types/DebugTypes.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+
+using namespace llvm;
+using namespace llvm::dwarf;
+
+namespace lstrace {
+
+static bool isTransparent(const DIType *Type) {
+  return Type && is_contained({DW_TAG_typedef, DW_TAG_const_type,
+                               DW_TAG_volatile_type, DW_TAG_restrict_type,
+                               DW_TAG_atomic_type, DW_TAG_template_alias},
+                              Type->getTag());
+}
+
+const DIType *stripped(const DIType *Type) {
+  while (isTransparent(Type))
+    Type = cast<DIDerivedType>(Type)->getBaseType();
+  return Type;
+}
+
+bool isVolatile(const DIType *Type) {
+  for (; isTransparent(Type); Type = cast<DIDerivedType>(Type)->getBaseType())
+    if (Type->getTag() == DW_TAG_volatile_type)
+      return true;
+  return false;
+}
+
+static bool hasTag(const DIType *Type, std::initializer_list<Tag> Tags) {
+  Type = stripped(Type);
+  return Type && is_contained(Tags, Type->getTag());
+}
+
+static bool hasEncoding(const DIType *Type, unsigned Encoding) {
+  const auto *Basic = dyn_cast_or_null<DIBasicType>(stripped(Type));
+  return Basic && Basic->getEncoding() == Encoding;
+}
+
+bool isPointer(const DIType *Type) {
+  return hasTag(Type, {DW_TAG_pointer_type});
+}
+
+bool isReference(const DIType *Type) {
+  return hasTag(Type, {DW_TAG_reference_type, DW_TAG_rvalue_reference_type});
+}
+
+bool isFloat(const DIType *Type) { return hasEncoding(Type, DW_ATE_float); }
+
+bool isComplex(const DIType *Type) {
+  return hasEncoding(Type, DW_ATE_complex_float);
+}
+
+bool isAggregate(const DIType *Type) {
+  return isComplex(Type) ||
+         hasTag(Type, {DW_TAG_structure_type, DW_TAG_class_type,
+                       DW_TAG_union_type, DW_TAG_array_type});
+}
+
+const DIType *pointeeOf(const DIType *Type) {
+  return cast<DIDerivedType>(stripped(Type))->getBaseType();
+}
+
+uint64_t sizeOf(const DIType *Type) {
+  Type = stripped(Type);
+  if (!Type)
+    return 0;
+  if (isPointer(Type) || isReference(Type) ||
+      Type->getName() == "decltype(nullptr)" || Type->getName() == "nullptr_t")
+    return sizeof(uint64_t);
+  return divideCeil(Type->getSizeInBits(), 8);
+}
+
+uint64_t dataSizeOf(const DIType *Type) {
+  const auto *Record = dyn_cast_or_null<DICompositeType>(stripped(Type));
+  if (!Record || Record->isForwardDecl() ||
+      !hasTag(Record, {DW_TAG_structure_type, DW_TAG_class_type}))
+    return sizeOf(Type);
+  uint64_t End = 0;
+  for (const DataMember &Member : membersOf(*Record))
+    if (uint64_t Bits =
+            Member.BitSize ? Member.BitSize : 8 * sizeOf(Member.Type))
+      End = std::max(End, divideCeil(Member.BitOffset + Bits, 8));
+  return End;
+}
+
+SmallVector<uint64_t, 2> dimensionsOf(const DICompositeType &Array) {
+  SmallVector<uint64_t, 2> Counts;
+  for (const DINode *Element : Array.getElements()) {
+    const auto *Range = dyn_cast<DISubrange>(Element);
+    const auto *Count =
+        Range ? dyn_cast_if_present<ConstantInt *>(Range->getCount()) : nullptr;
+    Counts.push_back(Count && !Count->isNegative() ? Count->getZExtValue() : 0);
+  }
+  return Counts;
+}
+
+/// Adds the members last to first, so that those that hide others come first.
+static void addMembers(const DICompositeType &Record, uint64_t BitOffset,
+                       StringSet<> &Taken, std::vector<DataMember> &Reversed) {
+  SmallVector<const DIDerivedType *> Fields;
+  for (const DINode *Element : Record.getElements())
+    if (const auto *Field = dyn_cast<DIDerivedType>(Element))
+      Fields.push_back(Field);
+  for (const DIDerivedType *Field : reverse(Fields)) {
+    uint64_t Offset = BitOffset + Field->getOffsetInBits();
+    if (Field->getTag() == DW_TAG_inheritance && !Field->isVirtual()) {
+      if (const auto *Base =
+              dyn_cast_or_null<DICompositeType>(stripped(Field->getBaseType())))
+        addMembers(*Base, Offset, Taken, Reversed);
+      continue;
+    }
+    std::string Name = Field->getName().str();
+    if (Field->getTag() != DW_TAG_member || Field->isStaticMember() ||
+        Field->isArtificial() ||
+        (Name.empty() && !isAggregate(Field->getBaseType())))
+      continue;
+    if (!Name.empty() && !Taken.insert(Name).second)
+      Name = (Record.getName().split('<').first + "::" + Name).str();
+    Reversed.push_back(
+        {Name, Field->getBaseType(), Offset,
+         Field->isBitField() ? uint32_t(Field->getSizeInBits()) : 0});
+  }
+}
+
+std::vector<DataMember> membersOf(const DICompositeType &Record) {
+  StringSet<> Taken;
+  std::vector<DataMember> Members;
+  addMembers(Record, 0, Taken, Members);
+  std::reverse(Members.begin(), Members.end());
+  return Members;
+}
+
+} // namespace lstrace

@@ -1,0 +1,45 @@
+// Questions about the types in debug info.
+#ifndef LSTRACE_PASSES_TYPES_DEBUGTYPES_H
+#define LSTRACE_PASSES_TYPES_DEBUGTYPES_H
+
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+namespace lstrace {
+
+/// Without typedefs and qualifiers. Null is void.
+const llvm::DIType *stripped(const llvm::DIType *Type);
+/// In bytes; 0 for void, an undefined type or a variable array.
+uint64_t sizeOf(const llvm::DIType *Type);
+/// Without a struct's tail padding, which may hold another object.
+uint64_t dataSizeOf(const llvm::DIType *Type);
+
+bool isPointer(const llvm::DIType *Type);
+bool isReference(const llvm::DIType *Type);
+bool isFloat(const llvm::DIType *Type);
+bool isComplex(const llvm::DIType *Type);
+bool isVolatile(const llvm::DIType *Type);
+/// A struct, class, union, array or complex number.
+bool isAggregate(const llvm::DIType *Type);
+/// What a pointer or reference refers to.
+const llvm::DIType *pointeeOf(const llvm::DIType *Type);
+
+/// An array's counts, outermost first. 0 is one that is not constant.
+llvm::SmallVector<uint64_t, 2> dimensionsOf(const llvm::DICompositeType &Array);
+
+struct DataMember {
+  /// Empty for an anonymous struct or union. `Base::name` if it is hidden.
+  std::string Name;
+  const llvm::DIType *Type;
+  uint64_t BitOffset;
+  /// 0 unless it is a bit-field.
+  uint32_t BitSize;
+};
+
+/// With the members of its bases, but not of virtual ones, whose place the
+/// debug info does not give.
+std::vector<DataMember> membersOf(const llvm::DICompositeType &Record);
+
+} // namespace lstrace
+
+#endif

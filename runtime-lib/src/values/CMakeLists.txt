@@ -1,0 +1,3 @@
+target_sources(lstrace-runtime-objects PRIVATE
+  Capture.cpp
+  Contents.cpp)

@@ -1,8 +1,0 @@
-add_subdirectory(reader)
-add_subdirectory(query)
-add_subdirectory(render)
-add_subdirectory(codemap)
-add_subdirectory(control)
-add_subdirectory(export)
-add_subdirectory(cli)
-add_subdirectory(wrapper)

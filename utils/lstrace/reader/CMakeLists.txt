@@ -1,0 +1,13 @@
+add_library(lstrace-reader STATIC
+  CallStack.cpp
+  ChunkView.cpp
+  Details.cpp
+  Event.cpp
+  Gap.cpp
+  HopOrder.cpp
+  Parts.cpp
+  Reader.cpp
+  Symbols.cpp
+  ThreadReplay.cpp
+  TraceFile.cpp)
+target_link_libraries(lstrace-reader PUBLIC lstrace-values)

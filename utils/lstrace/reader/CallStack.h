@@ -1,0 +1,87 @@
+// Follows which call a thread is in, and gives each event to its call.
+#ifndef LSTRACE_READER_CALLSTACK_H
+#define LSTRACE_READER_CALLSTACK_H
+
+#include "reader/ChunkView.h"
+#include "reader/HopOrder.h"
+#include "values/Captures.h"
+
+#include <map>
+
+namespace lstrace {
+
+/// What the threads of one trace share.
+struct ProcessState {
+  ProcessState(const TraceFile &File, CallPool &Pool)
+      : File(File), Calls(Pool), Hops(File, Calls) {}
+
+  const TraceFile &File;
+  CallTable Calls;
+  HopOrder Hops;
+  bool HasFibers = false;
+  /// The events before a fork count: they are in the parent's trace.
+  bool HasLostEvents = File.header().ForkedFrom != 0;
+};
+
+/// Each method appends the events that it makes to `Out`. The section "Calls"
+/// of docs/format.md has the rules.
+class CallStack {
+public:
+  CallStack(ProcessState &Process, const Thread &On, std::vector<Event> &Out)
+      : Process(Process), Calls(Process.Calls), On(On), Out(Out) {}
+
+  /// `Token` is the record's position.
+  void apply(const Record &Next, format::Token Token,
+             llvm::ArrayRef<Capture> Captures);
+  void mark(const Capture *Label);
+  void gap(GapCause Cause);
+
+  void switchTo(format::Token Target);
+  void land(format::Token Target);
+  void endThread();
+  /// The calls above `Target` are over, and the trace does not say how.
+  void forgetAbove(format::Token Target);
+  /// After a gap or a fork: the open calls are those that this chunk restates.
+  void restart(llvm::ArrayRef<uint8_t> Restated, format::Token Innermost);
+
+  Call *innermost() const { return ifRunning(Current); }
+
+  /// The thread's last known time, in nanoseconds.
+  uint64_t Now = 0;
+
+private:
+  Event &emit(EventKind Kind, Call *In, const Site *Where);
+  Call &restateLost(const Step &Next);
+  Call &enter(const Step &Next, const Record &From, format::Token Token);
+  Call &resume(const Step &Next, const Record &From, format::Token Token);
+  Call &findCoroutine(const Step &Next, Hop Arriving);
+  Call *adoptCaller(format::Token CallerToken);
+  void push(Call &Running, format::Token Token, format::Token CallerToken);
+  void pop(Call &Left);
+  void leave(Call &Left, EventKind How);
+  void forget(Call &Lost);
+  bool isOnStack(const Call *Candidate) const;
+
+  void continueIn(format::Token Target);
+  std::vector<RestatedEntry> takeEntries(format::Token &Innermost);
+  void restate(llvm::ArrayRef<RestatedEntry> Chain, format::Token Beneath);
+  void restate(const RestatedEntry &Open);
+  Event &emitRestated(Call &Open, bool IsRepeat);
+
+  ProcessState &Process;
+  CallTable &Calls;
+  const Thread &On;
+  std::vector<Event> &Out;
+
+  CallRef Current;
+  /// With no current call: the token of the one that runs, if it is known.
+  format::Token Unnamed = 0;
+  /// The entries of the last restart that have not been reached, and their
+  /// bytes.
+  std::map<format::Token, RestatedEntry> Unreached;
+  std::vector<uint8_t> RestatedBytes;
+};
+
+} // namespace lstrace
+
+#endif

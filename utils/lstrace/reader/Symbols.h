@@ -1,0 +1,113 @@
+// A table's contents after validation, with pointers in place of indices.
+// format/Table.h explains the fields.
+#ifndef LSTRACE_READER_SYMBOLS_H
+#define LSTRACE_READER_SYMBOLS_H
+
+#include "format/Table.h"
+#include "values/Types.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <memory>
+
+namespace lstrace {
+
+using format::SiteKind;
+struct Table;
+
+struct Variable {
+  llvm::StringRef Name;
+  const Type *Layout;
+  bool IsParameter;
+  bool IsIndirect;
+  uint32_t Line;
+};
+
+struct Function;
+
+struct Site {
+  SiteKind Kind = SiteKind::Enter;
+  uint32_t Flags = 0;
+  const Function *Owner = nullptr;
+  llvm::StringRef File;
+  uint32_t Line = 0;
+  /// Null unless this is a Store or an Alias.
+  const Variable *Subject = nullptr;
+  llvm::StringRef Path;
+  const Type *Layout = nullptr;
+  llvm::StringRef Detail;
+  /// Dense, and unique in a trace file.
+  uint32_t Number = 0;
+};
+
+struct Function {
+  llvm::StringRef Name;
+  llvm::StringRef LinkageName;
+  llvm::StringRef Container;
+  bool IsCoroutine;
+  const Table *Home;
+  /// Its first line. Stands in for the site of an entry that was lost.
+  Site Start;
+};
+
+/// One event of a run.
+struct Step {
+  const Site *Where;
+  bool IsLinked;
+  bool IsCaptured;
+  std::vector<format::Field> Fields;
+  /// How many uncaptured stores of the same call come next. Most events are
+  /// such, and they need no replay.
+  uint16_t StoresAfter = 0;
+
+  /// Whether a stretch of a call begins here.
+  bool opens() const {
+    return Where->Kind == SiteKind::Enter || Where->Kind == SiteKind::Resume;
+  }
+  uint64_t field(size_t Index, const uint8_t *Record) const;
+};
+
+struct Run {
+  /// Of the record, without ticks.
+  uint32_t Size;
+  uint32_t CaptureCount = 0;
+  std::vector<Step> Steps;
+  /// The step that resumes or destroys a coroutine, if there is one.
+  const Step *Hop = nullptr;
+};
+
+/// Its parts point at each other, so it stays where it was loaded.
+struct Table {
+  /// Null if the bytes are damaged. Sites are numbered from `NextSite`, which
+  /// is moved past them.
+  static std::unique_ptr<Table> load(llvm::StringRef Bytes, uint32_t &NextSite);
+
+  llvm::StringRef Directory;
+  std::vector<std::string> Strings;
+  std::vector<Type> Types;
+  std::vector<Function> Functions;
+  std::vector<Variable> Variables;
+  std::vector<Site> Sites;
+  std::vector<Run> Runs;
+};
+
+inline uint64_t Step::field(size_t Index, const uint8_t *Record) const {
+  const format::Field &Field = Fields[Index];
+  switch (Field.Encoding) {
+  case format::FieldEncoding::Unsigned32:
+    return loadUnaligned<uint32_t>(Record + Field.offset()) + Field.addend();
+  case format::FieldEncoding::Signed32:
+    return int64_t{static_cast<int32_t>(
+        loadUnaligned<uint32_t>(Record + Field.offset()) + Field.addend())};
+  case format::FieldEncoding::Word64:
+    return loadUnaligned<uint64_t>(Record + Field.offset()) + Field.addend();
+  case format::FieldEncoding::Constant:
+    break;
+  }
+  return Field.Value;
+}
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,7 @@
+add_library(lstrace-values STATIC
+  Captures.cpp
+  Scalars.cpp
+  Types.cpp
+  ValueDecoder.cpp)
+target_include_directories(lstrace-values PUBLIC ..)
+target_link_libraries(lstrace-values PUBLIC lstrace-format lstrace-llvm)

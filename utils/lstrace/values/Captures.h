@@ -1,0 +1,83 @@
+// The values that a thread records ahead of their events.
+#ifndef LSTRACE_VALUES_CAPTURES_H
+#define LSTRACE_VALUES_CAPTURES_H
+
+#include "format/Records.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <optional>
+
+namespace lstrace {
+
+/// Bytes copied from the traced program.
+struct Memory {
+  llvm::ArrayRef<uint8_t> Bytes;
+  /// What follows was wanted too, but could not be read.
+  bool EndsUnreadable = false;
+
+  Memory from(uint64_t Offset) const {
+    return {Bytes.drop_front(std::min<uint64_t>(Offset, Bytes.size())),
+            EndsUnreadable};
+  }
+};
+
+/// Old bytes XOR new, from `Offset` in the object.
+struct Difference {
+  uint64_t Offset;
+  llvm::ArrayRef<uint8_t> Bytes;
+};
+
+class Capture {
+public:
+  Memory object() const { return memoryOf(Parts.front()); }
+  /// The longest copy that was made from this address.
+  std::optional<Memory> contentsAt(uint64_t Address) const;
+  std::optional<Difference> difference() const;
+
+private:
+  friend class CaptureStack;
+
+  struct Part {
+    format::Builtin Kind;
+    bool EndsUnreadable;
+    uint64_t Where;
+    size_t Start;
+    size_t Length;
+  };
+
+  Memory memoryOf(const Part &Each) const {
+    return {llvm::ArrayRef(Bytes).slice(Each.Start, Each.Length),
+            Each.EndsUnreadable};
+  }
+
+  std::vector<Part> Parts;
+  std::vector<uint8_t> Bytes;
+};
+
+class CaptureStack {
+public:
+  /// Takes a Value, More, Contents or Difference record. False if it is
+  /// malformed.
+  bool add(format::Builtin Kind, llvm::ArrayRef<uint8_t> Record);
+
+  /// Removes up to `Count` from the top. They last until the next `add`.
+  llvm::ArrayRef<Capture> take(size_t Count) {
+    Count = std::min(Count, Depth);
+    Depth -= Count;
+    return {Captures.data() + Depth, Count};
+  }
+
+  void clear() { Depth = 0; }
+
+private:
+  void push();
+
+  /// Those from `Depth` on are spare, and keep their memory.
+  std::vector<Capture> Captures;
+  size_t Depth = 0;
+};
+
+} // namespace lstrace
+
+#endif

@@ -1,0 +1,191 @@
+#include "values/Scalars.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+#include <charconv>
+
+using namespace llvm;
+
+namespace lstrace {
+
+using Form = Value::Form;
+
+static APInt bitsOf(ArrayRef<uint8_t> Bytes) {
+  SmallVector<uint64_t, 2> Words(divideCeil(Bytes.size(), sizeof(uint64_t)));
+  std::memcpy(Words.data(), Bytes.data(), Bytes.size());
+  return {static_cast<unsigned>(Bytes.size() * 8), Words};
+}
+
+template <typename T> static Value shortestNumber(T Number) {
+  std::array<char, 32> Digits;
+  char *End = std::to_chars(Digits.begin(), Digits.end(), Number).ptr;
+  return {Form::Number, StringRef(Digits.data(), End - Digits.data())};
+}
+
+static Value decodeInteger(const APInt &Bits, bool IsSigned) {
+  if (Bits.getBitWidth() > 64)
+    return {Form::Number, toString(Bits, 10, IsSigned)};
+  return IsSigned ? shortestNumber(Bits.getSExtValue())
+                  : shortestNumber(Bits.getZExtValue());
+}
+
+static Value decodeEnum(const Type &Layout, const APInt &Bits) {
+  bool IsSigned = Layout.Element->Kind == TypeKind::Signed ||
+                  Layout.Element->Kind == TypeKind::Char;
+  if (IsSigned ? Bits.isSignedIntN(64) : Bits.isIntN(64)) {
+    uint64_t Number = IsSigned ? Bits.getSExtValue() : Bits.getZExtValue();
+    for (const Enumerator &Each : Layout.Enumerators)
+      if (Each.Value == Number) {
+        Value Named(Form::Enumerator, Each.Name);
+        Named.Code = static_cast<int64_t>(Number);
+        return Named;
+      }
+  }
+  return decodeInteger(Bits, IsSigned);
+}
+
+static const fltSemantics *semanticsOf(TypeKind Kind, unsigned Width) {
+  if (Kind == TypeKind::X87Float)
+    return Width == 80 ? &APFloat::x87DoubleExtended() : nullptr;
+  switch (Width) {
+  case 16:
+    return Kind == TypeKind::BFloat ? &APFloat::BFloat() : &APFloat::IEEEhalf();
+  case 32:
+    return &APFloat::IEEEsingle();
+  case 64:
+    return &APFloat::IEEEdouble();
+  case 128:
+    return &APFloat::IEEEquad();
+  default:
+    return nullptr;
+  }
+}
+
+static Value decodeFloat(TypeKind Kind, const APInt &Bits) {
+  const fltSemantics *Semantics = semanticsOf(Kind, Bits.getBitWidth());
+  if (!Semantics)
+    return Value::unknown(Value::NotCopied);
+  APFloat Real(*Semantics, Bits);
+  if (Real.isNaN())
+    return {Form::NonFinite, "nan"};
+  if (Real.isInfinity())
+    return {Form::NonFinite, Real.isNegative() ? "-inf" : "inf"};
+
+  Value Decoded;
+  if (Bits.getBitWidth() <= 32) {
+    Decoded = shortestNumber(Real.convertToFloat());
+  } else if (Bits.getBitWidth() == 64) {
+    Decoded = shortestNumber(Real.convertToDouble());
+  } else {
+    SmallString<48> Digits;
+    Real.toString(Digits);
+    Decoded = {Form::Number, Digits};
+  }
+  if (Decoded.Text.find_first_of(".eE") == std::string::npos)
+    Decoded.Text += ".0";
+  return Decoded;
+}
+
+Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
+                   unsigned BitOffset, unsigned BitSize) {
+  if (Bytes.empty())
+    return Value::unknown(Value::NotCopied);
+  APInt Bits = bitsOf(Bytes);
+  if (BitSize)
+    Bits = Bits.extractBits(BitSize, BitOffset);
+  bool IsSigned = Layout.Kind == TypeKind::Signed;
+
+  switch (Layout.Kind) {
+  case TypeKind::Signed:
+  case TypeKind::Unsigned:
+    if (Layout.Count && Layout.Count < Bits.getBitWidth())
+      Bits = Bits.trunc(Layout.Count);
+    return decodeInteger(Bits, IsSigned);
+  case TypeKind::Bool:
+    if (Bits.ugt(1))
+      return decodeInteger(Bits, IsSigned);
+    return {Form::Bool, Bits.isZero() ? "false" : "true"};
+  case TypeKind::Char: {
+    if (BitSize)
+      return decodeInteger(Bits, /*IsSigned=*/true);
+    Value Letter = decodeText(Bytes, Bytes.size(), /*IsCut=*/false);
+    Letter.Is = Letter.isKnown() ? Form::Char : Form::Unknown;
+    return Letter;
+  }
+  case TypeKind::Float:
+  case TypeKind::X87Float:
+  case TypeKind::BFloat:
+    return decodeFloat(Layout.Kind, Bits);
+  case TypeKind::Enum:
+    return decodeEnum(Layout, Bits);
+  case TypeKind::Pointer:
+    if (Bits.isZero())
+      return Form::Null;
+    return {Form::Address,
+            "0x" + utohexstr(Bits.getLimitedValue(), /*LowerCase=*/true)};
+  default:
+    return Value::unknown(Value::NotCopied);
+  }
+}
+
+static void dropHalfCharacter(std::string &Text) {
+  for (size_t Length = 1; Length < 4 && Length <= Text.size(); ++Length) {
+    auto Byte = static_cast<UTF8>(Text[Text.size() - Length]);
+    if ((Byte & 0xc0) == 0x80)
+      continue;
+    if (Byte >= 0xc2 && Byte <= 0xf4 && getNumBytesForUTF8(Byte) > Length)
+      Text.resize(Text.size() - Length);
+    return;
+  }
+}
+
+/// A lone surrogate, or a unit past Unicode's end, gets the bytes that UTF-8's
+/// pattern gives it. They are not valid, so it shows as any bad text does.
+static void appendCodePoint(std::string &Text, uint32_t Code) {
+  unsigned Trailing = 0;
+  for (uint32_t Limit : {0x80, 0x800, 0x10000, 0x200000, 0x4000000})
+    Trailing += Code >= Limit;
+  uint32_t LeadMark = Trailing ? 0xff80 >> Trailing : 0;
+  Text += static_cast<char>(LeadMark | Code >> 6 * Trailing);
+  while (Trailing--)
+    Text += static_cast<char>(0x80 | (Code >> 6 * Trailing & 0x3f));
+}
+
+static void appendUTF16(std::string &Text, ArrayRef<uint8_t> Bytes,
+                        bool IsCut) {
+  size_t Count = Bytes.size() / 2;
+  auto UnitAt = [&](size_t Index) {
+    return loadUnaligned<uint16_t>(&Bytes[Index * 2]);
+  };
+  for (size_t Index = 0; Index < Count;) {
+    uint32_t Code = UnitAt(Index++);
+    bool IsHigh = (Code & 0xfc00) == 0xd800;
+    if (IsHigh && Index == Count && IsCut)
+      return;
+    if (IsHigh && Index < Count && (UnitAt(Index) & 0xfc00) == 0xdc00)
+      Code = 0x10000 + ((Code & 0x3ff) << 10 | (UnitAt(Index++) & 0x3ff));
+    appendCodePoint(Text, Code);
+  }
+}
+
+Value decodeText(ArrayRef<uint8_t> Bytes, uint64_t UnitSize, bool IsCut) {
+  Value Decoded(Form::String);
+  Decoded.IsCut = IsCut;
+  if (UnitSize == 1) {
+    Decoded.Text = toStringRef(Bytes);
+    if (IsCut)
+      dropHalfCharacter(Decoded.Text);
+  } else if (UnitSize == 2) {
+    appendUTF16(Decoded.Text, Bytes, IsCut);
+  } else if (UnitSize == 4) {
+    for (; Bytes.size() >= 4; Bytes = Bytes.drop_front(4))
+      appendCodePoint(Decoded.Text, loadUnaligned<uint32_t>(Bytes.data()));
+  } else {
+    return Value::unknown(Value::NotCopied);
+  }
+  return Decoded;
+}
+
+} // namespace lstrace

@@ -1,0 +1,84 @@
+#include "values/Types.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+/// Deeper types are opaque, which bounds the recursion of whatever walks one.
+constexpr unsigned MaxTypeDepth = 100;
+/// No size or offset reaches this, so sums of them do not overflow.
+constexpr uint64_t SizeLimit = uint64_t{1} << 52;
+
+struct TypeLinker {
+  ArrayRef<std::string> Strings;
+  std::vector<Type> &Types;
+  bool IsSound = true;
+
+  bool require(bool Condition) { return IsSound &= Condition; }
+
+  StringRef string(format::StringId Id) {
+    return require(Id < Strings.size()) ? StringRef(Strings[Id]) : "";
+  }
+
+  /// Only earlier types have been added, so none can hold itself.
+  const Type *partOf(Type &Whole, format::TypeId Id) {
+    const Type *Part = require(Id < Types.size()) ? &Types[Id] : nullptr;
+    if (Part)
+      Whole.Depth = std::max(Whole.Depth, Part->Depth + 1);
+    return Part;
+  }
+
+  void checkExtent(const Type &Container) {
+    const format::ExtentRule &Rule = Container.Extent;
+    using enum format::ExtentKind;
+    bool LengthIsOffset = Rule.Kind != Fixed && Rule.Kind != Terminated;
+    require(
+        Rule.Kind <= Terminated && Rule.ElementSize != 0 &&
+        Rule.Pointer + sizeof(uint64_t) <= Container.Size &&
+        (!LengthIsOffset || Rule.Length + sizeof(uint64_t) <= Container.Size));
+  }
+
+  void add(const format::Type &Raw) {
+    using enum TypeKind;
+    require(Raw.Kind <= Text && Raw.Size < SizeLimit && Raw.Count < SizeLimit &&
+            Raw.Offset < SizeLimit);
+    Type New;
+    New.Kind = Raw.Kind;
+    New.Name = string(Raw.Name);
+    New.Size = Raw.Size;
+    New.Count = Raw.Count;
+    New.Offset = Raw.Offset;
+    New.Extent = Raw.Extent;
+    if (Raw.Kind == Enum || Raw.Kind >= Array)
+      New.Element = partOf(New, Raw.Element);
+    if (Raw.Kind >= Sequence)
+      checkExtent(New);
+    for (const format::Member &Each : Raw.Members) {
+      require(Each.BitOffset < SizeLimit);
+      New.Members.push_back({string(Each.Name), partOf(New, Each.Type),
+                             Each.BitOffset, Each.BitSize});
+    }
+    for (const format::Enumerator &Each : Raw.Enumerators)
+      New.Enumerators.push_back({string(Each.Name), Each.Value});
+    if (New.Depth > MaxTypeDepth) {
+      New.Kind = Opaque;
+      New.Depth = 0;
+    }
+    Types.push_back(std::move(New));
+  }
+};
+
+} // namespace
+
+bool linkTypes(ArrayRef<format::Type> Raw, ArrayRef<std::string> Strings,
+               std::vector<Type> &Linked) {
+  Linked.reserve(Raw.size());
+  TypeLinker Linker = {Strings, Linked};
+  for (const format::Type &Each : Raw)
+    if (Linker.IsSound)
+      Linker.add(Each);
+  return Linker.IsSound;
+}
+
+} // namespace lstrace

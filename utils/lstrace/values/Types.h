@@ -1,0 +1,65 @@
+// A table's layouts after validation, with pointers in place of indices.
+// format/Types.h explains the fields.
+#ifndef LSTRACE_VALUES_TYPES_H
+#define LSTRACE_VALUES_TYPES_H
+
+#include "format/Types.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace lstrace {
+
+using format::TypeKind;
+struct Type;
+
+struct Member {
+  llvm::StringRef Name;
+  const Type *Layout;
+  uint64_t BitOffset;
+  /// 0 unless it is a bit-field.
+  uint32_t BitSize;
+};
+
+struct Enumerator {
+  llvm::StringRef Name;
+  uint64_t Value;
+};
+
+struct Type {
+  TypeKind Kind = TypeKind::Opaque;
+  llvm::StringRef Name;
+  uint64_t Size = 0;
+  /// Null for the kinds that have none.
+  const Type *Element = nullptr;
+  uint64_t Count = 0;
+  uint64_t Offset = 0;
+  format::ExtentRule Extent;
+  std::vector<Member> Members;
+  std::vector<Enumerator> Enumerators;
+  /// How many levels of types lie beneath this one.
+  unsigned Depth = 0;
+
+  bool isRecord() const {
+    return Kind == TypeKind::Struct || Kind == TypeKind::Union;
+  }
+  bool isCharArray() const {
+    return Kind == TypeKind::Array && Element->Kind == TypeKind::Char;
+  }
+};
+
+/// Checks each index, offset and size. False if any is unsound. The types point
+/// into `Strings`, and at each other.
+bool linkTypes(llvm::ArrayRef<format::Type> Raw,
+               llvm::ArrayRef<std::string> Strings, std::vector<Type> &Linked);
+
+/// Reads a `T` that may not be aligned.
+template <typename T> T loadUnaligned(const uint8_t *Bytes) {
+  T Loaded;
+  std::memcpy(&Loaded, Bytes, sizeof Loaded);
+  return Loaded;
+}
+
+} // namespace lstrace
+
+#endif

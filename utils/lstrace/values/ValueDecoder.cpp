@@ -1,0 +1,218 @@
+#include "values/ValueDecoder.h"
+
+#include "values/Scalars.h"
+
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+using format::UnsetByte;
+using Form = Value::Form;
+
+/// For a part that lies past the bytes that were copied.
+static Value beyond(Memory From) {
+  return Value::unknown(From.EndsUnreadable ? Value::Unreadable
+                                            : Value::NotCopied);
+}
+
+/// The bytes before the first unit that is 0, if there is one.
+static std::optional<ArrayRef<uint8_t>> upToNul(ArrayRef<uint8_t> Bytes,
+                                                uint64_t UnitSize) {
+  for (size_t At = 0; At + UnitSize <= Bytes.size(); At += UnitSize)
+    if (all_of(Bytes.slice(At, UnitSize), std::logical_not()))
+      return Bytes.take_front(At);
+  return std::nullopt;
+}
+
+/// One byte may hold the pattern by chance, so a neighbour has to as well.
+static bool isUnsetWithNeighbour(ArrayRef<uint8_t> Bytes, size_t Index) {
+  return Bytes[Index] == UnsetByte &&
+         ((Index > 0 && Bytes[Index - 1] == UnsetByte) ||
+          (Index + 1 < Bytes.size() && Bytes[Index + 1] == UnsetByte));
+}
+
+bool isByte(const Type &Layout) {
+  using enum TypeKind;
+  return Layout.Size == 1 &&
+         is_contained({Signed, Unsigned, Char, Enum}, Layout.Kind);
+}
+
+bool ValueDecoder::mayBeUnset(const Member &Part, Memory From) const {
+  uint64_t Index = Part.BitOffset / 8;
+  if (!MayBeUnset || !isByte(*Part.Layout) || Index >= From.Bytes.size())
+    return MayBeUnset;
+  std::optional<Difference> Changed =
+      Captured ? Captured->difference() : std::nullopt;
+  if (!Changed)
+    return isUnsetWithNeighbour(From.Bytes, Index);
+  // A callee often writes only some members. What it changed, it wrote.
+  uint64_t At =
+      &From.Bytes[Index] - Captured->object().Bytes.data() - Changed->Offset;
+  return At >= Changed->Bytes.size() || !Changed->Bytes[At];
+}
+
+bool ValueDecoder::isUnset(ArrayRef<uint8_t> Bytes) const {
+  return MayBeUnset && !Bytes.empty() &&
+         all_of(Bytes, [](uint8_t Byte) { return Byte == UnsetByte; });
+}
+
+Value ValueDecoder::decode(const Type &Layout, Memory From, uint64_t Size) {
+  From.Bytes = From.Bytes.take_front(Size);
+  if (From.Bytes.empty() && Size != 0)
+    return beyond(From);
+  switch (Layout.Kind) {
+  case TypeKind::Opaque:
+    return Value::unknown(Value::NotCopied);
+  case TypeKind::Struct:
+  case TypeKind::Union: {
+    Value Record(Form::Record);
+    addMembers(Record, Layout, From);
+    return Record;
+  }
+  case TypeKind::Array: {
+    uint64_t Stride = Layout.Element->Size;
+    if (Stride == 0)
+      return Value::unknown(Value::NotCopied);
+    if (Layout.isCharArray())
+      return decodeCharArray(Stride, Size, From);
+    return decodeArray(*Layout.Element, Stride, Size / Stride, From);
+  }
+  case TypeKind::Wrapper:
+    return decode(*Layout.Element, From.from(Layout.Offset),
+                  Layout.Element->Size);
+  case TypeKind::Optional:
+    return decodeOptional(Layout, From);
+  case TypeKind::Sequence:
+  case TypeKind::Text:
+    return decodeContainer(Layout, From);
+  default:
+    if (From.Bytes.size() < significantSize(Layout))
+      return beyond(From);
+    ArrayRef Bytes = From.Bytes.take_front(significantSize(Layout));
+    return isUnset(Bytes) ? Value::unknown(Value::Unset)
+                          : decodeScalar(Layout, Bytes);
+  }
+}
+
+Value ValueDecoder::decode(const Member &Part, Memory From) {
+  From = From.from(Part.BitOffset / 8);
+  if (!Part.BitSize)
+    return decode(*Part.Layout, From, Part.Layout->Size);
+  unsigned Shift = Part.BitOffset % 8;
+  uint64_t Size = divideCeil(uint64_t{Shift} + Part.BitSize, 8);
+  if (From.Bytes.size() < Size)
+    return beyond(From);
+  ArrayRef Bytes = From.Bytes.take_front(Size);
+  return isUnset(Bytes)
+             ? Value::unknown(Value::Unset)
+             : decodeScalar(*Part.Layout, Bytes, Shift, Part.BitSize);
+}
+
+void ValueDecoder::addMembers(Value &Record, const Type &Layout, Memory From) {
+  for (const Member &Each : Layout.Members) {
+    if (PartsLeft == 0) {
+      Record.IsCut = true;
+      return;
+    }
+    --PartsLeft;
+    size_t Before = Record.Parts.size();
+    SaveAndRestore Scope(MayBeUnset, mayBeUnset(Each, From));
+    if (!Each.Name.empty())
+      Record.Parts.push_back({Each.Name, 0, decode(Each, From)});
+    else if (Each.Layout->isRecord())
+      addMembers(Record, *Each.Layout, From.from(Each.BitOffset / 8));
+    for (Value::Part &Added : drop_begin(Record.Parts, Before))
+      Added.Held.IsOverlaid |= Layout.Kind == TypeKind::Union;
+  }
+}
+
+Value ValueDecoder::decodeArray(const Type &Element, uint64_t Stride,
+                                uint64_t Count, Memory From) {
+  // An element that has parts is worth showing even if it is cut.
+  bool HasParts = Element.isRecord() || Element.Kind == TypeKind::Array;
+  uint64_t Size = From.Bytes.size();
+  uint64_t Copied =
+      std::min(Count, HasParts ? divideCeil(Size, Stride) : Size / Stride);
+  Value Array(Form::Array);
+  Array.Parts.reserve(std::min(Copied, PartsLeft));
+  for (uint64_t Index = 0; Index < Copied && PartsLeft != 0; ++Index) {
+    --PartsLeft;
+    SaveAndRestore Scope(
+        MayBeUnset,
+        MayBeUnset && (Stride > 1 || isUnsetWithNeighbour(From.Bytes, Index)));
+    Array.Parts.push_back({"", static_cast<int64_t>(Index),
+                           decode(Element, From.from(Index * Stride), Stride)});
+  }
+  Array.IsCut = Array.Parts.size() < Count;
+  return Array;
+}
+
+Value ValueDecoder::decodeCharArray(uint64_t UnitSize, uint64_t Size,
+                                    Memory From) const {
+  std::optional<ArrayRef<uint8_t>> Ended = upToNul(From.Bytes, UnitSize);
+  ArrayRef Bytes = Ended.value_or(From.Bytes);
+  for (size_t At = 0; MayBeUnset && At < Bytes.size(); At += UnitSize) {
+    if (UnitSize == 1 ? !isUnsetWithNeighbour(Bytes, At)
+                      : !isUnset(Bytes.drop_front(At).take_front(UnitSize)))
+      continue;
+    return At == 0 ? Value::unknown(Value::Unset)
+                   : decodeText(Bytes.take_front(At), UnitSize, /*IsCut=*/true);
+  }
+  return decodeText(Bytes, UnitSize, !Ended && Bytes.size() < Size);
+}
+
+Value ValueDecoder::decodeOptional(const Type &Layout, Memory From) {
+  ArrayRef Engaged = From.from(Layout.Count).Bytes.take_front(1);
+  if (Engaged.empty())
+    return beyond(From);
+  if (isUnset(Engaged))
+    return Value::unknown(Value::Unset);
+  if (Engaged.front() == 0)
+    return Form::Null;
+  return decode(*Layout.Element, From.from(Layout.Offset),
+                Layout.Element->Size);
+}
+
+Value ValueDecoder::decodeCString(uint64_t Address, uint64_t UnitSize) const {
+  std::optional<Memory> Copy =
+      Captured ? Captured->contentsAt(Address) : std::nullopt;
+  if (!Copy || Copy->Bytes.empty())
+    return beyond(Copy.value_or(Memory()));
+  std::optional<ArrayRef<uint8_t>> Ended = upToNul(Copy->Bytes, UnitSize);
+  return decodeText(Ended.value_or(Copy->Bytes), UnitSize, !Ended);
+}
+
+Value ValueDecoder::decodeContainer(const Type &Layout, Memory From) {
+  if (From.Bytes.size() < Layout.Size)
+    return beyond(From);
+  const format::ExtentRule &Rule = Layout.Extent;
+  // A short libc++ string leaves its other words as they were.
+  bool IsPacked = Rule.Kind == format::ExtentKind::LibcxxString;
+  if (isUnset(From.Bytes.slice(IsPacked ? 0 : Rule.Pointer, sizeof(uint64_t))))
+    return Value::unknown(Value::Unset);
+
+  auto [Address, Count, InObject] = format::extentOf(Rule, From.Bytes.data());
+  if (Rule.Kind == format::ExtentKind::Terminated)
+    return Address ? decodeCString(Address, Rule.ElementSize) : Form::Null;
+  Memory Elements;
+  if (InObject)
+    Elements = From.from(Address);
+  else if (Captured)
+    Elements = Captured->contentsAt(Address).value_or(Memory());
+  if (Count != 0 && (Elements.Bytes.empty() || PartsLeft == 0))
+    return beyond(Elements);
+
+  if (Layout.Kind == TypeKind::Sequence) {
+    SaveAndRestore Scope(MayBeUnset, false);
+    return decodeArray(*Layout.Element, Rule.ElementSize, Count, Elements);
+  }
+  uint64_t Copied = std::min(Count, Elements.Bytes.size() / Rule.ElementSize);
+  PartsLeft -= std::min(PartsLeft, Copied / sizeof(Value::Part));
+  return decodeText(Elements.Bytes.take_front(Copied * Rule.ElementSize),
+                    Rule.ElementSize, Copied < Count);
+}
+
+} // namespace lstrace

@@ -1,0 +1,46 @@
+// Decodes an object's bytes by its type.
+#ifndef LSTRACE_VALUES_VALUEDECODER_H
+#define LSTRACE_VALUES_VALUEDECODER_H
+
+#include "values/Captures.h"
+#include "values/Types.h"
+#include "values/Value.h"
+
+namespace lstrace {
+
+/// A number of one byte, which may hold the fill by chance.
+bool isByte(const Type &Layout);
+
+/// Serves for one value.
+class ValueDecoder {
+public:
+  /// `Captured` has the contents of containers, and may be null.
+  ValueDecoder(const Capture *Captured, bool MayBeUnset)
+      : Captured(Captured), MayBeUnset(MayBeUnset) {}
+
+  /// `Size` is the object's, which differs from the type's for a VLA.
+  Value decode(const Type &Layout, Memory From, uint64_t Size);
+  /// `From` starts where the object that holds the member does.
+  Value decode(const Member &Part, Memory From);
+  /// The text behind a `const char *`.
+  Value decodeCString(uint64_t Address, uint64_t UnitSize = 1) const;
+
+private:
+  bool isUnset(llvm::ArrayRef<uint8_t> Bytes) const;
+  bool mayBeUnset(const Member &Part, Memory From) const;
+  void addMembers(Value &Record, const Type &Layout, Memory From);
+  Value decodeArray(const Type &Element, uint64_t Stride, uint64_t Count,
+                    Memory From);
+  Value decodeCharArray(uint64_t UnitSize, uint64_t Size, Memory From) const;
+  Value decodeOptional(const Type &Layout, Memory From);
+  Value decodeContainer(const Type &Layout, Memory From);
+
+  const Capture *Captured;
+  bool MayBeUnset;
+  /// Unions and views can describe the same bytes any number of times.
+  uint64_t PartsLeft = 1 << 20;
+};
+
+} // namespace lstrace
+
+#endif
