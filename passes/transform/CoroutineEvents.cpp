@@ -4,7 +4,7 @@
 
 using namespace llvm;
 using lstrace::format::CoroutineTracker;
-using lstrace::format::SiteKind;
+using lstrace::format::EventKind;
 
 namespace lstrace {
 
@@ -59,10 +59,10 @@ static Operands nextHop(Tracker &Call) {
 }
 
 void logResume(Tracker &Call) {
-  Call.log(MarkerEvent::Resume, Call.site(SiteKind::Resume), nextHop(Call));
+  Call.log(MarkerEvent::Resume, Call.site(EventKind::Resume), nextHop(Call));
 }
 
-static void leave(Tracker &Call, MarkerEvent Event, SiteKind Kind) {
+static void leave(Tracker &Call, MarkerEvent Event, EventKind Kind) {
   Call.log(Event, Call.site(Kind));
   markStopped(Call);
 }
@@ -87,7 +87,7 @@ void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
 
   for (auto [Await, Changes] : zip_equal(Shape.Awaits, Plan.OnResume)) {
     Call.moveTo(Await.Save);
-    leave(Call, MarkerEvent::Suspend, SiteKind::Suspend);
+    leave(Call, MarkerEvent::Suspend, EventKind::Suspend);
     auto Successor = [&](uint8_t Outcome) {
       return Await.Outcome->findCaseValue(Call.Builder.getInt8(Outcome))
           ->getCaseSuccessor();
@@ -101,22 +101,23 @@ void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
     if (Await.Decision)
       ResumeOn(*Await.Decision, Await.Decision->getSuccessor(1));
     moveToEdge(Call, *Await.Outcome, Successor(1), *Await.Save);
-    Call.log(MarkerEvent::Destroy, Call.site(SiteKind::Destroy), nextHop(Call));
+    Call.log(MarkerEvent::Destroy, Call.site(EventKind::Destroy),
+             nextHop(Call));
   }
 
   auto LeaveIfRunning = [&](Instruction *Before, MarkerEvent Event,
-                            SiteKind Kind) {
+                            EventKind Kind) {
     Call.moveTo(Before);
     Call.whileRunning([&] { leave(Call, Event, Kind); });
   };
   for (CallBase *Handler : Shape.ImplicitHandlers)
-    LeaveIfRunning(Handler, MarkerEvent::Unwind, SiteKind::Unwind);
+    LeaveIfRunning(Handler, MarkerEvent::Unwind, EventKind::Unwind);
   if (Shape.Final)
     LeaveIfRunning(&*Shape.Final->getFirstInsertionPt(), MarkerEvent::Return,
-                   SiteKind::Return);
+                   EventKind::Return);
   // An exception from before the initial await is not caught in the coroutine.
   for (Instruction *Free : Shape.Frees)
-    LeaveIfRunning(Free, MarkerEvent::Unwind, SiteKind::Unwind);
+    LeaveIfRunning(Free, MarkerEvent::Unwind, EventKind::Unwind);
 }
 
 } // namespace lstrace

@@ -10,8 +10,8 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
+using lstrace::format::EventKind;
 using lstrace::format::Site;
-using lstrace::format::SiteKind;
 
 namespace lstrace {
 
@@ -21,7 +21,7 @@ static void logEntry(Tracker &Call, WatchProbes &Watches,
   Call.moveTo(Plan.Entry);
   Call.Builder.SetCurrentDebugLocation(
       DILocation::get(Info->getContext(), Info->getLine(), 0, Info));
-  Site Event = Call.site(SiteKind::Enter);
+  Site Event = Call.site(EventKind::Enter);
   if (Plan.Coroutine)
     logCoroutineEntry(Call, Event);
   else
@@ -46,7 +46,7 @@ static Operands currentExceptionType(Tracker &Call) {
 }
 
 static void logThrow(Tracker &Call, CallBase &Throw) {
-  Site Event = Call.site(SiteKind::Throw);
+  Site Event = Call.site(EventKind::Throw);
   if (Throw.arg_empty())
     return Call.log(MarkerEvent::Throw, Event, currentExceptionType(Call));
   std::string Demangled = demangle(Throw.getArgOperand(1)->getName());
@@ -69,7 +69,7 @@ static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
   if (Callee == "__cxa_begin_catch") {
     if (!Plan.Coroutine ||
         !is_contained(Plan.Coroutine->ImplicitHandlers, &Site))
-      Call.log(MarkerEvent::Catch, Call.site(SiteKind::Catch),
+      Call.log(MarkerEvent::Catch, Call.site(EventKind::Catch),
                currentExceptionType(Call));
   } else if (Callee == "_Fork") {
     emitHook(Call.Builder, "after_fork", {});
@@ -133,7 +133,7 @@ static void logReturns(Tracker &Call, const TracePlan &Plan) {
       continue;
     if (CallInst *Tail = Block.getTerminatingMustTailCall()) {
       Call.moveTo(Tail);
-      Call.log(MarkerEvent::Return, Call.site(SiteKind::Return));
+      Call.log(MarkerEvent::Return, Call.site(EventKind::Return));
     } else {
       Call.moveTo(Return,
                   Plan.ReturnStatement ? *Plan.ReturnStatement : *Return);

@@ -46,7 +46,7 @@ public:
   void moveTo(llvm::Instruction *Next) { moveTo(Next, *Next); }
 
   /// A site at the current location, to be filled in further.
-  format::Site site(format::SiteKind Kind) {
+  format::Site site(format::EventKind Kind) {
     llvm::DebugLoc At = Builder.getCurrentDebugLocation();
     return {Kind, 0, Id, Symbols.file(At->getFile()), At.getLine()};
   }

@@ -131,7 +131,7 @@ void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
   }
   for (Instruction *Exit : Exits) {
     Call.moveTo(Exit);
-    Call.log(MarkerEvent::Unwind, Call.site(format::SiteKind::Unwind));
+    Call.log(MarkerEvent::Unwind, Call.site(format::EventKind::Unwind));
   }
   for (auto &[Pad, Throwers] : ByPad) {
     // The unwinder would pass over a pad none of whose handlers match.

@@ -6,8 +6,8 @@
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
+using lstrace::format::EventKind;
 using lstrace::format::Site;
-using lstrace::format::SiteKind;
 using lstrace::format::TypeKind;
 
 namespace lstrace {
@@ -115,7 +115,7 @@ static Value *evaluate(IRBuilder<> &Builder, const LinearSum &Sum) {
 }
 
 static Site storeSite(Tracker &Call, const Variable &Local) {
-  Site Event = Call.site(SiteKind::Store);
+  Site Event = Call.site(EventKind::Store);
   Event.Variable = variableId(Call, Local);
   Event.Path = Call.Symbols.string(Local.name());
   Event.Type = Call.Symbols.type(shownType(Local));
@@ -255,7 +255,7 @@ void logWrite(Tracker &Call, const NamedWrite &Write, Instruction &Writer) {
 }
 
 void logReturn(Tracker &Call, ReturnInst &Return) {
-  Site Event = Call.site(SiteKind::Return);
+  Site Event = Call.site(EventKind::Return);
   auto Signature = Call.F.getSubprogram()->getType()->getTypeArray();
   const DIType *Type = Signature.size() ? Signature[0] : nullptr;
   Value *Result = Return.getReturnValue();

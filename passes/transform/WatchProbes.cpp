@@ -154,7 +154,7 @@ void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
   if (Wanted.empty())
     return;
   IRBuilder<> &Builder = Call.Builder;
-  format::Site Event = Call.site(format::SiteKind::Change);
+  format::Site Event = Call.site(format::EventKind::Change);
   Event.Flags = format::SiteMayBeUnset;
   if (const auto *Made = dyn_cast_or_null<CallBase>(Cause))
     if (const auto *Callee = dyn_cast<Function>(
@@ -179,7 +179,7 @@ void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
 
 void WatchProbes::logAlias(const Variable &Reference, Value *Target,
                            const WatchedVariable &Innermost) {
-  format::Site Event = Call.site(format::SiteKind::Alias);
+  format::Site Event = Call.site(format::EventKind::Alias);
   Event.Variable = variableId(Call, Reference);
   Event.Type = Call.Symbols.type(stripped(shownType(Reference)));
   Call.log(MarkerEvent::Alias, Event,

@@ -4,10 +4,13 @@
 //     XXH3-64 of the rest, little-endian | Symbols | vector<Run>
 //
 // Numbers and enums are ULEB128. A string or vector is its length, then its
-// elements. A struct is its fields, in the order of its `fields` function.
+// elements. A struct is its size in bytes, then its fields, in the order of its
+// `fields` function. So a field can be added at the end: a reader passes over
+// those that it does not know, and gives missing ones their defaults.
 #ifndef LSTRACE_FORMAT_TABLE_H
 #define LSTRACE_FORMAT_TABLE_H
 
+#include "format/Events.h"
 #include "format/Types.h"
 
 #include <string>
@@ -38,36 +41,61 @@ struct Function {
   }
 };
 
+/// The root of a path.
 struct Variable {
+  /// For a path that starts at a call's result, the callee's. Empty for a write
+  /// that has no name: that path starts at the write's address.
   StringId Name = 0;
   TypeId Type = 0;
   bool IsParameter = false;
-  /// Its stores go through a pointer, `this`, a reference or a capture, so
-  /// others can change that memory with no event in this call.
+  /// It is no local of the call, or its stores go through a pointer, `this`, a
+  /// reference or a capture. Others can change that memory with no event here.
   bool IsIndirect = false;
-  /// Of its declaration. It tells apart variables that share a name.
+  /// Of its declaration. They tell apart variables that share a name.
   uint32_t Line = 0;
+  uint32_t Column = 0;
+  /// The last line of its scope, or 0 for the function's.
+  uint32_t LastLine = 0;
+  /// A global, static or thread-local.
+  bool IsGlobal = false;
 
   static auto fields(auto &V) {
-    return std::tie(V.Name, V.Type, V.IsParameter, V.IsIndirect, V.Line);
+    return std::tie(V.Name, V.Type, V.IsParameter, V.IsIndirect, V.Line,
+                    V.Column, V.LastLine, V.IsGlobal);
   }
 };
 
-/// Each comment lists the event's fields. A "value" is the object's bytes, 8
-/// to a field; or, if the event is Captured, the object's whole size. "hop"
-/// counts a coroutine's resumptions, from 1.
-enum class SiteKind : uint8_t {
-  Enter,   ///< Nothing; for a coroutine, instance.
-  Return,  ///< value, or nothing.
-  Unwind,  ///< Nothing.
-  Store,   ///< value, then an index for each "[]" in `Path`.
-  Change,  ///< size, VariableId; then new and old bits, unless Captured.
-  Alias,   ///< offset, VariableId: the target of `Variable`, of `Type`.
-  Throw,   ///< Nothing if `Detail` is the type; else a value: its mangling.
-  Catch,   ///< As Throw.
-  Suspend, ///< Nothing.
-  Resume,  ///< instance, hop.
-  Destroy, ///< instance, hop.
+/// Each comment gives the text of a step after `x`.
+enum class StepKind : uint8_t {
+  Member,      ///< `x.Name`, or `x->Name` for a Dereference and then this. Its
+               ///< name is that of a format::Member, and so is unique in `x`.
+  Base,        ///< `x`: its base class `Name`. As the last step, `(Name &)x`.
+  Subscript,   ///< `x[operand]`: an index or a key.
+  Dereference, ///< `*x`: of a pointer, smart pointer, iterator or optional.
+  Cast,        ///< `(Name *)x`
+  AddressOf,   ///< `&x`
+  Call,        ///< `x.Name()`, or `x()` with no name.
+};
+
+/// Where a Subscript's operand is.
+enum class StepSource : uint8_t {
+  None,     ///< It is not recorded: `x[...]`.
+  Constant, ///< `Operand` has its bits.
+  Field,    ///< The store's next field has its bits.
+  Earlier,  ///< `Operand` is the site of the call's latest Operand event.
+};
+
+struct PathStep {
+  StepKind Kind = StepKind::Member;
+  StringId Name = 0;
+  StepSource Source = StepSource::None;
+  uint64_t Operand = 0;
+  /// Of a key whose bits are given. With 0, they are a signed index.
+  TypeId KeyType = 0;
+
+  static auto fields(auto &S) {
+    return std::tie(S.Kind, S.Name, S.Source, S.Operand, S.KeyType);
+  }
 };
 
 enum SiteFlags : uint32_t {
@@ -79,27 +107,43 @@ enum SiteFlags : uint32_t {
   SiteHasText = 4,
   /// The value is volatile or has no known layout, so it was not read.
   SiteNotCopied = 8,
+  /// The event's last field is an address.
+  SiteHasAddress = 16,
+  /// A Store that the callee `Detail` made. If its capture has a Difference,
+  /// the path goes on to the smallest part that holds it.
+  SiteIsFromElsewhere = 32,
 };
 
 /// A place in the source that makes an event.
 struct Site {
-  SiteKind Kind = SiteKind::Enter;
+  EventKind Kind = EventKind::Enter;
   uint32_t Flags = 0;
   FunctionId Function = 0;
   StringId File = 0;
   uint32_t Line = 0;
-  /// For Store and Alias.
   VariableId Variable = 0;
-  StringId Path = 0;
+  /// A Store's path, from its variable on.
+  std::vector<PathStep> Steps = {};
   /// Of the value. Its name is the type as the source spells it.
   TypeId Type = 0;
-  /// For Change, the callee. For Throw and Catch, the type. May be empty.
+  /// For a change, the callee. With HasException, the type. May be empty.
   StringId Detail = 0;
+  StringId Path = 0;
 
   static auto fields(auto &S) {
     return std::tie(S.Kind, S.Flags, S.Function, S.File, S.Line, S.Variable,
-                    S.Path, S.Type, S.Detail);
+                    S.Steps, S.Type, S.Detail, S.Path);
   }
+};
+
+/// A source file as the compiler read it.
+struct SourceFile {
+  /// As in a Site.
+  StringId Name = 0;
+  /// In lower-case hex: an MD5, SHA-1 or SHA-256, by its length. May be empty.
+  StringId Checksum = 0;
+
+  static auto fields(auto &F) { return std::tie(F.Name, F.Checksum); }
 };
 
 struct Symbols {
@@ -110,10 +154,11 @@ struct Symbols {
   std::vector<Function> Functions;
   std::vector<Variable> Variables;
   std::vector<Site> Sites;
+  std::vector<SourceFile> Files;
 
   static auto fields(auto &S) {
     return std::tie(S.Directory, S.Strings, S.Types, S.Functions, S.Variables,
-                    S.Sites);
+                    S.Sites, S.Files);
   }
 };
 

@@ -23,13 +23,21 @@ template <typename T> void encode(const T &Value, std::string &Out) {
     for (const auto &Element : Value)
       encode(Element, Out);
   } else {
-    std::apply([&](const auto &...Fields) { (encode(Fields, Out), ...); },
+    std::string Body;
+    std::apply([&](const auto &...Fields) { (encode(Fields, Body), ...); },
                T::fields(Value));
+    encode(Body, Out);
   }
 }
 
+/// Takes a struct as `encode` writes it.
+struct SizedStructs {
+  template <typename T> bool operator()(std::string_view &In, T &Value) const;
+};
+
 /// Takes a `T` from the front of `In`. It checks neither indices nor enums.
-template <typename T> bool decode(std::string_view &In, T &Value) {
+template <typename T, typename Structs = SizedStructs>
+bool decode(std::string_view &In, T &Value, const Structs &TakeStruct = {}) {
   if constexpr (std::is_scalar_v<T>) {
     const auto *Bytes = reinterpret_cast<const uint8_t *>(In.data());
     unsigned Length = 0;
@@ -49,15 +57,27 @@ template <typename T> bool decode(std::string_view &In, T &Value) {
     } else {
       // Grown as it is read, so that a false count allocates nothing.
       while (Count--)
-        if (!decode(In, Value.emplace_back()))
+        if (!decode(In, Value.emplace_back(), TakeStruct))
           return false;
     }
     return true;
   } else {
-    return std::apply(
-        [&](auto &...Fields) { return (decode(In, Fields) && ...); },
-        T::fields(Value));
+    return TakeStruct(In, Value);
   }
+}
+
+template <typename T>
+bool SizedStructs::operator()(std::string_view &In, T &Value) const {
+  size_t Size = 0;
+  if (!decode(In, Size) || Size > In.size())
+    return false;
+  std::string_view Body = In.substr(0, Size);
+  In.remove_prefix(Size);
+  return std::apply(
+      [&](auto &...Fields) {
+        return ((Body.empty() || decode(Body, Fields)) && ...);
+      },
+      T::fields(Value));
 }
 
 } // namespace lstrace::format

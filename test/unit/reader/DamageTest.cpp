@@ -79,7 +79,7 @@ TEST(Damage, EachIndexInATableIsChecked) {
       [](auto &Symbols, auto &) { Symbols.Variables[0].Type = 999; },
       [](auto &Symbols, auto &) { Symbols.Sites[1].Function = 999; },
       [](auto &Symbols, auto &) { Symbols.Sites[1].Variable = 999; },
-      [](auto &Symbols, auto &) { Symbols.Sites[1].Kind = SiteKind::Resume; },
+      [](auto &Symbols, auto &) { Symbols.Sites[1].Kind = EventKind::Resume; },
       [](auto &Symbols, auto &) { Symbols.Types[1].Members = {{.Type = 1}}; },
       [](auto &Symbols, auto &) { Symbols.Types[1].Kind = TypeKind::Text; },
       [](auto &, auto &Run) { Run.Events[0].Site = 999; },
@@ -98,7 +98,7 @@ TEST(Damage, EachIndexInATableIsChecked) {
 
 TEST(Damage, AChangeToAnUnknownVariableIsAGap) {
   TraceBuilder Trace = twoChunks();
-  Trace.event({.Kind = SiteKind::Change}, {4, 999, 1, 0});
+  Trace.event({.Kind = EventKind::Change}, {4, 999, 1, 0});
   EXPECT_TRUE(hasGap(summarize(Trace.bytes())));
 }
 
@@ -114,7 +114,7 @@ TEST(Damage, EveryCommandSurvivesRandomRecords) {
         Trace.chunk(1 + Random() % 2, Step / 20, 1 + Random() % 100);
         Trace.restate(AnyToken());
       }
-      auto Kind = SiteKind(Random() % (unsigned(SiteKind::Destroy) + 1));
+      auto Kind = EventKind(Random() % (unsigned(EventKind::Destroy) + 1));
       if (Random() % 8 == 0)
         Trace.transfer(Random() % 2 ? format::Builtin::Switch
                                     : format::Builtin::Land,

@@ -5,7 +5,7 @@
 
 using namespace lstrace;
 using namespace lstrace::test;
-using enum format::SiteKind;
+using enum format::EventKind;
 using format::Builtin;
 
 TEST(Replay, MergesThreadsByTime) {

@@ -87,7 +87,8 @@ Token TraceBuilder::record(const format::Site &Where,
   Symbols.Sites.push_back(Where);
   for (uint64_t Field : Fields)
     Step.Fields.push_back({format::FieldEncoding::Constant, Field});
-  bool Opens = Where.Kind == SiteKind::Enter || Where.Kind == SiteKind::Resume;
+  bool Opens =
+      Where.Kind == EventKind::Enter || Where.Kind == EventKind::Resume;
   std::string Payload = Opens ? bytesOf(Caller) : "";
   uint32_t Id = format::FirstRunId + Runs.size();
   Runs.push_back({uint32_t(4 + Payload.size()), {Step}});
@@ -104,7 +105,7 @@ Token TraceBuilder::record(const format::Site &Where,
   return Position;
 }
 
-Token TraceBuilder::event(SiteKind Kind, const std::string &Function,
+Token TraceBuilder::event(EventKind Kind, const std::string &Function,
                           const std::vector<uint64_t> &Fields, uint64_t Ticks) {
   return record({.Kind = Kind, .Function = function(Function)}, Fields, 0,
                 Ticks, 0);
@@ -115,7 +116,7 @@ Token TraceBuilder::enter(const std::string &Function, Token Caller) {
 }
 
 void TraceBuilder::store(const std::string &Function, uint64_t Value) {
-  record({.Kind = SiteKind::Store,
+  record({.Kind = EventKind::Store,
           .Function = function(Function),
           .Variable = variable("x", Int),
           .Path = string("x"),

@@ -9,7 +9,7 @@
 
 namespace lstrace::test {
 
-using format::SiteKind;
+using format::EventKind;
 using format::Token;
 using format::TypeId;
 using format::TypeKind;
@@ -38,7 +38,7 @@ public:
   void restate(Token Call);
 
   /// Functions whose names start with "co" are coroutines. 0 ticks is none.
-  Token event(SiteKind Kind, const std::string &Function,
+  Token event(EventKind Kind, const std::string &Function,
               const std::vector<uint64_t> &Fields = {}, uint64_t Ticks = 0);
   Token enter(const std::string &Function, Token Caller = 0);
   void store(const std::string &Function, uint64_t Value);

@@ -21,7 +21,7 @@ protected:
     Trace.enter("f");
   }
 
-  format::Site site(SiteKind Kind, TypeId Type) {
+  format::Site site(EventKind Kind, TypeId Type) {
     return {.Kind = Kind,
             .Flags = format::SiteMayBeUnset,
             .Variable = Trace.variable("v", Type),
@@ -30,13 +30,13 @@ protected:
   }
 
   std::string direct(TypeId Type, const std::vector<uint64_t> &Words) {
-    Trace.event(site(SiteKind::Store, Type), Words);
+    Trace.event(site(EventKind::Store, Type), Words);
     return lastJson(Trace.bytes(), "value");
   }
 
   /// Stores what has been captured.
   std::string store(TypeId Type, uint64_t Size = 0) {
-    Trace.event(site(SiteKind::Store, Type), {Size}, format::EventIsCaptured);
+    Trace.event(site(EventKind::Store, Type), {Size}, format::EventIsCaptured);
     return lastJson(Trace.bytes(), "value");
   }
 
@@ -49,7 +49,7 @@ protected:
                      const std::string &Flipped) {
     Trace.piece(Builtin::Value, Now);
     Trace.piece(Builtin::Difference, Flipped, From);
-    Trace.event({.Kind = SiteKind::Change},
+    Trace.event({.Kind = EventKind::Change},
                 {Now.size(), Trace.variable("v", Type)},
                 format::EventIsCaptured);
     return lastJson(Trace.bytes(), "path");
@@ -188,7 +188,7 @@ TEST_F(Values, AChangeToPaddingIsNoEvent) {
 TEST_F(Values, AnAliasNamesThePartOfItsType) {
   TypeId Whole = mixed();
   auto Target = [&](TypeId Type, uint64_t Offset) {
-    Trace.event(site(SiteKind::Alias, Type),
+    Trace.event(site(EventKind::Alias, Type),
                 {Offset, Trace.variable("t", Whole)});
     return lastJson(Trace.bytes(), "target");
   };
@@ -201,7 +201,7 @@ TEST_F(Values, AnAliasNamesThePartOfItsType) {
 TEST_F(Values, AnExceptionsTypeIsDemangledOrLeftOut) {
   auto Thrown = [&](const std::string &Mangled) {
     Trace.piece(Builtin::Value, Mangled);
-    Trace.event({.Kind = SiteKind::Throw}, {0}, format::EventIsCaptured);
+    Trace.event({.Kind = EventKind::Throw}, {0}, format::EventIsCaptured);
     return lastJson(Trace.bytes(), "type");
   };
   EXPECT_EQ(Thrown("*N2io5ErrorE"), R"("type":"io::Error")");

@@ -2,7 +2,7 @@ add_library(lstrace-reader STATIC
   CallStack.cpp
   ChunkView.cpp
   Details.cpp
-  Event.cpp
+  Format1.cpp
   Gap.cpp
   HopOrder.cpp
   Parts.cpp

@@ -35,7 +35,7 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
     else if (Each.IsCaptured)
       Captured = NextCapture++;
 
-    auto Kind = static_cast<EventKind>(Each.Where->Kind);
+    auto Kind = Each.Where->Kind;
     Call *In;
     switch (Kind) {
     case EventKind::Enter:
@@ -292,7 +292,7 @@ void CallStack::restate(const RestatedEntry &Open) {
   bool IsRepeat = Running->Stretch != 0;
   Running->IsLinked = true;
   if (Call *Caller = innermost();
-      Caller && Opening.Where->Kind == SiteKind::Enter)
+      Caller && Opening.Where->Kind == EventKind::Enter)
     Running->Caller = Caller->Number;
   push(*Running, Open.Token, Open.Entry.callerToken());
   emitRestated(*Running, IsRepeat);
@@ -300,7 +300,7 @@ void CallStack::restate(const RestatedEntry &Open) {
   const Step *End =
       Open.Entry.Layout->Steps.data() + Open.Entry.Layout->Steps.size();
   for (const Step *Each = &Opening + 1; Each != End && !Each->opens(); ++Each) {
-    if (Each->Where->Kind != SiteKind::Store ||
+    if (Each->Where->Kind != EventKind::Store ||
         !(Each->Where->Flags & format::SiteIsArgument))
       continue;
     Event &Argument = emit(EventKind::Store, Running, Each->Where);

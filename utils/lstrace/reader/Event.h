@@ -83,29 +83,8 @@ inline Call *CallRef::get() const {
   return Target && Target->Stretch == Stretch ? Target : nullptr;
 }
 
-enum class EventKind : uint8_t {
-  // These are in the order of SiteKind.
-  Enter,
-  Return,
-  Unwind,
-  Store,
-  Change,
-  Alias,
-  Throw,
-  Catch,
-  Suspend,
-  Resume,
-  Destroy,
-
-  Mark,
-  Gap,
-  /// The call's end is not in the trace, and no more of it will come. This is
-  /// for those who keep state, and is never shown.
-  Forget,
-};
-
 /// The `event` field of the JSON.
-llvm::StringRef nameOf(EventKind Kind);
+inline llvm::StringRef nameOf(EventKind Kind) { return traitsOf(Kind).Name; }
 
 struct Event {
   EventKind Kind = EventKind::Gap;

@@ -2,6 +2,7 @@
 
 #include "format/Records.h"
 #include "format/TableCodec.h"
+#include "reader/Format1.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -14,15 +15,15 @@ namespace {
 /// The least number of fields that an event at this site has.
 size_t fieldsNeeded(const Site &Where, bool IsCaptured) {
   switch (Where.Kind) {
-  case SiteKind::Enter:
+  case EventKind::Enter:
     return Where.Owner->IsCoroutine;
-  case SiteKind::Store:
+  case EventKind::Store:
     return Where.Path.count("[]") + IsCaptured;
-  case SiteKind::Change:
+  case EventKind::Change:
     return IsCaptured ? 2 : 4;
-  case SiteKind::Alias:
-  case SiteKind::Resume:
-  case SiteKind::Destroy:
+  case EventKind::Alias:
+  case EventKind::Resume:
+  case EventKind::Destroy:
     return 2;
   default:
     return IsCaptured;
@@ -41,8 +42,8 @@ void countStoresAfter(MutableArrayRef<Step> Steps) {
   for (size_t Index = Steps.size(); Index-- > 1;) {
     Step &First = Steps[Index - 1];
     const Step &Next = Steps[Index];
-    if ((First.opens() || First.Where->Kind == SiteKind::Store) &&
-        Next.Where->Kind == SiteKind::Store && !Next.IsCaptured &&
+    if ((First.opens() || First.Where->Kind == EventKind::Store) &&
+        Next.Where->Kind == EventKind::Store && !Next.IsCaptured &&
         Next.Where->Owner == First.Where->Owner &&
         Next.IsLinked == First.IsLinked && Next.StoresAfter < UINT16_MAX)
       First.StoresAfter = Next.StoresAfter + 1;
@@ -101,9 +102,9 @@ private:
   }
 
   void add(const format::Site &Raw) {
-    require(Raw.Kind <= SiteKind::Destroy);
+    require(Raw.Kind <= EventKind::Destroy);
     bool HasSubject =
-        Raw.Kind == SiteKind::Store || Raw.Kind == SiteKind::Alias;
+        Raw.Kind == EventKind::Store || Raw.Kind == EventKind::Alias;
     Out.Sites.push_back({Raw.Kind, Raw.Flags, at(Out.Functions, Raw.Function),
                          string(Raw.File), Raw.Line,
                          HasSubject ? at(Out.Variables, Raw.Variable) : nullptr,
@@ -133,8 +134,8 @@ private:
     if (New.opens() && New.IsLinked)
       require(To.Size >= sizeof(uint32_t) + sizeof(format::Token));
     To.CaptureCount += New.IsCaptured;
-    SiteKind Kind = New.Where->Kind;
-    if (!To.Hop && (Kind == SiteKind::Resume || Kind == SiteKind::Destroy))
+    EventKind Kind = New.Where->Kind;
+    if (!To.Hop && (Kind == EventKind::Resume || Kind == EventKind::Destroy))
       To.Hop = &New;
   }
 
@@ -145,7 +146,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t &NextSite) {
+std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t Version,
+                                   uint32_t &NextSite) {
   if (Bytes.size() < sizeof(uint64_t))
     return nullptr;
   std::string_view Body = Bytes.drop_front(sizeof(uint64_t));
@@ -157,8 +159,10 @@ std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t &NextSite) {
   format::Symbols Symbols;
   std::vector<format::Run> Runs;
   auto Loaded = std::make_unique<Table>();
-  if (!format::decode(Body, Symbols) || !format::decode(Body, Runs) ||
-      !TableLinker(*Loaded, NextSite).link(Symbols, Runs))
+  bool IsWhole = Version == 1 ? decodeFormat1(Body, Symbols, Runs)
+                              : format::decode(Body, Symbols) &&
+                                    format::decode(Body, Runs);
+  if (!IsWhole || !TableLinker(*Loaded, NextSite).link(Symbols, Runs))
     return nullptr;
   return Loaded;
 }

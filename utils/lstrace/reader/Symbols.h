@@ -13,7 +13,7 @@
 
 namespace lstrace {
 
-using format::SiteKind;
+using format::EventKind;
 struct Table;
 
 struct Variable {
@@ -27,7 +27,7 @@ struct Variable {
 struct Function;
 
 struct Site {
-  SiteKind Kind = SiteKind::Enter;
+  EventKind Kind = EventKind::Enter;
   uint32_t Flags = 0;
   const Function *Owner = nullptr;
   llvm::StringRef File;
@@ -63,7 +63,7 @@ struct Step {
 
   /// Whether a stretch of a call begins here.
   bool opens() const {
-    return Where->Kind == SiteKind::Enter || Where->Kind == SiteKind::Resume;
+    return Where->Kind == EventKind::Enter || Where->Kind == EventKind::Resume;
   }
   uint64_t field(size_t Index, const uint8_t *Record) const;
 };
@@ -81,7 +81,8 @@ struct Run {
 struct Table {
   /// Null if the bytes are damaged. Sites are numbered from `NextSite`, which
   /// is moved past them.
-  static std::unique_ptr<Table> load(llvm::StringRef Bytes, uint32_t &NextSite);
+  static std::unique_ptr<Table> load(llvm::StringRef Bytes, uint32_t Version,
+                                     uint32_t &NextSite);
 
   llvm::StringRef Directory;
   std::vector<std::string> Strings;

@@ -157,7 +157,7 @@ bool TraceFile::addTable(uint64_t Offset) {
     return false;
   std::string Bytes(Start.TableSize, '\0');
   Bytes.resize(readAt(Offset + sizeof Start, Bytes.data(), Bytes.size()));
-  std::unique_ptr<Table> Loaded = Table::load(Bytes, NextSite);
+  std::unique_ptr<Table> Loaded = Table::load(Bytes, Header.Version, NextSite);
   Runs.resize(std::max<size_t>(Runs.size(), EndRun));
   MutableArrayRef Ids =
       MutableArrayRef(Runs).slice(Start.FirstRun, Start.RunCount);

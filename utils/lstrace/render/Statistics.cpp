@@ -24,11 +24,9 @@ static std::string skipLine(StringRef Function) {
 }
 
 static StringRef subjectOf(const Site &Where) {
-  if (Where.Kind == SiteKind::Change)
+  if (Where.Kind == EventKind::Change)
     return "(changes from elsewhere)";
-  return Where.Kind == SiteKind::Store
-             ? Where.Path
-             : nameOf(static_cast<EventKind>(Where.Kind));
+  return Where.Kind == EventKind::Store ? Where.Path : nameOf(Where.Kind);
 }
 
 Statistics::Statistics(const Traces &Input)
