@@ -1,6 +1,7 @@
 #include "SafeRead.h"
 
 #include "Thread.h"
+#include "Words.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -165,6 +166,13 @@ bool isSurelyReadable(uintptr_t Address, size_t Size) {
     if (Segment.holds(Address, Size))
       return true;
   return !KnowsStack && learnOf(Address, Size, Here);
+}
+
+size_t copySafely(uintptr_t Address, size_t Size, uint8_t *Buffer) {
+  if (!isSurelyReadable(Address, Size))
+    return copyThroughKernel(Address, Size, Buffer);
+  copyWords(Buffer, reinterpret_cast<const uint8_t *>(Address), Size);
+  return Size;
 }
 
 size_t copyThroughKernel(uintptr_t Address, size_t Size, uint8_t *Buffer) {

@@ -17,6 +17,17 @@ struct Bytes {
   }
 };
 
+/// Copies as much of the range's start as can be read, and returns how much
+/// that was. A small copy takes a few nanoseconds; an unreadable address takes
+/// microseconds, unless it is null or made of the fill for unset bytes.
+size_t copySafely(uintptr_t Address, size_t Size, uint8_t *Buffer);
+
+/// Returns whether all of `Value` could be read.
+template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
+  return copySafely(Address, sizeof Value,
+                    reinterpret_cast<uint8_t *>(&Value)) == sizeof Value;
+}
+
 /// Whether the range is in memory that cannot go away during the read: the
 /// thread's live stack, the executable, or the heap of a single thread.
 bool isSurelyReadable(uintptr_t Address, size_t Size);
