@@ -33,7 +33,9 @@ public:
     llvm::Constant *List;
     unsigned Count;
   };
-  Containers containersOf(format::TypeId Id);
+  /// A referent is an object behind a pointer or a reference, which may be a
+  /// base of a larger one.
+  Containers containersOf(format::TypeId Id, bool IsReferent = false);
   /// The list for a pointer to text.
   llvm::Constant *textContainer();
 
@@ -54,8 +56,8 @@ private:
                              unsigned Nesting);
   format::TypeId intern(const format::Type &Type);
   void addContainers(format::TypeId Id, uint64_t Offset, uint32_t Guard,
-                     std::vector<format::Follow> &List) const;
-  llvm::Constant *constantFor(std::vector<format::Follow> List);
+                     std::vector<format::ValuePart> &List) const;
+  llvm::Constant *constantFor(std::vector<format::ValuePart> List);
 
   llvm::Module &M;
   llvm::StringRef Directory;

@@ -180,7 +180,7 @@ TypeId SymbolTable::type(const DIType *Named) {
 }
 
 void SymbolTable::addContainers(TypeId Id, uint64_t Offset, uint32_t Guard,
-                                std::vector<Follow> &List) const {
+                                std::vector<ValuePart> &List) const {
   const Type &Layout = Symbols.Types[Id];
   if (Offset >= MaxValueSize)
     return;
@@ -210,7 +210,7 @@ void SymbolTable::addContainers(TypeId Id, uint64_t Offset, uint32_t Guard,
       size_t Own = List.size();
       List.push_back({Layout.Extent, uint32_t(Offset), uint32_t(Layout.Size),
                       Guard, 0, Views.contains(Id)});
-      addContainers(Layout.Element, 0, Follow::Unguarded, List);
+      addContainers(Layout.Element, 0, ValuePart::Unguarded, List);
       List[Own].Nested = List.size() - Own - 1;
     }
     break;
@@ -220,7 +220,7 @@ void SymbolTable::addContainers(TypeId Id, uint64_t Offset, uint32_t Guard,
   }
 }
 
-llvm::Constant *SymbolTable::constantFor(std::vector<Follow> List) {
+llvm::Constant *SymbolTable::constantFor(std::vector<ValuePart> List) {
   if (List.empty())
     return llvm::ConstantPointerNull::get(
         llvm::PointerType::getUnqual(M.getContext()));
@@ -228,7 +228,7 @@ llvm::Constant *SymbolTable::constantFor(std::vector<Follow> List) {
   llvm::Constant *Words = llvm::ConstantDataArray::get(
       M.getContext(),
       llvm::ArrayRef(reinterpret_cast<const uint32_t *>(List.data()),
-                     List.size() * sizeof(Follow) / sizeof(uint32_t)));
+                     List.size() * sizeof(ValuePart) / sizeof(uint32_t)));
   llvm::Constant *&Global = Lists[Words];
   if (!Global)
     Global = new llvm::GlobalVariable(M, Words->getType(), /*isConstant=*/true,
@@ -237,11 +237,11 @@ llvm::Constant *SymbolTable::constantFor(std::vector<Follow> List) {
   return Global;
 }
 
-SymbolTable::Containers SymbolTable::containersOf(TypeId Id) {
+SymbolTable::Containers SymbolTable::containersOf(TypeId Id, bool) {
   if (auto Known = ContainersOfType.find(Id); Known != ContainersOfType.end())
     return Known->second;
-  std::vector<Follow> List;
-  addContainers(Id, 0, Follow::Unguarded, List);
+  std::vector<ValuePart> List;
+  addContainers(Id, 0, ValuePart::Unguarded, List);
   unsigned Count = 0;
   for (size_t Index = 0; Index < List.size(); Index += 1 + List[Index].Nested)
     ++Count;

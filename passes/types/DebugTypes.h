@@ -34,6 +34,8 @@ struct DataMember {
   uint64_t BitOffset;
   /// 0 unless it is a bit-field.
   uint32_t BitSize;
+  /// It has LSTRACE_SKIP.
+  bool IsSkipped = false;
 };
 
 /// With the members of its bases, but not of virtual ones, whose place the

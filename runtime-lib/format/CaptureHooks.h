@@ -8,7 +8,7 @@
 namespace lstrace::format {
 
 /// One container in an object. A list of them ends at one of `Size` 0.
-struct Follow {
+struct ValuePart {
   static constexpr uint32_t Unguarded = UINT32_MAX;
 
   ExtentRule Extent;
@@ -22,14 +22,16 @@ struct Follow {
   uint32_t IsView = 0;
 };
 
+using Follow = ValuePart;
+
 #pragma GCC visibility push(default)
 extern "C" {
 
 /// `capture` takes memory that is surely readable. `Containers` may be null.
 void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
-                           const Follow *Containers);
+                           const ValuePart *Containers);
 void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
-                                  const Follow *Containers);
+                                  const ValuePart *Containers);
 void LSTRACE_HOOK(capture_type_name)(const void *TypeInfo);
 }
 #pragma GCC visibility pop

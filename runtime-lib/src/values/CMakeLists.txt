@@ -1,3 +1,4 @@
 target_sources(lstrace-runtime-objects PRIVATE
   Capture.cpp
+  Changes.cpp
   Contents.cpp)

@@ -7,9 +7,9 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-[[gnu::noinline]] static void captureThroughKernel(const void *Object,
-                                                   size_t Size,
-                                                   const Follow *Containers) {
+[[gnu::noinline]] static void
+captureThroughKernel(const void *Object, size_t Size,
+                     const ValuePart *Containers) {
   uint8_t Copy[MaxValueSize];
   size_t Read =
       copyThroughKernel(reinterpret_cast<uintptr_t>(Object), Size, Copy);
@@ -21,7 +21,7 @@ namespace lstrace::runtime {
 }
 
 [[gnu::noinline]] static void captureInPieces(Bytes Value,
-                                              const Follow *Containers) {
+                                              const ValuePart *Containers) {
   appendBytes(Builtin::Value, 0, Value.Data, Value.Size);
   if (Containers && TheProcess.Settings.Contents)
     captureContents({Value, Value}, Containers);
@@ -30,7 +30,7 @@ namespace lstrace::runtime {
 extern "C" {
 
 void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
-                           const Follow *Containers) {
+                           const ValuePart *Containers) {
   // The usual value is one piece, and needs no frame here.
   if (Size <= MaxPieceSize && !(Containers && TheProcess.Settings.Contents))
     appendPiece(Builtin::Value, 0, Object, Size);
@@ -41,7 +41,7 @@ void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
 }
 
 void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
-                                  const Follow *Containers) {
+                                  const ValuePart *Containers) {
   Size = min<size_t>(Size, MaxValueSize);
   if (isSurelyReadable(reinterpret_cast<uintptr_t>(Object), Size))
     LSTRACE_HOOK(capture)(Object, Size, Containers);

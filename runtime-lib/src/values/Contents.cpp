@@ -9,10 +9,10 @@ namespace lstrace::runtime {
 namespace {
 
 /// Whether the container was copied whole, and has been constructed.
-bool hasValue(Bytes Object, const Follow &Container) {
+bool hasValue(Bytes Object, const ValuePart &Container) {
   if (Container.Offset + Container.Size > Object.Size)
     return false;
-  if (Container.Guard != Follow::Unguarded &&
+  if (Container.Guard != ValuePart::Unguarded &&
       (Container.Guard >= Object.Size || Object.Data[Container.Guard] != 1))
     return false;
   for (uint32_t Index = 0; Index < Container.Size; ++Index)
@@ -40,7 +40,7 @@ void forEachPiece(Bytes Trusted, uintptr_t Address, size_t Size, size_t Step,
 
 /// `Sink` takes each container's extent, then its bytes, then its elements'.
 template <typename Sink>
-void walk(const ObjectView &Object, const Follow &Container, Sink &To) {
+void walk(const ObjectView &Object, const ValuePart &Container, Sink &To) {
   if (!hasValue(Object.Copy, Container))
     return;
   const uint8_t *Header = Object.Copy.Data + Container.Offset;
@@ -65,7 +65,7 @@ void walk(const ObjectView &Object, const Follow &Container, Sink &To) {
         reinterpret_cast<const uint8_t *>(Elements.Address + Offset))
       Original = Piece;
     for (size_t At = 0; At + ElementSize <= Piece.Size; At += ElementSize)
-      for (const Follow *Inner = &Container + 1;
+      for (const ValuePart *Inner = &Container + 1;
            Inner < nextContainer(&Container); Inner = nextContainer(Inner))
         walk({{Piece.Data + At, ElementSize}, Original}, *Inner, To);
     return true;
@@ -75,7 +75,8 @@ void walk(const ObjectView &Object, const Follow &Container, Sink &To) {
 }
 
 struct CaptureSink {
-  static bool begin(const Follow &Container, Extent Elements, const uint8_t *) {
+  static bool begin(const ValuePart &Container, Extent Elements,
+                    const uint8_t *) {
     if (Container.Extent.Kind != ExtentKind::Terminated)
       return true;
     if (Elements.Address)
@@ -93,7 +94,7 @@ struct HashSink {
   uint64_t Hash = 0;
   /// Elements that are containers hold addresses and capacities, which are no
   /// part of the value.
-  const Follow *Current = nullptr;
+  const ValuePart *Current = nullptr;
 
   void mix(uint64_t Word) {
     auto Product =
@@ -113,7 +114,8 @@ struct HashSink {
     mix(Tail);
   }
 
-  bool begin(const Follow &Container, Extent Elements, const uint8_t *Header) {
+  bool begin(const ValuePart &Container, Extent Elements,
+             const uint8_t *Header) {
     Current = &Container;
     mix(Elements.Count);
     if (Container.IsView)
@@ -149,13 +151,13 @@ void captureText(Builtin Kind, uintptr_t Address, size_t Limit, bool WithNul) {
                });
 }
 
-void captureContents(const ObjectView &Object, const Follow *Containers) {
+void captureContents(const ObjectView &Object, const ValuePart *Containers) {
   CaptureSink Sink;
   for (; Containers->Size; Containers = nextContainer(Containers))
     walk(Object, *Containers, Sink);
 }
 
-uint64_t hashContents(const ObjectView &Object, const Follow &Container) {
+uint64_t hashContents(const ObjectView &Object, const ValuePart &Container) {
   HashSink Sink;
   walk(Object, Container, Sink);
   return Sink.Hash;

@@ -15,18 +15,19 @@ struct ObjectView {
   Bytes Original;
 };
 
-inline const format::Follow *nextContainer(const format::Follow *Container) {
+inline const format::ValuePart *
+nextContainer(const format::ValuePart *Container) {
   return Container + 1 + Container->Nested;
 }
 
 /// Appends a Contents piece for each container.
 void captureContents(const ObjectView &Object,
-                     const format::Follow *Containers);
+                     const format::ValuePart *Containers);
 
 /// A hash of the container's value, as far as it would be captured. It is 0 if
 /// the container has no value yet.
 uint64_t hashContents(const ObjectView &Object,
-                      const format::Follow &Container);
+                      const format::ValuePart &Container);
 
 /// Appends the text up to its NUL or to `Limit`, as pieces of that kind.
 void captureText(format::Builtin Kind, uintptr_t Address, size_t Limit,

@@ -1,0 +1,37 @@
+// Finds and captures the changes of a value that has parts.
+//
+// Its shadow holds its last recorded bytes, padded to 8, and then a hash for
+// each outermost part.
+#ifndef LSTRACE_RUNTIME_VALUES_CHANGES_H
+#define LSTRACE_RUNTIME_VALUES_CHANGES_H
+
+#include "format/CaptureHooks.h"
+
+namespace lstrace::runtime {
+
+struct ObjectBytes {
+  /// The object itself, or a copy of it.
+  const uint8_t *Data;
+  /// At most MaxValueSize, and the same in every call for one shadow.
+  size_t Size;
+  /// Where the object is.
+  uintptr_t Address;
+};
+
+/// Sets the hashes to those of an object that has not been constructed.
+void forgetParts(size_t Size, const format::ValuePart *Parts, uint8_t *Shadow);
+
+/// Sets the hashes of the parts that overlap `Length` bytes from `Offset`.
+void rememberParts(const ObjectBytes &Object, const format::ValuePart *Parts,
+                   uint8_t *Shadow, size_t Offset = 0,
+                   size_t Length = format::MaxValueSize);
+
+/// If the value is not the shadow's, appends a capture of it that has the
+/// difference, and returns true: the caller then appends the event. Either way
+/// the shadow is brought up to date. `Parts` is not null.
+bool captureChange(const ObjectBytes &Object, const format::ValuePart *Parts,
+                   uint8_t *Shadow);
+
+} // namespace lstrace::runtime
+
+#endif
