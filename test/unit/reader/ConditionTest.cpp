@@ -1,5 +1,6 @@
 // The language of --where and --ever.
 #include "query/Condition.h"
+#include "reader/Syntax.h"
 
 #include <gtest/gtest.h>
 #include <map>
@@ -11,18 +12,28 @@ using Form = Value::Form;
 static std::string evaluate(llvm::StringRef Text) {
   Value Cut(Form::String, "abc");
   Cut.IsCut = true;
-  Value Red(Form::Enumerator, "Red");
-  Red.Code = 4;
+  Value Red(Form::Enumerator, llvm::APSInt::get(4), "Red");
+  Value Odd(Form::Array);
+  Odd.Parts = {{"", 0, Value::integer(1)}, {"", 1, Value::integer(617)}};
+  Value Long = Cut;
+  Long.Length = 900;
+  Value All(Form::Record);
+  All.Parts = {{"odd", 0, Odd}, {"cut", 0, Cut}};
   const std::map<llvm::StringRef, Value> Known = {
-      {"two", {Form::Number, "2"}},
-      {"tenth", {Form::Number, "0.1"}},
-      {"huge", {Form::Number, "340282366920938463463374607431768211455"}},
-      {"bad", {Form::NonFinite, "nan"}},
+      {"two", Value::integer(2)},
+      {"tenth", Value(llvm::APFloat(0.1F))},
+      {"huge", {Form::Integer, llvm::APSInt::getMaxValue(128, true)}},
+      {"bad", Value(llvm::APFloat::getNaN(llvm::APFloat::IEEEdouble()))},
+      {"odd", Odd},
+      {"long", Long},
+      {"any", All},
+      {"word", {Form::String, "pear"}},
+      {"stock[\"fig\"]", Value::integer(3)},
       {"letter", {Form::Char, "a"}},
       {"color", Red},
       {"cut", Cut},
       {"none", Form::Null},
-      {"(*p).x", {Form::Number, "0"}}};
+      {"(*p).x", Value::integer(0)}};
   llvm::Expected<Condition> Parsed = Condition::parse(Text);
   if (!Parsed)
     return toString(Parsed.takeError());
@@ -46,10 +57,30 @@ TEST(Condition, Holds) {
     EXPECT_EQ(evaluate(Text), "true") << Text;
 }
 
+TEST(Condition, Computes) {
+  for (const char *Text :
+       {"two + 1 == 3", "two-1 == 1", "1 + two * 3 == 7", "7 / two == 3",
+        "7 % two", "-two < 0", "tenth * 10 == 1", "huge + 1 > huge",
+        "color & 4", "!(color & 3)", "color & 6 == 4", "1 << two == color",
+        "(two | 1) ^ 1 == two", "~two == -3", "stock[\"fig\"] * two == 6"})
+    EXPECT_EQ(evaluate(Text), "true") << Text;
+}
+
+TEST(Condition, LooksIntoContainers) {
+  for (const char *Text :
+       {"word contains \"ea\"", "!(word contains 'x')", "cut contains \"bc\"",
+        "odd contains 617", "size(word) == 4", "odd.size() == 2",
+        "size(long) == 900", "any == 617", "617 == any", "any contains \"ab\"",
+        "!(any == 618)"})
+    EXPECT_EQ(evaluate(Text), "true") << Text;
+}
+
 TEST(Condition, WhatIsNotKnownMeetsNothing) {
   for (const char *Text :
        {"unset == 1", "unset != 1", "!(unset == 1)", "!unset", "cut == \"abc\"",
-        "cut != \"abcd\"", "two != \"2\"", "unset && two"})
+        "cut != \"abcd\"", "two != \"2\"", "unset && two", "two / 0 == 0",
+        "two / 0 != 0", "size(cut) >= 0", "!(cut contains \"z\")",
+        "1 << 1000 != 0"})
     EXPECT_EQ(evaluate(Text), "false") << Text;
 }
 
@@ -61,6 +92,9 @@ TEST(Condition, AnErrorMarksItsPlace) {
   EXPECT_EQ(evaluate("two <"),
             "expected a variable or a value at column 6: two <<HERE>");
   EXPECT_EQ(evaluate("'a"), "expected a closing quote at column 3: 'a<HERE>");
+  EXPECT_LT(evaluate(std::string(90000, 'a') + " = " + std::string(90000, 'b'))
+                .size(),
+            200U);
   EXPECT_TRUE(evaluate(std::string(100000, '('))
                   .starts_with("expected a shorter condition"));
 }

@@ -3,6 +3,7 @@
 #include "Exercise.h"
 #include "format/TableCodec.h"
 #include "render/Json.h"
+#include "render/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -119,7 +120,6 @@ void TraceBuilder::store(const std::string &Function, uint64_t Value) {
   record({.Kind = EventKind::Store,
           .Function = function(Function),
           .Variable = variable("x", Int),
-          .Path = string("x"),
           .Type = Int},
          {Value}, 0, 0, 0);
 }
@@ -174,7 +174,7 @@ static std::string summarize(const Event &Happened) {
   if (Happened.Kind == EventKind::Gap)
     return Line + nameOf(Happened.Cause).str();
   Line += Happened.In->Callee->Name.str() + '#' + utostr(Happened.In->Number);
-  return Happened.isStore() ? Line + ' ' + decodeStore(Happened).New.Text
+  return Happened.isStore() ? Line + ' ' + spell(decodeStore(Happened).New)
                             : Line;
 }
 

@@ -25,7 +25,6 @@ protected:
     return {.Kind = Kind,
             .Flags = format::SiteMayBeUnset,
             .Variable = Trace.variable("v", Type),
-            .Path = Trace.string("v"),
             .Type = Type};
   }
 

@@ -24,14 +24,14 @@ static void printAsJson(const HistoryEntry &Entry) {
     if (Entry.Cause)
       Json.attributeObject("likely_cause", [&] {
         writePlace(Json, *Entry.Cause->Where);
-        writeAttribute(Json, "path", Entry.Cause->Path);
+        writeAttribute(Json, "path", spell(Entry.Cause->Steps));
       });
   });
 }
 
 static void printCause(const Suspect &Cause, TextStyle Style) {
   outs() << "      likely by "
-         << Style.assignment(Cause.Path, std::nullopt, Cause.Written)
+         << Style.assignment(spell(Cause.Steps), std::nullopt, Cause.Written)
          << Style.paint(Ink::Faint, "  " + placeOf(*Cause.Where)) << '\n';
   for (auto [Level, Each] : enumerate(Cause.Calls))
     outs() << (Level ? "        called by " : "        in ")

@@ -121,14 +121,16 @@ private:
     In.observe(Next, &Stored);
     if (!Events.isShown())
       return {};
-    Wording Words = {intern(printable(Stored.Path)), intern(Stored.shown())};
+    Wording Words = {intern(printable(spell(Stored.Steps))),
+                     intern(Stored.shown())};
     if (Old && *Old != Stored.New)
       Words.Old = intern(*Old);
-    if (typeAt(*Stored.Subject, parsePath(Stored.Path))) {
+    if (findPart(*Stored.Subject->Layout, PathRef(Stored.Steps).drop_front())) {
       StringRef Name = Stored.Subject->Name;
       Words.Variable = intern(printable(Name));
       Words.Whole =
-          intern(In.Variables.find(PathStep{Name}).value_or(Stored.New));
+          intern(In.Variables.find(PathStep::member(Name), Next.Where->Line)
+                     .value_or(Stored.New));
     }
     Words.Note = intern(StringRef(TextStyle().origin(Next)).trim());
     return Words;

@@ -1,6 +1,8 @@
 #include "export/Perfetto.h"
 
 #include "export/TrackWriter.h"
+#include "query/Operators.h"
+#include "reader/Syntax.h"
 #include "render/Text.h"
 
 #include <map>
@@ -18,8 +20,7 @@ public:
   PerfettoExporter(raw_ostream &OS, const Selection &Chosen,
                    ArrayRef<std::string> Counters)
       : Events(Chosen), Writer(OS), Counters(Counters),
-        Variables(variablesOf(Chosen.traces(),
-                              cantFail(findFunctions(Chosen.traces(), {})))) {
+        Names(Chosen.traces(), cantFail(findFunctions(Chosen.traces(), {}))) {
     for (const std::unique_ptr<TraceFile> &File : Chosen.traces().Files)
       processTrack(File->header().Process, File->program());
   }
@@ -30,7 +31,7 @@ public:
     for (Lane &Each : make_second_range(Lanes))
       beginPending(Each);
     for (const std::string &Counter : Counters)
-      if (Error Failure = checkPath(parsePath(Counter), Variables))
+      if (Error Failure = Names.check(parsePath(Counter)))
         return Failure;
     return Error::success();
   }
@@ -177,7 +178,7 @@ private:
         !is_contained(make_first_range(Arguments), Stored.Subject->Name))
       On.PendingArguments.push_back(
           Arguments.emplace_back(Stored.Subject->Name, Stored.shown()));
-    Variables.insert(Stored.Subject);
+    Names.add(*Stored.Subject);
     if (!Next.IsRestated)
       for (const std::string &Counter : Counters)
         count(On, Next, Stored, Counter);
@@ -185,12 +186,12 @@ private:
 
   void count(const Lane &On, const Event &Next, const Store &Stored,
              StringRef Counter) {
-    Path Wanted = parsePath(Counter), Steps = parsePath(Stored.Path);
-    if (!startsWith(Wanted, Steps))
+    Path Wanted = parsePath(Counter);
+    if (!startsWith(Wanted, Stored.Steps))
       return;
-    std::optional<long double> Amount =
-        numberOf(partOf(Stored.New, PathRef(Wanted).drop_front(Steps.size()))
-                     .value_or(Value()));
+    std::optional<Value> Part =
+        partOf(Stored.New, PathRef(Wanted).drop_front(Stored.Steps.size()));
+    std::optional<Value> Amount = Part ? asNumber(*Part) : std::nullopt;
     if (!Amount)
       return;
     std::string Name = (Next.In->Callee->Name + " " + Counter).str();
@@ -200,13 +201,13 @@ private:
     Writer.write({.Does = Phase::Counter,
                   .Track = Track,
                   .Time = On.Now,
-                  .Amount = static_cast<double>(*Amount)});
+                  .Amount = toDouble(*Amount)});
   }
 
   Selection::Cursor Events;
   TrackWriter Writer;
   ArrayRef<std::string> Counters;
-  VariableSet Variables;
+  KnownNames Names;
   PerCall<CallState> Calls;
   std::map<uint32_t, TrackId> Processes;
   std::map<std::pair<uint32_t, uint32_t>, Lane> Lanes;

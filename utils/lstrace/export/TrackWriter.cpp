@@ -1,5 +1,6 @@
 #include "export/TrackWriter.h"
 
+#include "query/Operators.h"
 #include "render/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -63,17 +64,13 @@ uint64_t writeTrack(raw_ostream &OS, uint64_t Id,
 void writeAnnotation(pbf_writer &Event, StringRef Name, const Value &Held) {
   pbf_writer Annotation(Event, event::Annotation);
   Annotation.add_string(annotation::Name, printable(Name));
-  bool IsNumber = Held.Is == Value::Form::Number;
-  int64_t Integer;
-  double Real;
   if (Held.Is == Value::Form::Bool)
-    Annotation.add_bool(annotation::Bool, Held.Text == "true");
-  else if (IsNumber && to_integer(Held.Text, Integer, 10))
-    Annotation.add_int64(annotation::Integer, Integer);
-  else if (IsNumber && !StringRef(Held.Text).getAsDouble(Real) &&
-           Held.Text.find_first_of(".eE") != std::string::npos &&
-           std::isfinite(Real))
-    Annotation.add_double(annotation::Real, Real);
+    Annotation.add_bool(annotation::Bool, !Held.Number.isZero());
+  else if (Held.Is == Value::Form::Integer &&
+           Held.Number.isRepresentableByInt64())
+    Annotation.add_int64(annotation::Integer, Held.Number.getExtValue());
+  else if (Held.Is == Value::Form::Real && std::isfinite(toDouble(Held)))
+    Annotation.add_double(annotation::Real, toDouble(Held));
   else
     Annotation.add_string(annotation::String, TextStyle().value(Held));
 }

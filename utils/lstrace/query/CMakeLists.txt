@@ -1,13 +1,17 @@
 add_library(lstrace-query STATIC
+  Assignment.cpp
   Condition.cpp
+  ConditionParser.cpp
+  ConditionTester.cpp
   Divergence.cpp
   Exceptions.cpp
   FinalState.cpp
   Folding.cpp
   History.cpp
   Locals.cpp
+  MemberValues.cpp
   Names.cpp
-  Path.cpp
+  Operators.cpp
   Selection.cpp
   Strands.cpp
 )

@@ -94,7 +94,7 @@ private:
     for (auto [Open, GapsBefore] : Others) {
       if (Open->IsSuspended)
         State.Suspended.push_back({std::move(Values[*Open]),
-                                   Open->IsAstray || GapsBefore != GapCount});
+                                   Open->WasCutOff || GapsBefore != GapCount});
       else
         State.Parked.push_back(std::move(Values[*Open]));
     }

@@ -1,6 +1,7 @@
 #include "query/History.h"
 
 #include "query/Names.h"
+#include "reader/Syntax.h"
 
 using namespace llvm;
 
@@ -18,10 +19,10 @@ bool contains(const Value &Whole, const Value &Part) {
 
 class HistoryReader {
 public:
-  HistoryReader(const FunctionSet &Functions, VariableSet &Variables,
+  HistoryReader(const FunctionSet &Functions, KnownNames &Names,
                 StringRef PathText, HistoryVisitor Visitor)
-      : Functions(Functions), Variables(Variables), PathText(PathText),
-        Wanted(parsePath(PathText)), Visitor(Visitor) {}
+      : Functions(Functions), Names(Names), Wanted(parsePath(PathText)),
+        Visitor(Visitor) {}
 
   void observe(const Event &Next) {
     if (Next.Kind == EventKind::Gap) {
@@ -62,8 +63,8 @@ private:
     Store Stored = decodeStore(Next);
     bool IsWanted = false;
     if (Own.IsWatched) {
-      Variables.insert(Stored.Subject);
-      IsWanted = Stored.Subject->Name == Wanted.front().Name;
+      Names.add(*Stored.Subject);
+      IsWanted = Stored.Steps.front() == Wanted.front();
     }
     if (IsWanted)
       report(Next, Stored, Own);
@@ -73,14 +74,14 @@ private:
       return;
     Own.FirstFresh = Own.Suspects.size();
     if (Stored.Subject->IsIndirect)
-      addSuspect(Own, {Next.Where, Stored.Path, std::move(Stored.New), {}});
+      addSuspect(Own, {Next.Where, Stored.Steps, std::move(Stored.New), {}});
   }
 
   void report(const Event &Next, const Store &Stored, const State &Own) {
     Frame &In = Values[*Next.In];
     std::optional<Value> Old = In.Variables.before(Stored);
     In.observe(Next, &Stored);
-    Path Steps = parsePath(Stored.Path);
+    PathRef Steps = Stored.Steps;
     Store Narrowed = Stored;
     if (!startsWith(Steps, Wanted)) {
       if (!startsWith(Wanted, Steps))
@@ -88,11 +89,13 @@ private:
       PathRef Inner = PathRef(Wanted).drop_front(Steps.size());
       std::optional<Value> Part = partOf(Stored.New, Inner);
       Old = Old ? partOf(*Old, Inner) : std::nullopt;
-      if (!Part || (Next.Kind == EventKind::Change && Old == Part))
+      if (!Part || (Next.isFromElsewhere() && Old == Part))
         return;
-      const Type *Layout = typeAt(*Stored.Subject, Wanted);
-      Narrowed.TypeName = Layout ? Layout->Name : "";
-      Narrowed.Path = PathText;
+      std::optional<Member> Place =
+          findPart(*Stored.Subject->Layout, PathRef(Wanted).drop_front());
+      Narrowed.Layout = Place ? Place->Layout : nullptr;
+      Narrowed.Steps = Wanted;
+      Narrowed.Address.reset();
       Narrowed.New = std::move(*Part);
       Narrowed.Text.reset();
     }
@@ -131,8 +134,7 @@ private:
   }
 
   const FunctionSet &Functions;
-  VariableSet &Variables;
-  StringRef PathText;
+  KnownNames &Names;
   Path Wanted;
   HistoryVisitor Visitor;
   PerCall<State> Calls;
@@ -146,12 +148,12 @@ Error readHistory(const Traces &Input, const std::string &FunctionGlob,
   Expected<FunctionSet> Functions = findFunctions(Input, FunctionGlob);
   if (!Functions)
     return Functions.takeError();
-  VariableSet Variables = variablesOf(Input, *Functions);
-  HistoryReader History(*Functions, Variables, PathText, Visitor);
+  KnownNames Names(Input, *Functions);
+  HistoryReader History(*Functions, Names, PathText, Visitor);
   Reader Events(Input);
   while (const Event *Next = Events.next())
     History.observe(*Next);
-  return checkPath(parsePath(PathText), Variables);
+  return Names.check(parsePath(PathText));
 }
 
 } // namespace lstrace

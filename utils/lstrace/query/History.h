@@ -11,7 +11,7 @@ namespace lstrace {
 /// addresses: this is the last one, during the change, that wrote that value.
 struct Suspect {
   const Site *Where;
-  std::string Path;
+  Path Steps;
   Value Written;
   /// The call that made it, then its callers beneath the changed one: the first
   /// few, with their arguments.

@@ -1,140 +1,90 @@
 #include "query/Locals.h"
 
 #include "format/Records.h"
+#include "query/Assignment.h"
 
-#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace lstrace {
 
-using Form = Value::Form;
+/// Keeps a call's memory bounded, whatever it writes.
+static constexpr size_t MaxPlaces = 16;
 
-/// These keep a call's memory bounded, whatever it writes.
-static constexpr size_t MaxElements = 1024;
-static constexpr size_t MaxPlacesBehindPointers = 16;
-
-static bool overlap(const Member &A, const Member &B) {
-  auto End = [](const Member &Part) {
-    return Part.BitOffset +
-           (Part.BitSize ? Part.BitSize : Part.Layout->Size * 8);
-  };
-  return A.BitOffset < End(B) && B.BitOffset < End(A);
+bool Locals::updateHolders(const Store &Stored) {
+  bool IsHeld = false;
+  for (Entry &Each : Entries) {
+    if (Each.Steps.size() >= Stored.Steps.size() ||
+        !startsWith(Stored.Steps, Each.Steps) ||
+        (Each.Subject && Each.Subject != Stored.Subject))
+      continue;
+    Effect Made = assignBeyond(
+        Each.Held, Each.Subject ? Each.Subject->Layout : nullptr,
+        PathRef(Stored.Steps).drop_front(Each.Steps.size()), Stored.shown());
+    Each.IsStale |= Made == Effect::Outdated;
+    Each.IsArgument &= Made == Effect::None;
+    IsHeld |= Made == Effect::Assigned && !Each.IsStale;
+  }
+  return IsHeld;
 }
 
-static void assignLetter(Value &Text, uint64_t Index, const Value &Letter) {
-  if (Text.Is != Form::String) {
-    Text = Form::String;
-    Text.IsCut = true;
-  }
-  size_t Length = Text.Text.size();
-  if (Index > Length)
+void Locals::assignPlace(const Store &Stored) {
+  if (updateHolders(Stored))
     return;
-  bool IsNul = Letter.Text == StringRef("\0", 1);
-  if (IsNul || Letter.Is != Form::Char) {
-    Text.Text.resize(Index);
-    Text.IsCut = !IsNul;
-  } else if (Index < Length) {
-    Text.Text.replace(Index, 1, Letter.Text);
-  } else {
-    // What followed the NUL is not known.
-    Text.IsCut = true;
-    if (Length < MaxElements)
-      Text.Text += Letter.Text;
-  }
-}
-
-static Value *elementToAssign(Value &Array, const Type &Layout, int64_t Index) {
-  if (Array.Is != Form::Array) {
-    Array = Form::Array;
-    Array.IsCut = true;
-  }
-  auto Found =
-      std::ranges::lower_bound(Array.Parts, Index, {}, &Value::Part::Index);
-  if (Found != Array.Parts.end() && Found->Index == Index)
-    return &Found->Held;
-  if (Array.Parts.size() >= MaxElements)
-    return nullptr;
-  Found = Array.Parts.insert(Found, {"", Index, Value()});
-  Array.IsCut = Array.Parts.size() != Layout.Count;
-  return &Found->Held;
-}
-
-static Value *memberToAssign(Value &Record, const Type &Layout,
-                             const Member &Place) {
-  if (Record.Is != Form::Record)
-    Record = Form::Record;
-  auto IsAnonymous = [](const Member &Each) { return Each.Name.empty(); };
-  if (Layout.Kind == TypeKind::Union || any_of(Layout.Members, IsAnonymous))
-    erase_if(Record.Parts, [&](const Value::Part &Other) {
-      std::optional<Member> Its = findPart(Layout, {Other.Name});
-      return Other.Name != Place.Name && Its && overlap(*Its, Place);
-    });
-  auto Found = std::ranges::find(Record.Parts, Place.Name, &Value::Part::Name);
-  if (Found == Record.Parts.end())
-    Found = Record.Parts.insert(Found, {Place.Name, 0, Value()});
-  return &Found->Held;
-}
-
-/// The steps are known to lie within the type.
-static void assignPart(Value &Whole, const Type &Wrapped, PathRef Steps,
-                       const Value &New) {
-  if (Steps.empty()) {
-    Whole = New;
-    return;
-  }
-  const Type &Layout = unwrap(Wrapped);
-  if (Layout.isCharArray() && Layout.Element->Size == 1)
-    return assignLetter(Whole, Steps.front().Index, New);
-  Member Place = *findPart(Layout, Steps.front());
-  if (Value *Part = Layout.isRecord()
-                        ? memberToAssign(Whole, Layout, Place)
-                        : elementToAssign(Whole, Layout, Steps.front().Index))
-    assignPart(*Part, *Place.Layout, Steps.drop_front(), New);
-}
-
-void Locals::dropOutdated(const Variable &Subject, ArrayRef<size_t> Steps,
-                          bool IsPlace) {
+  // What is left of a place that holds this one would be out of date.
   erase_if(Entries, [&](const Entry &Each) {
-    bool IsBehind = !Each.Subject || (IsPlace && Each.Subject == &Subject);
-    auto [Mine, Theirs] = std::ranges::mismatch(Steps, Each.StepHashes);
-    return IsBehind && (Mine == Steps.end() || Theirs == Each.StepHashes.end());
+    return !Each.Subject && Each.Held.Is == Value::Form::Record &&
+           startsWith(Stored.Steps, Each.Steps);
   });
+  if (size_t(std::ranges::count(Entries, nullptr, &Entry::Subject)) ==
+      MaxPlaces)
+    Entries.erase(std::ranges::find(Entries, nullptr, &Entry::Subject));
+  Entries.push_back(
+      {nullptr, Stored.Steps, Stored.shown(), false, false, ++Stores});
+}
+
+void Locals::assignBase(const Event &From, const Store &Stored) {
+  Store Part = Stored;
+  std::string Qualifier =
+      (Stored.Steps.back().Name.split('<').first + "::").str();
+  std::optional<Member> Derived = findPart(
+      *Stored.Subject->Layout, PathRef(Stored.Steps).drop_front().drop_back());
+  for (const Value::Part &Each : Stored.New.Parts) {
+    // A member that is hidden has its class in its name.
+    std::string Hidden = Qualifier + Each.Name.str();
+    std::optional<Member> Named =
+        Derived ? findPart(*Derived->Layout, PathStep::member(Hidden))
+                : std::nullopt;
+    Part.Steps.back() = PathStep::member(Named ? Named->Name : Each.Name);
+    Part.New = Each.Held;
+    assign(From, Part);
+  }
 }
 
 void Locals::assign(const Event &From, const Store &Stored) {
-  Path Steps = parsePath(Stored.Path);
-  bool IsPlace = !typeAt(*Stored.Subject, Steps);
-  auto Hashes =
-      to_vector<4>(map_range(Steps, [](const PathStep &Step) -> size_t {
-        return hash_combine(Step.Name, Step.Index);
-      }));
-  dropOutdated(*Stored.Subject, Hashes, IsPlace);
-  if (IsPlace) {
-    if (size_t(std::ranges::count(Entries, nullptr, &Entry::Subject)) ==
-        MaxPlacesBehindPointers)
-      Entries.erase(std::ranges::find(Entries, nullptr, &Entry::Subject));
-    Entries.push_back(
-        {nullptr, Stored.Path, Hashes, Stored.New, false, false, ++Stores});
-    return;
-  }
+  if (Stored.Steps.back().Kind == StepKind::Base)
+    return assignBase(From, Stored);
+  // The places that it overlaps or moves.
+  erase_if(Entries, [&](const Entry &Each) {
+    return !Each.Subject && startsWith(Each.Steps, Stored.Steps);
+  });
+  const Variable &Subject = *Stored.Subject;
+  PathRef Inside = PathRef(Stored.Steps).drop_front();
+  if (!findPart(*Subject.Layout, Inside))
+    return assignPlace(Stored);
 
-  auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
+  auto Found = std::ranges::find(Entries, &Subject, &Entry::Subject);
   // In the order of their declarations, wherever the ring has cut the call.
   auto IsLater = [&](const Entry &Each) {
-    return Each.Subject && Each.Subject->Line > Stored.Subject->Line;
+    return Each.Subject && Each.Subject->Line > Subject.Line;
   };
   if (Found == Entries.end())
-    Found =
-        Entries.insert(find_if(Entries, IsLater), {Stored.Subject,
-                                                   Stored.Subject->Name.str(),
-                                                   {Hashes.front()},
-                                                   Value()});
+    Found = Entries.insert(find_if(Entries, IsLater),
+                           {&Subject, {Stored.Steps.front()}, Value()});
   if (Found->IsStale)
     Found->Held = Value();
-  assignPart(Found->Held, *Stored.Subject->Layout, PathRef(Steps).drop_front(),
-             Stored.shown());
+  assignPart(Found->Held, *Subject.Layout, Inside, Stored.shown());
   Found->IsStale = From.IsRestated;
   Found->IsArgument = From.isArgument();
   Found->StoredAt = ++Stores;
@@ -154,21 +104,42 @@ std::optional<Value> Locals::before(const Store &Stored) const {
   bool IsWatched =
       !Stored.Subject->IsIndirect && Size != 0 && Size <= format::MaxValueSize;
   if (!Old && IsWatched && Found != Entries.end() && !Found->IsStale)
-    Old = partOf(Found->Held, PathRef(parsePath(Stored.Path)).drop_front());
+    Old = partOf(Found->Held, PathRef(Stored.Steps).drop_front());
   return Old && Old->isKnown() ? Old : std::nullopt;
 }
 
-std::optional<Value> Locals::find(PathRef Steps) const {
-  std::optional<Value> Latest;
-  uint64_t LatestAt = 0;
-  for (const Entry &Each : Entries) {
-    Path Own = parsePath(Each.Name);
-    if (Each.StoredAt < LatestAt || !startsWith(Steps, Own))
-      continue;
-    Latest = partOf(Each.Held, Steps.drop_front(Own.size()));
-    LatestAt = Each.StoredAt;
-  }
-  return Latest && Latest->isKnown() ? Latest : std::nullopt;
+bool Locals::Entry::isInScopeAt(uint32_t Line) const {
+  return !Subject || !Subject->LastLine ||
+         (Subject->Line <= Line && Line <= Subject->LastLine);
+}
+
+bool Locals::Entry::hides(const Entry &Other, uint32_t Line) const {
+  if (isInScopeAt(Line) != Other.isInScopeAt(Line))
+    return isInScopeAt(Line);
+  // Of two scopes around one line, the inner starts later. Where they end
+  // together they may lie side by side, as two loops on one line do.
+  if (Subject && Other.Subject && isInScopeAt(Line) &&
+      Subject->LastLine != Other.Subject->LastLine)
+    return std::pair(Subject->Line, Subject->Column) >
+           std::pair(Other.Subject->Line, Other.Subject->Column);
+  return StoredAt > Other.StoredAt;
+}
+
+const Locals::Entry *Locals::holderOf(PathRef Steps, uint32_t Line) const {
+  const Entry *Best = nullptr;
+  for (const Entry &Each : Entries)
+    if (startsWith(Steps, Each.Steps) && (!Best || Each.hides(*Best, Line)))
+      Best = &Each;
+  return Best;
+}
+
+std::optional<Value> Locals::find(PathRef Steps, uint32_t Line) const {
+  const Entry *Holder = holderOf(Steps, Line);
+  if (!Holder || Holder->IsStale)
+    return std::nullopt;
+  std::optional<Value> Part =
+      partOf(Holder->Held, Steps.drop_front(Holder->Steps.size()));
+  return Part && Part->isKnown() ? Part : std::nullopt;
 }
 
 void Frame::observe(const Event &Next, const Store *Stored) {

@@ -2,7 +2,6 @@
 #ifndef LSTRACE_QUERY_LOCALS_H
 #define LSTRACE_QUERY_LOCALS_H
 
-#include "query/Path.h"
 #include "reader/Details.h"
 
 namespace lstrace {
@@ -10,17 +9,19 @@ namespace lstrace {
 class Locals {
 public:
   struct Entry {
-    /// Null for a place behind a pointer.
+    /// Null for a place that is in no variable's own bytes.
     const Variable *Subject;
-    std::string Name;
-    /// Of the name as a path, to compare it without parsing it again.
-    llvm::SmallVector<size_t, 4> StepHashes;
+    Path Steps;
     Value Held;
-    /// Events have been lost since it was stored.
+    /// It may have changed since, as in a gap.
     bool IsStale = false;
     /// Nothing has been stored in it since the call began.
     bool IsArgument = false;
     uint64_t StoredAt = 0;
+
+    bool isInScopeAt(uint32_t Line) const;
+    /// Whether a name that both have means this one, at that line.
+    bool hides(const Entry &Other, uint32_t Line) const;
   };
 
   void assign(const Event &From, const Store &Stored);
@@ -29,14 +30,17 @@ public:
 
   /// What the store is about to replace, if that is certain.
   std::optional<Value> before(const Store &Stored) const;
-  /// Of variables that share a name, the one that was stored last counts.
-  std::optional<Value> find(PathRef Steps) const;
+  /// The entry that the path means at that line, or null.
+  const Entry *holderOf(PathRef Steps, uint32_t Line) const;
+  /// Nothing if it is not known, or is stale.
+  std::optional<Value> find(PathRef Steps, uint32_t Line) const;
   llvm::ArrayRef<Entry> entries() const { return Entries; }
 
 private:
-  /// Drops the places behind pointers that a store overlaps or moves.
-  void dropOutdated(const Variable &Subject, llvm::ArrayRef<size_t> Steps,
-                    bool IsPlace);
+  /// Returns whether one of them now has the stored value.
+  bool updateHolders(const Store &Stored);
+  void assignPlace(const Store &Stored);
+  void assignBase(const Event &From, const Store &Stored);
 
   std::vector<Entry> Entries;
   uint64_t Stores = 0;

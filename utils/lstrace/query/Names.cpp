@@ -20,6 +20,9 @@ static void forEachTable(const Traces &Input,
 static Error noSuch(const Twine &Complaint, StringRef Wanted,
                     ArrayRef<StringRef> Known) {
   constexpr size_t MaxSuggestions = 3;
+  // No name is this long, and the distances would take long to find.
+  constexpr size_t MaxLength = 200;
+  Wanted = Wanted.take_front(MaxLength);
   std::set<std::pair<unsigned, StringRef>> ByDistance;
   for (StringRef Name : Known) {
     StringRef Unqualified = Name.substr(Name.rfind(':') + 1);
@@ -60,14 +63,30 @@ Expected<FunctionSet> findFunctions(const Traces &Input,
   return Found;
 }
 
-VariableSet variablesOf(const Traces &Input, const FunctionSet &Functions) {
-  VariableSet Found;
+PathRef stepsInThis(PathRef Steps) {
+  bool IsInThis = Steps.size() > 2 && Steps[0].Name == "this" &&
+                  Steps[1].Kind == StepKind::Dereference;
+  return IsInThis ? Steps.drop_front(2) : PathRef();
+}
+
+KnownNames::KnownNames(const Traces &Input, const FunctionSet &Functions) {
   forEachTable(Input, [&](const Table &Each) {
-    for (const Site &Where : Each.Sites)
-      if (Where.Subject && Functions.contains(Where.Owner))
-        Found.insert(Where.Subject);
+    for (const Site &Where : Each.Sites) {
+      if (!Functions.contains(Where.Owner))
+        continue;
+      if (Where.Subject)
+        add(*Where.Subject);
+      if (Where.Kind == EventKind::Enter && Where.hasAddress())
+        Classes.insert(Where.Layout);
+      if (PathRef Inside = stepsInThis(Where.Steps); !Inside.empty())
+        StoredMembers.insert(Inside.front().Name);
+    }
   });
-  return Found;
+}
+
+bool KnownNames::has(StringRef Name) const {
+  return any_of(Variables,
+                [&](const Variable *Each) { return Each->Name == Name; });
 }
 
 /// The first step that names no member of its record, whose members are added
@@ -79,8 +98,11 @@ static const PathStep *findBadStep(const Type &Whole, PathRef Steps,
   if (std::optional<Member> Part = findPart(Whole, Steps.front()))
     return findBadStep(*Part->Layout, Steps.drop_front(), Known);
   const Type &Layout = unwrap(Whole);
-  if (Layout.Kind == TypeKind::Opaque || Layout.Kind == TypeKind::Pointer ||
-      Layout.Kind >= TypeKind::Optional || Steps.front().Name.empty())
+  bool HoldsNothing = !Layout.isRecord() && !Layout.Element &&
+                      Layout.Kind != TypeKind::Opaque &&
+                      Layout.Kind != TypeKind::Pointer;
+  if (Steps.front().Kind != StepKind::Member ||
+      !(Layout.isRecord() || Layout.Kind == TypeKind::Array || HoldsNothing))
     return nullptr;
   for (const Member &Each : Layout.Members)
     if (!Each.Name.empty())
@@ -88,30 +110,50 @@ static const PathStep *findBadStep(const Type &Whole, PathRef Steps,
   return &Steps.front();
 }
 
-Error checkPath(PathRef Steps, const VariableSet &Variables) {
+Error KnownNames::check(PathRef Steps) const {
   SmallVector<StringRef> Names, Members;
   const PathStep *Bad = nullptr;
+  StringRef Root = Steps.front().Name;
+  if (PathRef Inside = stepsInThis(Steps);
+      !Inside.empty() && !Classes.empty()) {
+    // A derived class's member can be reached by a cast.
+    if (StoredMembers.contains(Inside.front().Name) ||
+        any_of(Classes, [&](const Type *Each) {
+          return !(Bad = findBadStep(*Each, Inside, Members));
+        }))
+      return Error::success();
+    return noSuch("'this' has no member", Bad->Name, Members);
+  }
   for (const Variable *Each : Variables) {
     Names.push_back(Each->Name);
-    if (Each->Name != Steps.front().Name)
+    if (Each->Name != Root)
       continue;
     Bad = findBadStep(*Each->Layout, Steps.drop_front(), Members);
     if (!Bad)
       return Error::success();
   }
   if (Bad)
-    return noSuch("'" + Steps.front().Name + "' has no member", Bad->Name,
-                  Members);
-  return noSuch("no recorded variable is named", Steps.front().Name, Names);
+    return noSuch("'" + Root + "' has no member", Bad->Name, Members);
+  if (StoredMembers.contains(Root) || any_of(Classes, [&](const Type *Each) {
+        return findPart(*Each, Steps.front());
+      }))
+    return createStringError("no recorded variable is named '" + Root +
+                             "'; try 'this->" + Root + "'");
+  return noSuch("no recorded variable is named", Root, Names);
 }
 
 std::optional<Value> findEnumerator(const Traces &Input, StringRef Name) {
   std::optional<Value> Found;
+  Name = Name.substr(Name.rfind(':') + 1);
   forEachTable(Input, [&](const Table &Each) {
     for (const Type &Layout : Each.Types)
       for (const Enumerator &Named : Layout.Enumerators)
         if (Named.Name == Name)
-          Found.emplace(Value::Form::Enumerator, Name).Code = Named.Value;
+          Found.emplace(Value::Form::Enumerator,
+                        APSInt(APInt(64, Named.Value),
+                               Layout.Element &&
+                                   Layout.Element->Kind == TypeKind::Unsigned),
+                        Name);
   });
   return Found;
 }

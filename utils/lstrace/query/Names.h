@@ -2,7 +2,7 @@
 #ifndef LSTRACE_QUERY_NAMES_H
 #define LSTRACE_QUERY_NAMES_H
 
-#include "query/Path.h"
+#include "reader/Path.h"
 #include "reader/Reader.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -10,18 +10,33 @@
 namespace lstrace {
 
 using FunctionSet = llvm::DenseSet<const Function *>;
-using VariableSet = llvm::DenseSet<const Variable *>;
 
 /// With no globs, every function. A glob that matches none is an error.
 llvm::Expected<FunctionSet> findFunctions(const Traces &Input,
                                           llvm::ArrayRef<std::string> Globs);
 
-/// Those that the functions store to. One that only changes from elsewhere is
-/// not tied to its function until an event names it.
-VariableSet variablesOf(const Traces &Input, const FunctionSet &Functions);
+/// The names that paths in some functions can start with.
+class KnownNames {
+public:
+  KnownNames(const Traces &Input, const FunctionSet &Functions);
 
-/// An error unless the path can be read from one of the variables.
-llvm::Error checkPath(PathRef Steps, const VariableSet &Variables);
+  /// A variable that only changes from elsewhere is not tied to its function
+  /// until an event names it.
+  void add(const Variable &Seen) { Variables.insert(&Seen); }
+  bool has(llvm::StringRef Name) const;
+  /// An error unless the path can be read from one of the variables.
+  llvm::Error check(PathRef Steps) const;
+
+private:
+  llvm::DenseSet<const Variable *> Variables;
+  /// The classes of the functions that have a `this`, and the members of it
+  /// that they store to.
+  llvm::DenseSet<const Type *> Classes;
+  llvm::DenseSet<llvm::StringRef> StoredMembers;
+};
+
+/// For a path that starts with `this->`: the steps after that.
+PathRef stepsInThis(PathRef Steps);
 
 /// The enumerator of that name, if any type has one.
 std::optional<Value> findEnumerator(const Traces &Input, llvm::StringRef Name);

@@ -37,10 +37,8 @@ std::optional<StrandReader::Item> StrandReader::next() {
 /// A small number in a union reads as a pointer too, and has to count.
 static bool holdsLikelyAddress(const Value &Held) {
   constexpr uint64_t Lowest = uint64_t{1} << 32, Limit = uint64_t{1} << 47;
-  uint64_t Address;
   if (Held.Is == Value::Form::Address)
-    return to_integer(Held.Text, Address) && Address >= Lowest &&
-           Address < Limit;
+    return Held.Number.uge(Lowest) && Held.Number.ult(Limit);
   return any_of(Held.Parts, [](const Value::Part &Each) {
     return holdsLikelyAddress(Each.Held);
   });
@@ -51,8 +49,10 @@ static constexpr StringLiteral SavedRegisters = "__jmpbuf";
 
 static hash_code hashOf(const Value &Held) {
   if (Held.Is == Value::Form::Address)
-    return hash_value(Held.Is);
-  hash_code Hash = hash_combine(Held.Is, Held.IsCut, Held.Text);
+    return hash_combine(Held.Is, Held.Text);
+  hash_code Hash = hash_combine(
+      Held.Is, Held.Why, Held.IsCut, hash_value(Held.Number), Held.Text,
+      Held.Raw, Held.Length, Held.Last ? hashOf(*Held.Last) : hash_code(0));
   // The other members of a union would show the address as a number or text.
   bool OverlaysAddress = any_of(Held.Parts, [](const Value::Part &Each) {
     return Each.Held.IsOverlaid && holdsLikelyAddress(Each.Held);
@@ -65,8 +65,17 @@ static hash_code hashOf(const Value &Held) {
 }
 
 static hash_code hashOf(const Value &Held, StringRef TypeName) {
-  return TypeName.ends_with("intptr_t") ? hash_value(Held.Text == "0")
+  return TypeName.ends_with("intptr_t") ? hash_value(Held.Number.isZero())
                                         : hashOf(Held);
+}
+
+/// Without the address of a write that has no name.
+static hash_code hashOf(PathRef Steps) {
+  hash_code Hash = hash_value(Steps.front().Name);
+  for (const PathStep &Each : Steps.drop_front())
+    Hash = hash_combine(Hash, Each.Kind, Each.Name, Each.Index,
+                        Each.Key ? hashOf(*Each.Key) : hash_code(0));
+  return Hash;
 }
 
 static hash_code hashOfDetails(const Event &Happened) {
@@ -74,12 +83,14 @@ static hash_code hashOfDetails(const Event &Happened) {
   case EventKind::Store:
   case EventKind::Change: {
     Store Stored = decodeStore(Happened);
-    if (StringRef(Stored.Path).contains(SavedRegisters))
+    if (is_contained(Stored.Steps, PathStep::member(SavedRegisters)))
       return hash_value(Stored.Subject->Name);
-    return hash_combine(Stored.Path, hashOf(Stored.shown(), Stored.TypeName));
+    return hash_combine(hashOf(Stored.Steps),
+                        hashOf(Stored.shown(), Stored.Layout->Name));
   }
   case EventKind::Alias:
-    return hash_combine(Happened.Where->Subject->Name, aliasTarget(Happened));
+    return hash_combine(Happened.Where->Subject->Name,
+                        hashOf(aliasTarget(Happened)));
   case EventKind::Return:
     return hashOf(decodeResult(Happened).value_or(Value()),
                   Happened.Where->Layout->Name);

@@ -6,8 +6,10 @@ add_library(lstrace-reader STATIC
   Gap.cpp
   HopOrder.cpp
   Parts.cpp
+  Path.cpp
   Reader.cpp
   Symbols.cpp
+  Syntax.cpp
   ThreadReplay.cpp
   TraceFile.cpp)
 target_link_libraries(lstrace-reader PUBLIC lstrace-values)

@@ -45,17 +45,9 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
     case EventKind::Destroy:
       In = &resume(Each, Next, Token);
       break;
-    case EventKind::Change:
-    case EventKind::Alias:
-      if (const Variable *Target = targetOf(Each, Next.Bytes.data()); !Target) {
-        gap(GapCause::Damaged);
-        continue;
-      } else if (Kind == EventKind::Change &&
-                 !changesValue(*Target->Layout, Captured)) {
-        continue;
-      }
-      [[fallthrough]];
     default:
+      if (Each.MayBeNoEvent && !isEvent(Each, Next, Captured))
+        continue;
       In = innermost();
       if (!In || In->Callee != Each.Where->Owner ||
           In->IsLinked != Each.IsLinked) [[unlikely]]
@@ -63,15 +55,33 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
     }
 
     In->LastSite = (&Each)[Each.StoresAfter].Where;
+    if (Kind == EventKind::Line)
+      continue;
     Event &New = emit(Kind, In, Each.Where);
     New.IsTimed = Next.hasTicks();
     New.StoresAfter = Each.StoresAfter;
     New.Source = &Each;
     New.Record = Next.Bytes.data();
     New.Captured = Captured;
-    if (New.endsCall() || Kind == EventKind::Suspend)
+    if (has(Kind, format::EndsCall | format::ClosesStretch))
       leave(*In, Kind);
   }
+}
+
+[[gnu::noinline]] bool CallStack::isEvent(const Step &Next, const Record &From,
+                                          const Capture *Captured) {
+  const Site &Where = *Next.Where;
+  if (!traitsOf(Where.Kind).Name) {
+    ++Process.UnknownEvents;
+    return false;
+  }
+  if (!has(Where.Kind, format::HasTarget))
+    return changesValue(*Where.Layout, Captured);
+  const Variable *Target = targetOf(Next, From.Bytes.data());
+  if (!Target)
+    gap(GapCause::Damaged);
+  return Target && (Where.Kind != EventKind::Change ||
+                    changesValue(*Target->Layout, Captured));
 }
 
 void CallStack::mark(const Capture *Label) {
@@ -96,12 +106,23 @@ void CallStack::mark(const Capture *Label) {
   return Lost;
 }
 
+static uint64_t thisOf(const Step &Opening, const Record &From) {
+  return Opening.Where->hasAddress()
+             ? Opening.field(Opening.Fields.size() - 1, From.Bytes.data())
+             : 0;
+}
+
 Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
   auto CallerToken = Next.IsLinked ? From.callerToken() : Unnamed;
   Call *Caller = adoptCaller(CallerToken);
   Call &New = Calls.create(*Next.Where->Owner);
   New.IsLinked = Next.IsLinked;
   New.Caller = Caller ? Caller->Number : 0;
+  New.This = thisOf(Next, From);
+  // A restated call has no line until its next event.
+  if (Caller && Caller->Callee->Home->HasCallLines &&
+      Caller->LastSite != &Caller->Callee->Start)
+    New.CallLine = Caller->LastSite->Line;
   if (New.Callee->IsCoroutine)
     Calls.setInstance(New, Hop::of(Next, From.Bytes.data()).Instance);
   push(New, Next.IsLinked ? Token : 0, CallerToken);
@@ -185,7 +206,7 @@ void CallStack::leave(Call &Left, EventKind How) {
 void CallStack::forget(Call &Lost) {
   if (Lost.HasInstance) {
     Calls.suspend(Lost);
-    Lost.IsAstray = true;
+    Lost.WasCutOff = true;
     return;
   }
   emit(EventKind::Forget, &Lost, Lost.LastSite);
@@ -291,6 +312,8 @@ void CallStack::restate(const RestatedEntry &Open) {
 
   bool IsRepeat = Running->Stretch != 0;
   Running->IsLinked = true;
+  if (uint64_t This = thisOf(Opening, Open.Entry))
+    Running->This = This;
   if (Call *Caller = innermost();
       Caller && Opening.Where->Kind == EventKind::Enter)
     Running->Caller = Caller->Number;
@@ -312,6 +335,7 @@ void CallStack::restate(const RestatedEntry &Open) {
 
 Event &CallStack::emitRestated(Call &Open, bool IsRepeat) {
   Open.LastSite = &Open.Callee->Start;
+  Open.Keys.clear();
   Event &New = emit(EventKind::Enter, &Open, Open.LastSite);
   New.IsRestated = true;
   New.IsRepeat = IsRepeat;

@@ -18,6 +18,8 @@ struct ProcessState {
   const TraceFile &File;
   CallTable Calls;
   HopOrder Hops;
+  /// Of kinds that a later release has added.
+  uint64_t UnknownEvents = 0;
   bool HasFibers = false;
   /// The events before a fork count: they are in the parent's trace.
   bool HasLostEvents = File.header().ForkedFrom != 0;
@@ -51,6 +53,7 @@ public:
 
 private:
   Event &emit(EventKind Kind, Call *In, const Site *Where);
+  bool isEvent(const Step &Next, const Record &From, const Capture *Captured);
   Call &restateLost(const Step &Next);
   Call &enter(const Step &Next, const Record &From, format::Token Token);
   Call &resume(const Step &Next, const Record &From, format::Token Token);

@@ -56,7 +56,7 @@ public:
     Running.Parent = CallRef(Parent == &Running ? nullptr : Parent);
     Running.Depth = Parent ? Parent->Depth + 1 : 0;
     Running.Stretch = Pool.nextStretch();
-    Running.IsSuspended = Running.IsAstray = false;
+    Running.IsSuspended = Running.WasCutOff = false;
     setToken(Running, Token);
   }
 

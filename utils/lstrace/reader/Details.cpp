@@ -47,22 +47,34 @@ static Value decodeValue(const Event &From, size_t FieldCount) {
   return decodeWords(decoderFor(From), Words, Layout);
 }
 
-/// Fills the site's "[]"s with the fields from `Index` on.
-static std::string spellPath(const Event &Stored, size_t Index) {
-  std::string Path;
-  StringRef Rest = Stored.Where->Path;
-  for (size_t Hole; (Hole = Rest.find("[]")) != StringRef::npos;) {
-    Path += Rest.take_front(Hole + 1);
-    Path += std::to_string(static_cast<int64_t>(Stored.field(Index++)));
-    Rest = Rest.drop_front(Hole + 1);
-  }
-  return Path += Rest;
+static PathStep earlierKey(const Event &Stored, format::SiteId Id) {
+  const Site *First = Stored.Where->Owner->Home->Sites.data();
+  for (const auto &[Where, Key] : Stored.In->Keys)
+    if (Where - First == Id)
+      return Key;
+  return PathStep::keyed({});
+}
+
+Path pathOf(const Event &Stored) {
+  const Site &Where = *Stored.Where;
+  Path Steps = Where.Steps;
+  size_t Field = Stored.Source->Fields.size() - Where.trailingFields();
+  for (const Hole &Each : Where.Holes)
+    Steps[Each.Step] = Each.Earlier
+                           ? earlierKey(Stored, *Each.Earlier)
+                           : subscriptOf(Each.KeyType, Stored.field(Field++));
+  if (Steps.front().Name.empty() && Where.hasAddress())
+    Steps.front().Index = static_cast<int64_t>(Stored.lastField());
+  return Steps;
 }
 
 /// Only a scalar's difference is of its own bytes.
 static std::optional<Value>
 valueBefore(const Event &Changed, const Member &Place, const Difference &Bits) {
-  if (Place.Layout->Kind > TypeKind::Pointer)
+  using enum TypeKind;
+  if (!is_contained({Signed, Unsigned, Bool, Char, Float, X87Float, BFloat,
+                     Enum, Pointer},
+                    Place.Layout->Kind))
     return std::nullopt;
   std::vector<uint8_t> Before = objectOf(Changed).Bytes;
   if (Bits.Offset > Before.size())
@@ -78,32 +90,40 @@ static ValueDecoder decoderOfNew(const Event &Changed, const Type &Layout) {
                         : decoderFor(Changed);
 }
 
-static Store decodeChange(const Event &Changed) {
-  Store Decoded;
-  Decoded.Subject = &variableOf(Changed);
-  Decoded.Path = Decoded.Subject->Name;
-  const Type &Layout = *Decoded.Subject->Layout;
-  if (!Changed.Source->IsCaptured) {
-    Decoded.TypeName = Layout.Name;
-    Decoded.New =
-        decodeWords(decoderOfNew(Changed, Layout), Changed.field(2), Layout);
-    Decoded.Old = decodeWords(decoderFor(Changed), Changed.field(3), Layout);
-    return Decoded;
-  }
-  ChangedPart Part = {{"", &Layout, 0, 0}, "", {}};
+/// Goes on from the whole that `Decoded` names to the part that has changed.
+static void decodeChangedPart(const Event &Changed, const Type &Layout,
+                              Store &Decoded) {
+  ChangedPart Part = {{"", &Layout, 0, 0}, {}, {}};
   if (std::optional<Difference> Bits =
           Changed.Captured ? Changed.Captured->difference() : std::nullopt) {
     Part = findChangedPart(Layout, *Bits);
     Decoded.Old = valueBefore(Changed, Part.Place, *Bits);
   }
-  for (const std::string &Each : Part.Members)
-    Decoded.Changed.push_back(Decoded.Path + Each);
-  Decoded.Path += Part.Path;
-  Decoded.TypeName = Part.Place.Layout->Name;
-  Decoded.New = Part.Path.empty() && !isByte(Layout)
+  for (PathRef Each : Part.Members)
+    append_range(Decoded.Changed.emplace_back(Decoded.Steps), Each);
+  append_range(Decoded.Steps, Part.Steps);
+  Decoded.Layout = Part.Place.Layout;
+  if (Decoded.Address)
+    *Decoded.Address += Part.Place.BitOffset / 8;
+  Decoded.New = Part.Steps.empty() && !isByte(Layout)
                     ? decodeCaptured(Changed, Layout)
                     : decoderOfNew(Changed, *Part.Place.Layout)
                           .decode(Part.Place, objectOf(Changed));
+}
+
+static Store decodeChange(const Event &Changed) {
+  Store Decoded;
+  Decoded.Subject = &variableOf(Changed);
+  Decoded.Steps = {PathStep::member(Decoded.Subject->Name)};
+  const Type &Layout = *Decoded.Subject->Layout;
+  if (Changed.Source->IsCaptured) {
+    decodeChangedPart(Changed, Layout, Decoded);
+    return Decoded;
+  }
+  Decoded.Layout = &Layout;
+  Decoded.New =
+      decodeWords(decoderOfNew(Changed, Layout), Changed.field(2), Layout);
+  Decoded.Old = decodeWords(decoderFor(Changed), Changed.field(3), Layout);
   return Decoded;
 }
 
@@ -117,18 +137,44 @@ Store decodeStore(const Event &Stored) {
   if (Stored.Kind == EventKind::Change)
     return decodeChange(Stored);
   const Site &Where = *Stored.Where;
-  size_t ValueFields = Stored.Source->Fields.size() - Where.Path.count("[]");
   Store Decoded;
   Decoded.Subject = Where.Subject;
-  Decoded.Path = spellPath(Stored, ValueFields);
-  Decoded.TypeName = Where.Layout->Name;
-  Decoded.New = decodeValue(Stored, ValueFields);
-  uint64_t Address;
+  Decoded.Steps = pathOf(Stored);
+  if (Where.hasAddress())
+    Decoded.Address = Stored.lastField();
+  if (Stored.isFromElsewhere() && Stored.Source->IsCaptured) {
+    decodeChangedPart(Stored, *Where.Layout, Decoded);
+    return Decoded;
+  }
+  Decoded.Layout = Where.Layout;
+  Decoded.New = decodeValue(Stored, Stored.Source->Fields.size() -
+                                        Where.trailingFields());
   if (Where.Flags & format::SiteHasText &&
-      Decoded.New.Is == Value::Form::Address &&
-      to_integer(Decoded.New.Text, Address))
-    Decoded.Text = decoderFor(Stored).decodeCString(Address);
+      Decoded.New.Is == Value::Form::Address)
+    Decoded.Text =
+        decoderFor(Stored).decodeCString(Decoded.New.Number.getLimitedValue());
   return Decoded;
+}
+
+static std::optional<uint64_t> addressOfLocal(const Event &Stored) {
+  for (auto [Local, Address] : Stored.In->Addresses)
+    if (Local == &variableOf(Stored))
+      return Address;
+  return std::nullopt;
+}
+
+bool mayHaveMemory(const Event &Stored) {
+  return Stored.Where->hasAddress() || addressOfLocal(Stored);
+}
+
+std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored) {
+  if (Stored.Address)
+    return Stored.Address;
+  std::optional<uint64_t> Start = addressOfLocal(From);
+  std::optional<Member> Part =
+      findPart(*Stored.Subject->Layout, PathRef(Stored.Steps).drop_front());
+  return Start && Part ? std::optional(*Start + Part->BitOffset / 8)
+                       : std::nullopt;
 }
 
 std::optional<Value> decodeResult(const Event &Returned) {
@@ -138,10 +184,12 @@ std::optional<Value> decodeResult(const Event &Returned) {
   return decodeValue(Returned, FieldCount);
 }
 
-std::string aliasTarget(const Event &Bound) {
+Path aliasTarget(const Event &Bound) {
   const Variable &Target = *targetOf(*Bound.Source, Bound.Record);
-  return Target.Name.str() +
-         findAliasedPart(*Target.Layout, Bound.field(0), *Bound.Where->Layout);
+  Path Steps = {PathStep::member(Target.Name)};
+  append_range(Steps, findAliasedPart(*Target.Layout, Bound.field(0),
+                                      *Bound.Where->Layout));
+  return Steps;
 }
 
 static StringRef capturedText(const Event &From) {
@@ -149,6 +197,9 @@ static StringRef capturedText(const Event &From) {
 }
 
 std::string exceptionType(const Event &Thrown) {
+  // An inferred unwind has the site of some other event.
+  if (!Thrown.Source)
+    return "";
   if (!Thrown.Where->Detail.empty())
     return Thrown.Where->Detail.str();
   StringRef Mangled = capturedText(Thrown).take_front(format::MaxValueSize);
@@ -157,6 +208,11 @@ std::string exceptionType(const Event &Thrown) {
   std::unique_ptr<char, decltype(&std::free)> Name(itaniumDemangle(Mangled),
                                                    std::free);
   return Name ? Name.get() : "";
+}
+
+std::optional<Value> exceptionMessage(const Event &Thrown) {
+  Value Message = decoderFor(Thrown).decodeCString(0);
+  return Message.isKnown() ? std::optional(Message) : std::nullopt;
 }
 
 Value markLabel(const Event &Marked) {

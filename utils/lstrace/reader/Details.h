@@ -11,15 +11,18 @@ namespace lstrace {
 
 struct Store {
   const Variable *Subject = nullptr;
-  std::string Path;
-  llvm::StringRef TypeName;
+  Path Steps;
+  /// Of what the steps lead to.
+  const Type *Layout = nullptr;
   Value New;
-  /// What a `const char *` argument points at.
+  /// What a `const char *` points at.
   std::optional<Value> Text;
   /// For a change from elsewhere to a scalar: what it held before.
   std::optional<Value> Old;
   /// For a change from elsewhere to several members: their paths.
-  std::vector<std::string> Changed;
+  std::vector<Path> Changed;
+  /// Where it is, unless that is not known or it is a local.
+  std::optional<uint64_t> Address;
 
   /// What a person would call its value.
   const Value &shown() const { return Text && Text->isKnown() ? *Text : New; }
@@ -27,12 +30,19 @@ struct Store {
 
 /// The variable of a Store or a Change, with nothing decoded.
 const Variable &variableOf(const Event &Stored);
+/// Of a Store; that of a Change depends on its value.
+Path pathOf(const Event &Stored);
 /// For a Store or a Change.
 Store decodeStore(const Event &Stored);
+/// As Store::Address, but also of a local that the trace has located.
+std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored);
+/// False if memoryOf() would give nothing. It decodes nothing.
+bool mayHaveMemory(const Event &Stored);
 std::optional<Value> decodeResult(const Event &Returned);
-std::string aliasTarget(const Event &Bound);
-/// For a Throw or a Catch. Empty if it is not known.
+Path aliasTarget(const Event &Bound);
+/// For a kind that has an exception. Empty if it is not known.
 std::string exceptionType(const Event &Thrown);
+std::optional<Value> exceptionMessage(const Event &Thrown);
 Value markLabel(const Event &Marked);
 
 } // namespace lstrace

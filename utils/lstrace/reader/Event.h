@@ -64,9 +64,18 @@ struct Call {
   bool HasInstance = false;
   bool IsSuspended = false;
   /// A coroutine that was running when a gap began.
-  bool IsAstray = false;
+  bool WasCutOff = false;
   uint64_t Instance = 0;
   uint64_t Hop = 0;
+
+  /// The line of its caller that led here, and the object of a member function.
+  /// 0 where that is not known.
+  uint32_t CallLine = 0;
+  uint64_t This = 0;
+  /// What its hidden events have said so far: the keys by their sites, and
+  /// where its locals are.
+  llvm::SmallVector<std::pair<const Site *, PathStep>, 0> Keys = {};
+  llvm::SmallVector<std::pair<const Variable *, uint64_t>, 0> Addresses = {};
 
   /// The call that made it. For use at its first event.
   const Call *creator() const {
@@ -111,18 +120,20 @@ struct Event {
 
   uint64_t field(size_t Index) const { return Source->field(Index, Record); }
 
-  bool isStore() const {
-    return Kind == EventKind::Store || Kind == EventKind::Change;
+  uint64_t lastField() const { return field(Source->Fields.size() - 1); }
+
+  bool isStore() const { return has(Kind, format::IsStore); }
+  /// For a store.
+  bool isFromElsewhere() const {
+    return Kind == EventKind::Change ||
+           Where->Flags & format::SiteIsFromElsewhere;
   }
   /// A parameter's value on entry.
   bool isArgument() const {
     return Kind == EventKind::Store && Where->Flags & format::SiteIsArgument;
   }
   bool startsCall() const { return Kind == EventKind::Enter && !IsRepeat; }
-  bool endsCall() const {
-    return Kind == EventKind::Return || Kind == EventKind::Unwind ||
-           Kind == EventKind::Destroy || Kind == EventKind::Forget;
-  }
+  bool endsCall() const { return has(Kind, format::EndsCall); }
 };
 
 /// What a consumer keeps for each open call. It resets an entry when an event

@@ -2,13 +2,13 @@
 
 #include "format/TableCodec.h"
 
-using namespace llvm;
-
 namespace lstrace {
 namespace {
 
-/// In format 1 a struct is just its fields, and a path is text.
+/// In format 1 a struct is just its fields.
 struct UnsizedStructs {
+  std::vector<format::StringId> &PathTexts;
+
   bool take(std::string_view &In, auto &...Fields) const {
     return (format::decode(In, Fields, *this) && ...);
   }
@@ -33,7 +33,7 @@ struct UnsizedStructs {
   }
   bool operator()(std::string_view &In, format::Site &S) const {
     return take(In, S.Kind, S.Flags, S.Function, S.File, S.Line, S.Variable,
-                S.Path, S.Type, S.Detail);
+                PathTexts.emplace_back(), S.Type, S.Detail);
   }
   bool operator()(std::string_view &In, format::Field &F) const {
     return take(In, F.Encoding, F.Value);
@@ -49,10 +49,11 @@ struct UnsizedStructs {
 } // namespace
 
 bool decodeFormat1(std::string_view Body, format::Symbols &Symbols,
-                   std::vector<format::Run> &Runs) {
-  return UnsizedStructs().take(Body, Symbols.Directory, Symbols.Strings,
-                               Symbols.Types, Symbols.Functions,
-                               Symbols.Variables, Symbols.Sites, Runs);
+                   std::vector<format::Run> &Runs,
+                   std::vector<format::StringId> &PathTexts) {
+  return UnsizedStructs{PathTexts}.take(
+      Body, Symbols.Directory, Symbols.Strings, Symbols.Types,
+      Symbols.Functions, Symbols.Variables, Symbols.Sites, Runs);
 }
 
 } // namespace lstrace

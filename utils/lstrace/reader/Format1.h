@@ -8,9 +8,11 @@
 
 namespace lstrace {
 
-/// `Body` follows the checksum. It checks neither indices nor enums.
+/// `Body` follows the checksum. It checks neither indices nor enums. Each
+/// site's path is text.
 bool decodeFormat1(std::string_view Body, format::Symbols &Symbols,
-                   std::vector<format::Run> &Runs);
+                   std::vector<format::Run> &Runs,
+                   std::vector<format::StringId> &PathTexts);
 
 } // namespace lstrace
 

@@ -21,7 +21,7 @@ struct Hop {
 
   /// Whether this is the next thing that the coroutine does.
   bool continues(const Call *Coroutine) const {
-    return Coroutine && Coroutine->IsSuspended && !Coroutine->IsAstray &&
+    return Coroutine && Coroutine->IsSuspended && !Coroutine->WasCutOff &&
            Coroutine->Hop + 1 == Number;
   }
 

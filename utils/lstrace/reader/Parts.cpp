@@ -20,15 +20,15 @@ struct Waypoint {
 
 using Route = SmallVector<Waypoint, 8>;
 
-std::string spell(ArrayRef<Waypoint> Steps) {
-  std::string Path;
-  for (const Waypoint &Each : Steps) {
+Path stepsOf(ArrayRef<Waypoint> Points) {
+  Path Steps;
+  for (const Waypoint &Each : Points) {
     if (Each.Index)
-      Path += '[' + std::to_string(*Each.Index) + ']';
+      Steps.push_back(PathStep::element(*Each.Index));
     else if (!Each.Place.Name.empty())
-      (Path += '.') += Each.Place.Name;
+      Steps.push_back(PathStep::member(Each.Place.Name));
   }
-  return Path;
+  return Steps;
 }
 
 /// Visits the innermost parts of an object that a difference touches.
@@ -118,9 +118,9 @@ class AliasSearch {
 public:
   explicit AliasSearch(const Type &Wanted) : Wanted(Wanted) {}
 
-  std::string find(const Type &Layout, uint64_t Offset) {
+  Path find(const Type &Layout, uint64_t Offset) {
     visit(Layout, Offset);
-    return spell(Best);
+    return stepsOf(Best);
   }
 
 private:
@@ -183,7 +183,7 @@ bool changesValue(const Type &Layout, const Capture *Captured) {
 ChangedPart findChangedPart(const Type &Layout, const Difference &Changed) {
   constexpr size_t MaxListed = 16;
   Route Common;
-  std::vector<std::string> Members;
+  std::vector<Path> Members;
   auto Add = [&](ArrayRef<Waypoint> Steps) {
     if (Members.empty())
       Common.assign(Steps.begin(), Steps.end());
@@ -191,22 +191,21 @@ ChangedPart findChangedPart(const Type &Layout, const Difference &Changed) {
                                          &Waypoint::Ordinal);
     Common.erase(Parting.in1, Common.end());
     if (Members.size() < MaxListed)
-      Members.push_back(spell(Steps));
+      Members.push_back(stepsOf(Steps));
     return true;
   };
   if (!ChangeWalker(Changed, Add).walk(Layout) || Common.empty())
-    return {{"", &Layout, 0, 0}, "", {}};
+    return {{"", &Layout, 0, 0}, {}, {}};
   // What has no name goes by the name, and so has the type, of its holder.
   while (Common.size() > 1 && !Common.back().Index &&
          Common.back().Place.Name.empty())
     Common.pop_back();
   if (Members.size() == 1)
     Members.clear();
-  return {Common.back().Place, spell(Common), std::move(Members)};
+  return {Common.back().Place, stepsOf(Common), std::move(Members)};
 }
 
-std::string findAliasedPart(const Type &Layout, uint64_t Offset,
-                            const Type &Wanted) {
+Path findAliasedPart(const Type &Layout, uint64_t Offset, const Type &Wanted) {
   return AliasSearch(Wanted).find(Layout,
                                   std::min<uint64_t>(Offset, INT64_MAX));
 }

@@ -20,17 +20,16 @@ bool changesValue(const Type &Layout, const Capture *Captured);
 struct ChangedPart {
   /// The smallest part that holds every change.
   Member Place;
-  /// From the variable on, such as `.rows[2]`.
-  std::string Path;
-  /// If several members have changed, their paths: the first few.
-  std::vector<std::string> Members;
+  /// From the object on, so with no root.
+  Path Steps;
+  /// If several members have changed, their steps: the first few.
+  std::vector<Path> Members;
 };
 
 ChangedPart findChangedPart(const Type &Layout, const Difference &Changed);
 
-/// The path, from the variable on, of its part at `Offset` that is a `Wanted`.
-std::string findAliasedPart(const Type &Layout, uint64_t Offset,
-                            const Type &Wanted);
+/// The steps, from the variable on, to its part at `Offset` that is a `Wanted`.
+Path findAliasedPart(const Type &Layout, uint64_t Offset, const Type &Wanted);
 
 } // namespace lstrace
 

@@ -1,5 +1,6 @@
 #include "reader/Reader.h"
 
+#include "reader/Details.h"
 #include "reader/ThreadReplay.h"
 
 #include <queue>
@@ -154,6 +155,23 @@ const Event *Reader::refill() {
   Current = Batch.empty() ? &Idle : &Batch.front();
   Last = Batch.empty() ? &Idle : &Batch.back();
   return Batch.empty() ? nullptr : Current;
+}
+
+template <typename Entries, typename Key, typename Mapped>
+static void assign(Entries &All, Key Name, Mapped New) {
+  auto Found =
+      find_if(All, [&](const auto &Each) { return Each.first == Name; });
+  (Found == All.end() ? All.emplace_back() : *Found) = {Name, std::move(New)};
+}
+
+void Reader::absorb(const Event &Hidden) {
+  // The reader owns its calls, and hands them out as constants.
+  Call &In = const_cast<Call &>(*Hidden.In);
+  if (Hidden.Kind == EventKind::Locate)
+    assign(In.Addresses, Hidden.Where->Subject, Hidden.field(0));
+  else if (Hidden.Kind == EventKind::Operand)
+    assign(In.Keys, Hidden.Where,
+           PathStep::keyed(decodeResult(Hidden).value_or(Value())));
 }
 
 std::vector<Reader::ThreadState> Reader::threads() const {

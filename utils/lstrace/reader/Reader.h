@@ -25,13 +25,13 @@ public:
 
   /// Null at the end. An event, and what it refers to, lasts until the next.
   const Event *next() {
-    if (Current->StoresAfter == 0)
-      return Current == Last ? refill() : ++Current;
-    --Current->StoresAfter;
-    Current->Kind = EventKind::Store;
-    Current->Where = (++Current->Source)->Where;
-    Current->Captured = nullptr;
-    return Current;
+    const Event *Next = advance();
+    while (Next && has(Next->Kind, format::IsHidden) && Next->Source)
+        [[unlikely]] {
+      absorb(*Next);
+      Next = advance();
+    }
+    return Next;
   }
 
   struct ThreadState {
@@ -44,7 +44,18 @@ public:
 
 private:
   class Merger;
+  const Event *advance() {
+    if (Current->StoresAfter == 0)
+      return Current == Last ? refill() : ++Current;
+    --Current->StoresAfter;
+    Current->Kind = EventKind::Store;
+    Current->Where = (++Current->Source)->Where;
+    Current->Captured = nullptr;
+    return Current;
+  }
   const Event *refill();
+  /// Not in the replay, which runs ahead of the events that have been seen.
+  static void absorb(const Event &Hidden);
 
   std::vector<Event> Batch;
   /// Stands in for the events of an empty batch.

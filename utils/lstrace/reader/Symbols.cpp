@@ -3,6 +3,8 @@
 #include "format/Records.h"
 #include "format/TableCodec.h"
 #include "reader/Format1.h"
+#include "reader/Syntax.h"
+#include "values/ValueDecoder.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -14,20 +16,11 @@ namespace {
 
 /// The least number of fields that an event at this site has.
 size_t fieldsNeeded(const Site &Where, bool IsCaptured) {
-  switch (Where.Kind) {
-  case EventKind::Enter:
-    return Where.Owner->IsCoroutine;
-  case EventKind::Store:
-    return Where.Path.count("[]") + IsCaptured;
-  case EventKind::Change:
-    return IsCaptured ? 2 : 4;
-  case EventKind::Alias:
-  case EventKind::Resume:
-  case EventKind::Destroy:
-    return 2;
-  default:
-    return IsCaptured;
-  }
+  bool HasInstance = Where.Kind == EventKind::Enter && Where.Owner->IsCoroutine;
+  size_t Needed = traitsOf(Where.Kind).LeastFields;
+  if (Where.Kind == EventKind::Change)
+    return IsCaptured ? Needed : Needed + 2;
+  return std::max(Needed, HasInstance + IsCaptured + Where.trailingFields());
 }
 
 bool fitsRecord(const format::Field &Field, uint32_t RecordSize) {
@@ -43,8 +36,8 @@ void countStoresAfter(MutableArrayRef<Step> Steps) {
     Step &First = Steps[Index - 1];
     const Step &Next = Steps[Index];
     if ((First.opens() || First.Where->Kind == EventKind::Store) &&
-        Next.Where->Kind == EventKind::Store && !Next.IsCaptured &&
-        Next.Where->Owner == First.Where->Owner &&
+        !First.MayBeNoEvent && Next.Where->Kind == EventKind::Store &&
+        !Next.IsCaptured && Next.Where->Owner == First.Where->Owner &&
         Next.IsLinked == First.IsLinked && Next.StoresAfter < UINT16_MAX)
       First.StoresAfter = Next.StoresAfter + 1;
   }
@@ -55,13 +48,19 @@ class TableLinker {
 public:
   TableLinker(Table &Out, uint32_t &NextSite) : Out(Out), NextSite(NextSite) {}
 
-  bool link(format::Symbols &Symbols, std::vector<format::Run> &Runs) {
+  bool link(format::Symbols &Symbols, std::vector<format::Run> &Runs,
+            ArrayRef<format::StringId> PathTexts) {
     Out.Strings = std::move(Symbols.Strings);
     Out.Directory = string(Symbols.Directory);
     require(linkTypes(Symbols.Types, Out.Strings, Out.Types));
     addAll(Symbols.Functions, Out.Functions);
     addAll(Symbols.Variables, Out.Variables);
     addAll(Symbols.Sites, Out.Sites);
+    for (auto [Where, Text] : zip(Out.Sites, PathTexts))
+      if (Where.Kind == EventKind::Store && Text)
+        parseSteps(Where, string(Text));
+    for (const format::SourceFile &Each : Symbols.Files)
+      Out.Checksums[string(Each.Name)] = string(Each.Checksum);
     addAll(Runs, Out.Runs);
     return IsSound;
   }
@@ -98,18 +97,51 @@ private:
 
   void add(const format::Variable &Raw) {
     Out.Variables.push_back({string(Raw.Name), at(Out.Types, Raw.Type),
-                             Raw.IsParameter, Raw.IsIndirect, Raw.Line});
+                             Raw.IsParameter, Raw.IsIndirect, Raw.Line,
+                             Raw.Column, Raw.LastLine, Raw.IsGlobal});
   }
 
   void add(const format::Site &Raw) {
-    require(Raw.Kind <= EventKind::Destroy);
-    bool HasSubject =
-        Raw.Kind == EventKind::Store || Raw.Kind == EventKind::Alias;
-    Out.Sites.push_back({Raw.Kind, Raw.Flags, at(Out.Functions, Raw.Function),
-                         string(Raw.File), Raw.Line,
-                         HasSubject ? at(Out.Variables, Raw.Variable) : nullptr,
-                         string(Raw.Path), at(Out.Types, Raw.Type),
-                         string(Raw.Detail), NextSite++});
+    require(!has(Raw.Kind, format::IsInferred));
+    Site &New = Out.Sites.emplace_back();
+    New.Kind = Raw.Kind;
+    New.Flags = Raw.Flags;
+    New.Owner = at(Out.Functions, Raw.Function);
+    New.File = string(Raw.File);
+    New.Line = Raw.Line;
+    New.Layout = at(Out.Types, Raw.Type);
+    New.Detail = string(Raw.Detail);
+    New.Number = NextSite++;
+    if (has(Raw.Kind, format::HasVariable))
+      New.Subject = at(Out.Variables, Raw.Variable);
+    if (Raw.Kind != EventKind::Store || !IsSound)
+      return;
+    New.Steps = {PathStep::member(New.Subject->Name)};
+    for (const format::PathStep &Each : Raw.Steps)
+      // A base's members go by their own names.
+      if (Each.Kind != StepKind::Base || &Each == &Raw.Steps.back())
+        New.Steps.push_back(linkStep(New, Each));
+  }
+
+  PathStep linkStep(Site &Of, const format::PathStep &Raw) {
+    if (Raw.Kind != StepKind::Subscript)
+      return {Raw.Kind, string(Raw.Name)};
+    const Type *KeyType = Raw.KeyType ? at(Out.Types, Raw.KeyType) : nullptr;
+    if (Raw.Source == format::StepSource::Constant)
+      return subscriptOf(KeyType, Raw.Operand);
+    if (Raw.Source == format::StepSource::Field)
+      Of.Holes.push_back({Of.Steps.size(), KeyType, std::nullopt});
+    else if (Raw.Source == format::StepSource::Earlier)
+      Of.Holes.push_back({Of.Steps.size(), KeyType, Raw.Operand});
+    return PathStep::keyed({});
+  }
+
+  /// In format 1, a path is text with "[]" for each index in a field.
+  static void parseSteps(Site &Where, StringRef Text) {
+    Where.Steps = parsePath(Text);
+    for (auto [Index, Each] : enumerate(Where.Steps))
+      if (Each.Key)
+        Where.Holes.push_back({Index, nullptr, std::nullopt});
   }
 
   void add(format::Run &Raw) {
@@ -127,15 +159,18 @@ private:
   }
 
   void addStep(Run &To, Step Unchecked) {
-    const Step &New = To.Steps.emplace_back(std::move(Unchecked));
+    Step &New = To.Steps.emplace_back(std::move(Unchecked));
+    New.MayBeNoEvent =
+        !traitsOf(New.Where->Kind).Name ||
+        has(New.Where->Kind, format::HasTarget) ||
+        (New.IsCaptured && New.Where->Flags & format::SiteIsFromElsewhere);
     require(New.Fields.size() >= fieldsNeeded(*New.Where, New.IsCaptured));
     for (const format::Field &Field : New.Fields)
       require(fitsRecord(Field, To.Size));
     if (New.opens() && New.IsLinked)
       require(To.Size >= sizeof(uint32_t) + sizeof(format::Token));
     To.CaptureCount += New.IsCaptured;
-    EventKind Kind = New.Where->Kind;
-    if (!To.Hop && (Kind == EventKind::Resume || Kind == EventKind::Destroy))
+    if (!To.Hop && has(New.Where->Kind, format::IsHop))
       To.Hop = &New;
   }
 
@@ -145,6 +180,14 @@ private:
 };
 
 } // namespace
+
+PathStep subscriptOf(const Type *KeyType, uint64_t Bits) {
+  if (!KeyType)
+    return PathStep::element(static_cast<int64_t>(Bits));
+  ArrayRef Bytes(reinterpret_cast<const uint8_t *>(&Bits), sizeof Bits);
+  return PathStep::keyed(ValueDecoder(nullptr, /*MayBeUnset=*/false)
+                             .decode(*KeyType, {Bytes}, KeyType->Size));
+}
 
 std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t Version,
                                    uint32_t &NextSite) {
@@ -158,11 +201,17 @@ std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t Version,
 #endif
   format::Symbols Symbols;
   std::vector<format::Run> Runs;
+  std::vector<format::StringId> PathTexts;
   auto Loaded = std::make_unique<Table>();
-  bool IsWhole = Version == 1 ? decodeFormat1(Body, Symbols, Runs)
+  bool IsWhole = Version == 1 ? decodeFormat1(Body, Symbols, Runs, PathTexts)
                               : format::decode(Body, Symbols) &&
                                     format::decode(Body, Runs);
-  if (!IsWhole || !TableLinker(*Loaded, NextSite).link(Symbols, Runs))
+  Loaded->HasCallLines = Version != 1;
+  if (Version != 1)
+    for (const format::Site &Each : Symbols.Sites)
+      PathTexts.push_back(Each.Path);
+  if (!IsWhole ||
+      !TableLinker(*Loaded, NextSite).link(Symbols, Runs, PathTexts))
     return nullptr;
   return Loaded;
 }

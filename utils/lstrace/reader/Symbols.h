@@ -3,11 +3,10 @@
 #ifndef LSTRACE_READER_SYMBOLS_H
 #define LSTRACE_READER_SYMBOLS_H
 
-#include "format/Table.h"
-#include "values/Types.h"
+#include "reader/Path.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <memory>
 
@@ -22,9 +21,25 @@ struct Variable {
   bool IsParameter;
   bool IsIndirect;
   uint32_t Line;
+  /// 0 in format 1, which has no scopes.
+  uint32_t Column;
+  uint32_t LastLine;
+  bool IsGlobal;
 };
 
 struct Function;
+
+/// A Subscript of a site's path that only an event can fill in.
+struct Hole {
+  size_t Step;
+  /// Null for a signed index.
+  const Type *KeyType;
+  /// The Operand event that has it; or nothing, for the store's next field.
+  std::optional<format::SiteId> Earlier;
+};
+
+/// `KeyType` is as in a Hole.
+PathStep subscriptOf(const Type *KeyType, uint64_t Bits);
 
 struct Site {
   EventKind Kind = EventKind::Enter;
@@ -32,13 +47,23 @@ struct Site {
   const Function *Owner = nullptr;
   llvm::StringRef File;
   uint32_t Line = 0;
-  /// Null unless this is a Store or an Alias.
+  /// Null unless the kind has a variable.
   const Variable *Subject = nullptr;
-  llvm::StringRef Path;
+  /// Of a Store. Its holes have keys that are not known.
+  Path Steps;
+  std::vector<Hole> Holes;
   const Type *Layout = nullptr;
   llvm::StringRef Detail;
   /// Dense, and unique in a trace file.
   uint32_t Number = 0;
+
+  bool hasAddress() const { return Flags & format::SiteHasAddress; }
+  /// How many of its event's fields follow those of the value.
+  size_t trailingFields() const {
+    return hasAddress() + llvm::count_if(Holes, [](const Hole &Each) {
+             return !Each.Earlier;
+           });
+  }
 };
 
 struct Function {
@@ -57,14 +82,15 @@ struct Step {
   bool IsLinked;
   bool IsCaptured;
   std::vector<format::Field> Fields;
+  /// Its kind is unknown, its target may be damaged, or only padding may have
+  /// changed.
+  bool MayBeNoEvent = false;
   /// How many uncaptured stores of the same call come next. Most events are
   /// such, and they need no replay.
   uint16_t StoresAfter = 0;
 
   /// Whether a stretch of a call begins here.
-  bool opens() const {
-    return Where->Kind == EventKind::Enter || Where->Kind == EventKind::Resume;
-  }
+  bool opens() const { return has(Where->Kind, format::OpensStretch); }
   uint64_t field(size_t Index, const uint8_t *Record) const;
 };
 
@@ -85,6 +111,10 @@ struct Table {
                                      uint32_t &NextSite);
 
   llvm::StringRef Directory;
+  /// By the file's name.
+  llvm::StringMap<llvm::StringRef> Checksums;
+  /// Whether a call's latest event gives the line of each call that it makes.
+  bool HasCallLines = false;
   std::vector<std::string> Strings;
   std::vector<Type> Types;
   std::vector<Function> Functions;

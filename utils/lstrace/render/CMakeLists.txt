@@ -3,6 +3,7 @@ add_library(lstrace-render STATIC
   Json.cpp
   Outline.cpp
   Sources.cpp
+  Spelling.cpp
   Stack.cpp
   Statistics.cpp
   Text.cpp

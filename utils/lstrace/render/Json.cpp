@@ -1,5 +1,7 @@
 #include "render/Json.h"
 
+#include "render/Spelling.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -28,12 +30,17 @@ void writeAttribute(json::OStream &Json, StringRef Key, StringRef Text) {
 void writeValue(json::OStream &Json, const Value &Shown) {
   switch (Shown.Is) {
   case Form::Unknown:
-    return Json.object([&] { writeAttribute(Json, "unknown", Shown.Text); });
+    return Json.object([&] { writeAttribute(Json, "unknown", spell(Shown)); });
   case Form::Null:
     return Json.value(nullptr);
   case Form::Bool:
-  case Form::Number:
-    return Json.rawValue(Shown.Text);
+  case Form::Integer:
+    return Json.rawValue(spell(Shown));
+  case Form::Real:
+    return Shown.real().isFinite() ? Json.rawValue(spell(Shown))
+                                   : writeString(Json, spell(Shown));
+  case Form::Address:
+    return writeString(Json, spell(Shown));
   case Form::Record:
     return Json.object([&] {
       for (const Value::Part &Each : Shown.Parts)
@@ -63,19 +70,27 @@ void writeAttribute(json::OStream &Json, StringRef Key, const Value &Shown) {
   Json.attributeEnd();
 }
 
-static void addInvalidText(const Value &Shown, std::string &Hex) {
-  if (Shown.isText() && !json::isUTF8(Shown.Text))
-    Hex += (Hex.empty() ? "" : " ") + toHex(Shown.Text, /*LowerCase=*/true);
+static void addHiddenBytes(const Value &Shown, std::string &Hex) {
+  if (!Shown.Raw.empty() || (Shown.isText() && !json::isUTF8(Shown.Text)))
+    Hex +=
+        (Hex.empty() ? "" : " ") +
+        toHex(Shown.Raw.empty() ? Shown.Text : Shown.Raw, /*LowerCase=*/true);
   for (const Value::Part &Each : Shown.Parts)
-    addInvalidText(Each.Held, Hex);
+    addHiddenBytes(Each.Held, Hex);
 }
 
 void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
   writeAttribute(Json, Key, Shown);
   if (Shown.isTruncated())
     Json.attribute("truncated", true);
+  if (Shown.IsCut && Shown.Length)
+    Json.attribute("length", Shown.Length);
+  if (Shown.Last)
+    writeAttribute(Json, "last", *Shown.Last);
+  if (Shown.Is == Form::Address && !Shown.Text.empty())
+    writeAttribute(Json, "text", Shown.Text);
   std::string Hex;
-  addInvalidText(Shown, Hex);
+  addHiddenBytes(Shown, Hex);
   if (!Hex.empty())
     Json.attribute("hex", Hex);
 }
@@ -83,20 +98,26 @@ void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
 void writeStoreFields(json::OStream &Json, const Event &Shown,
                       const Store &Stored) {
   writeAttribute(Json, "variable", Stored.Subject->Name);
-  writeAttribute(Json, "path", Stored.Path);
-  writeAttribute(Json, "type", Stored.TypeName);
+  writeAttribute(Json, "path", spell(Stored.Steps));
+  writeAttribute(Json, "type", Stored.Layout ? Stored.Layout->Name : "");
   writeWithNotes(Json, "value", Stored.New);
   if (Stored.Text)
     writeWithNotes(Json, "text", *Stored.Text);
   if (Stored.Subject->IsParameter)
     Json.attribute("parameter", true);
-  if (Shown.Kind != EventKind::Change)
+  if (Stored.Subject->IsGlobal)
+    Json.attribute("global", true);
+  if (Stored.Address)
+    writeAttribute(Json, "address", spellAddress(*Stored.Address));
+  if (!Shown.isFromElsewhere())
     return;
   Json.attribute("indirect", true);
   if (!Shown.Where->Detail.empty())
     writeAttribute(Json, "callee", Shown.Where->Detail);
   if (!Stored.Changed.empty())
-    writeStrings(Json, "changed", Stored.Changed);
+    writeStrings(Json, "changed", map_range(Stored.Changed, [](PathRef Each) {
+                   return spell(Each);
+                 }));
 }
 
 static void writeDetails(json::OStream &Json, const Event &Shown) {
@@ -104,6 +125,10 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
   case EventKind::Enter:
     if (Shown.In->Caller)
       Json.attribute("caller", Shown.In->Caller);
+    if (Shown.In->CallLine)
+      Json.attribute("call_line", Shown.In->CallLine);
+    if (Shown.In->This)
+      writeAttribute(Json, "this", spellAddress(Shown.In->This));
     if (!Shown.In->Callee->Container.empty())
       writeAttribute(Json, "container", Shown.In->Callee->Container);
     break;
@@ -113,7 +138,7 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
     break;
   case EventKind::Alias:
     writeAttribute(Json, "variable", Shown.Where->Subject->Name);
-    writeAttribute(Json, "target", aliasTarget(Shown));
+    writeAttribute(Json, "target", spell(aliasTarget(Shown)));
     break;
   case EventKind::Return:
     if (std::optional<Value> Result = decodeResult(Shown))
@@ -121,8 +146,11 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
     break;
   case EventKind::Throw:
   case EventKind::Catch:
+  case EventKind::Unwind:
     if (std::string Name = exceptionType(Shown); !Name.empty())
       writeAttribute(Json, "type", Name);
+    if (std::optional<Value> Message = exceptionMessage(Shown))
+      writeWithNotes(Json, "what", *Message);
     break;
   case EventKind::Mark:
     writeWithNotes(Json, "label", markLabel(Shown));

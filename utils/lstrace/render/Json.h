@@ -16,14 +16,15 @@ void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
 void writeValue(llvm::json::OStream &Json, const Value &Shown);
 void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
                     const Value &Shown);
-/// Also writes `truncated` and `hex`, where they hold.
+/// Also writes `truncated`, `length`, `last`, `text` and `hex`, where they
+/// hold.
 void writeWithNotes(llvm::json::OStream &Json, llvm::StringRef Key,
                     const Value &Shown);
 
 void writeStrings(llvm::json::OStream &Json, llvm::StringRef Key,
                   const auto &Texts) {
   Json.attributeArray(Key, [&] {
-    for (llvm::StringRef Text : Texts)
+    for (const auto &Text : Texts)
       writeString(Json, Text);
   });
 }

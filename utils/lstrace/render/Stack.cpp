@@ -1,6 +1,7 @@
 #include "render/Stack.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -25,6 +26,12 @@ static void printFolded(raw_ostream &OS, ArrayRef<T> All, TextStyle Style,
   for_each(All, Print);
 }
 
+/// Whether its name means another variable where the call stands.
+static bool isHidden(const Locals::Entry &Each, const Frame &Called) {
+  return Each.Subject &&
+         Called.Variables.holderOf(Each.Steps, Called.Where->Line) != &Each;
+}
+
 static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
                        StringRef Outcome = "") {
   std::string Notes = "  " + placeOf(*Called.Where);
@@ -35,9 +42,13 @@ static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
   for (const Locals::Entry &Each : Called.Variables.entries()) {
     if (Each.IsArgument)
       continue;
-    OS << "      " << Style.assignment(Each.Name, std::nullopt, Each.Held);
+    OS << "      "
+       << Style.assignment(spell(Each.Steps), std::nullopt, Each.Held);
+    if (isHidden(Each, Called))
+      OS << Style.paint(Ink::Faint,
+                        "  (of line " + utostr(Each.Subject->Line) + ")");
     if (Each.IsStale)
-      OS << Style.paint(Ink::Alarm, "  (before a gap)");
+      OS << Style.paint(Ink::Alarm, "  (may be out of date)");
     OS << '\n';
   }
 }
@@ -107,21 +118,22 @@ void writeFrameFields(json::OStream &Json, const Frame &Called) {
     for (const auto &[Name, Held] : Called.Arguments)
       writeAttribute(Json, Name, Held);
   });
-  // Of variables that share a name, the one that was stored last is given.
-  std::map<StringRef, const Locals::Entry *> Latest;
+  std::map<std::string, const Locals::Entry *> ByName;
   for (const Locals::Entry &Each : Called.Variables.entries())
-    if (auto *&Kept = Latest[Each.Name];
-        !Kept || Kept->StoredAt < Each.StoredAt)
-      Kept = &Each;
+    if (!isHidden(Each, Called))
+      ByName[spell(Each.Steps)] = &Each;
+    else if (const Variable &Hidden = *Each.Subject; Hidden.Column)
+      ByName[formatv("{0}@{1}:{2}", Hidden.Name, Hidden.Line, Hidden.Column)] =
+          &Each;
   Json.attributeObject("variables", [&] {
-    for (auto [Name, Each] : Latest)
+    for (const auto &[Name, Each] : ByName)
       writeAttribute(Json, Name, Each->Held);
   });
   auto ListNames = [&](StringRef Key, auto Applies) {
-    auto Entries = make_filter_range(make_second_range(Latest), Applies);
+    auto Entries = make_filter_range(
+        ByName, [&](const auto &Each) { return Applies(Each.second); });
     if (!Entries.empty())
-      writeStrings(Json, Key,
-                   map_range(Entries, std::mem_fn(&Locals::Entry::Name)));
+      writeStrings(Json, Key, make_first_range(Entries));
   };
   ListNames("stale", [](const Locals::Entry *Each) { return Each->IsStale; });
   ListNames("partial",

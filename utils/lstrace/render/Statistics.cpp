@@ -23,10 +23,16 @@ static std::string skipLine(StringRef Function) {
   return "fun:" + Glob + "=skip";
 }
 
-static StringRef subjectOf(const Site &Where) {
+static std::string subjectOf(const Site &Where) {
   if (Where.Kind == EventKind::Change)
     return "(changes from elsewhere)";
-  return Where.Kind == EventKind::Store ? Where.Path : nameOf(Where.Kind);
+  if (Where.Kind != EventKind::Store)
+    return nameOf(Where.Kind).str();
+  // A site stands for all of its keys.
+  std::string Text = spell(Where.Steps);
+  for (size_t At; (At = Text.find("[...]")) != std::string::npos;)
+    Text.replace(At, 5, "[]");
+  return Text;
 }
 
 Statistics::Statistics(const Traces &Input)

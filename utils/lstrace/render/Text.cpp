@@ -1,10 +1,8 @@
 #include "render/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Unicode.h"
 
 using namespace llvm;
 
@@ -15,42 +13,9 @@ using Form = Value::Form;
 /// A value's parts are left out once its text is this long.
 static constexpr size_t ShortValueLength = 100;
 
-/// The length of the character at the front, or 0 if it is not safe to print.
-static size_t printableLength(StringRef Text) {
-  if (isASCII(Text.front()))
-    return isPrint(Text.front());
-  const UTF8 *Next = Text.bytes_begin();
-  UTF32 Code;
-  if (convertUTF8Sequence(&Next, Text.bytes_end(), &Code, strictConversion) !=
-          conversionOK ||
-      !sys::unicode::isPrintable(static_cast<int>(Code)))
-    return 0;
-  return Next - Text.bytes_begin();
-}
-
-/// Stops at `Limit`, and returns false if there is more. A `Quote` and the
-/// backslash are escaped too, unless `Quote` is 0.
-static bool appendEscaped(std::string &Out, StringRef Text, char Quote,
-                          size_t Limit) {
-  while (!Text.empty() && Out.size() < Limit) {
-    char First = Text.front();
-    size_t Length = printableLength(Text);
-    if (Quote && (First == Quote || First == '\\'))
-      Out += '\\';
-    if (Length)
-      Out += Text.take_front(Length);
-    else if (size_t Named = StringRef("\n\r\t\0", 4).find(First); Named < 4)
-      (Out += '\\') += "nrt0"[Named];
-    else
-      Out += "\\x" + toHex(Text.take_front(), /*LowerCase=*/true);
-    Text = Text.drop_front(std::max<size_t>(Length, 1));
-  }
-  return Text.empty();
-}
-
 std::string printable(StringRef Text) {
   std::string Out;
-  appendEscaped(Out, Text, 0, SIZE_MAX);
+  appendEscaped(Out, Text, 0);
   return Out;
 }
 
@@ -75,6 +40,10 @@ static void appendParts(std::string &Out, const Value &Shown, size_t Limit) {
   }
   if (!IsWhole)
     (Out += StringRef(Comma)) += "...";
+  if (Shown.Last) {
+    Out += ", ";
+    appendValue(Out, *Shown.Last, Out.size() + ShortValueLength / 2);
+  }
   Out += IsRecord ? '}' : ']';
 }
 
@@ -90,11 +59,19 @@ static void appendValue(std::string &Out, const Value &Shown, size_t Limit) {
     if (!IsWhole || Shown.IsCut)
       Out += "...";
   } else if (!Shown.isKnown()) {
-    Out += '<' + Shown.Text + '>';
+    Out += '<' + spell(Shown) + '>';
   } else {
-    appendEscaped(Out, Shown.Is == Form::Null ? StringRef("null") : Shown.Text,
-                  0, SIZE_MAX);
+    appendEscaped(Out, spell(Shown), 0);
+    if (Shown.Is == Form::Address && !Shown.Text.empty())
+      Out += " (" + printable(Shown.Text) + ')';
   }
+  if (Shown.IsCut && Shown.Length)
+    Out += " (" + grouped(Shown.Length) + " long)";
+  if (!Shown.Raw.empty())
+    Out +=
+        " (bytes " +
+        toHex(StringRef(Shown.Raw).take_front(Limit / 2), /*LowerCase=*/true) +
+        (Shown.Raw.size() > Limit / 2 ? "...)" : ")");
 }
 
 std::string grouped(uint64_t Number) { return formatv("{0:N}", Number); }
@@ -151,10 +128,10 @@ static void dropEqualMembers(Value &Old, Value &New) {
   }
 }
 
-std::string TextStyle::assignment(StringRef Path,
+std::string TextStyle::assignment(StringRef Place,
                                   const std::optional<Value> &Old,
                                   const Value &New) const {
-  std::string Name = paint(Ink::Variable, printable(Path));
+  std::string Name = paint(Ink::Variable, printable(Place));
   if (!Old || *Old == New)
     return Name + " = " + value(New);
   Value Before = *Old, After = New;
@@ -182,7 +159,7 @@ std::string TextStyle::gap(GapCause Cause) const {
 }
 
 std::string TextStyle::origin(const Event &Stored) const {
-  if (Stored.Kind != EventKind::Change)
+  if (!Stored.isFromElsewhere())
     return "";
   StringRef Callee = Stored.Where->Detail;
   return paint(Ink::Keyword, Callee.empty() ? " from elsewhere"
@@ -191,7 +168,7 @@ std::string TextStyle::origin(const Event &Stored) const {
 
 std::string TextStyle::describe(const Event &Shown, const Store &Stored,
                                 const std::optional<Value> &Old) const {
-  return assignment(Stored.Path, Old, Stored.shown()) + origin(Shown);
+  return assignment(spell(Stored.Steps), Old, Stored.shown()) + origin(Shown);
 }
 
 std::string TextStyle::describe(const Event &Shown) const {
@@ -205,16 +182,20 @@ std::string TextStyle::describe(const Event &Shown) const {
     return describe(Shown, decodeStore(Shown), std::nullopt);
   case EventKind::Alias:
     return paint(Ink::Variable, printable(Shown.Where->Subject->Name)) +
-           " refers to " + paint(Ink::Variable, printable(aliasTarget(Shown)));
+           " refers to " +
+           paint(Ink::Variable, printable(spell(aliasTarget(Shown))));
   case EventKind::Return: {
     std::optional<Value> Result = decodeResult(Shown);
     return Result ? Keyword + ' ' + value(*Result) : Keyword;
   }
   case EventKind::Throw:
-  case EventKind::Catch: {
-    std::string Name = printable(exceptionType(Shown));
-    return Name.empty() ? Keyword : Keyword + ' ' + Name;
-  }
+  case EventKind::Catch:
+  case EventKind::Unwind:
+    if (std::string Name = exceptionType(Shown); !Name.empty())
+      Keyword += ' ' + printable(Name);
+    if (std::optional<Value> Message = exceptionMessage(Shown))
+      Keyword += ' ' + value(*Message);
+    return Keyword;
   case EventKind::Mark:
     return Keyword + ' ' + value(markLabel(Shown));
   case EventKind::Gap:

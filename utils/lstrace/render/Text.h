@@ -3,6 +3,7 @@
 #define LSTRACE_RENDER_TEXT_H
 
 #include "query/Locals.h"
+#include "render/Spelling.h"
 
 namespace lstrace {
 
@@ -29,7 +30,7 @@ struct TextStyle {
   std::string paint(Ink With, llvm::StringRef Text) const;
   std::string value(const Value &Shown) const;
   /// "total = 5", or "total 3 -> 5".
-  std::string assignment(llvm::StringRef Path, const std::optional<Value> &Old,
+  std::string assignment(llvm::StringRef Place, const std::optional<Value> &Old,
                          const Value &New) const;
   /// "add(item=3, count=1)".
   std::string signature(const Frame &Called) const;

@@ -4,8 +4,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
-#include <charconv>
-
 using namespace llvm;
 
 namespace lstrace {
@@ -18,17 +16,8 @@ static APInt bitsOf(ArrayRef<uint8_t> Bytes) {
   return {static_cast<unsigned>(Bytes.size() * 8), Words};
 }
 
-template <typename T> static Value shortestNumber(T Number) {
-  std::array<char, 32> Digits;
-  char *End = std::to_chars(Digits.begin(), Digits.end(), Number).ptr;
-  return {Form::Number, StringRef(Digits.data(), End - Digits.data())};
-}
-
 static Value decodeInteger(const APInt &Bits, bool IsSigned) {
-  if (Bits.getBitWidth() > 64)
-    return {Form::Number, toString(Bits, 10, IsSigned)};
-  return IsSigned ? shortestNumber(Bits.getSExtValue())
-                  : shortestNumber(Bits.getZExtValue());
+  return {Form::Integer, APSInt(Bits, !IsSigned)};
 }
 
 static Value decodeEnum(const Type &Layout, const APInt &Bits) {
@@ -37,11 +26,8 @@ static Value decodeEnum(const Type &Layout, const APInt &Bits) {
   if (IsSigned ? Bits.isSignedIntN(64) : Bits.isIntN(64)) {
     uint64_t Number = IsSigned ? Bits.getSExtValue() : Bits.getZExtValue();
     for (const Enumerator &Each : Layout.Enumerators)
-      if (Each.Value == Number) {
-        Value Named(Form::Enumerator, Each.Name);
-        Named.Code = static_cast<int64_t>(Number);
-        return Named;
-      }
+      if (Each.Value == Number)
+        return {Form::Enumerator, APSInt(Bits, !IsSigned), Each.Name};
   }
   return decodeInteger(Bits, IsSigned);
 }
@@ -65,27 +51,8 @@ static const fltSemantics *semanticsOf(TypeKind Kind, unsigned Width) {
 
 static Value decodeFloat(TypeKind Kind, const APInt &Bits) {
   const fltSemantics *Semantics = semanticsOf(Kind, Bits.getBitWidth());
-  if (!Semantics)
-    return Value::unknown(Value::NotCopied);
-  APFloat Real(*Semantics, Bits);
-  if (Real.isNaN())
-    return {Form::NonFinite, "nan"};
-  if (Real.isInfinity())
-    return {Form::NonFinite, Real.isNegative() ? "-inf" : "inf"};
-
-  Value Decoded;
-  if (Bits.getBitWidth() <= 32) {
-    Decoded = shortestNumber(Real.convertToFloat());
-  } else if (Bits.getBitWidth() == 64) {
-    Decoded = shortestNumber(Real.convertToDouble());
-  } else {
-    SmallString<48> Digits;
-    Real.toString(Digits);
-    Decoded = {Form::Number, Digits};
-  }
-  if (Decoded.Text.find_first_of(".eE") == std::string::npos)
-    Decoded.Text += ".0";
-  return Decoded;
+  return Semantics ? Value(APFloat(*Semantics, Bits))
+                   : Value::unknown(Value::NotCopied);
 }
 
 Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
@@ -106,7 +73,7 @@ Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
   case TypeKind::Bool:
     if (Bits.ugt(1))
       return decodeInteger(Bits, IsSigned);
-    return {Form::Bool, Bits.isZero() ? "false" : "true"};
+    return Value::boolean(!Bits.isZero());
   case TypeKind::Char: {
     if (BitSize)
       return decodeInteger(Bits, /*IsSigned=*/true);
@@ -123,8 +90,7 @@ Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
   case TypeKind::Pointer:
     if (Bits.isZero())
       return Form::Null;
-    return {Form::Address,
-            "0x" + utohexstr(Bits.getLimitedValue(), /*LowerCase=*/true)};
+    return {Form::Address, APSInt(Bits)};
   default:
     return Value::unknown(Value::NotCopied);
   }

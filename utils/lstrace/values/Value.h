@@ -2,36 +2,40 @@
 #ifndef LSTRACE_VALUES_VALUE_H
 #define LSTRACE_VALUES_VALUE_H
 
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 namespace lstrace {
 
 struct Value {
   enum class Form : uint8_t {
-    Unknown, ///< `Text` says why.
+    Unknown,
     Null,
     Bool,
-    Number,    ///< `Text` is in decimal, with any number of digits.
-    NonFinite, ///< "nan", "inf" or "-inf".
+    Integer,
+    Real,
     Enumerator,
-    Address, ///< "0x...".
+    Address,
     Char,
-    String, ///< `Text` is the program's bytes, and need not be UTF-8.
+    String,
     Record,
     Array,
   };
+  enum Reason : uint8_t { NotCopied, Unset, Unreadable };
   struct Part;
-
-  static constexpr llvm::StringLiteral Unset = "unset";
-  static constexpr llvm::StringLiteral Unreadable = "unreadable";
-  static constexpr llvm::StringLiteral NotCopied = "not copied";
 
   Value();
   Value(Form Is, llvm::StringRef Text = "");
-  static Value unknown(llvm::StringRef Why) { return {Form::Unknown, Why}; }
+  Value(Form Is, llvm::APSInt Number, llvm::StringRef Text = "");
+  explicit Value(const llvm::APFloat &Real);
+  static Value unknown(Reason Why);
+  static Value boolean(bool Truth);
+  static Value integer(int64_t Number);
 
   bool isKnown() const { return Is != Form::Unknown; }
   bool hasParts() const { return Is == Form::Record || Is == Form::Array; }
@@ -40,17 +44,34 @@ struct Value {
   bool isTruncated() const;
   /// An array of which only some elements are known, and not just the first.
   bool isSparse() const;
+  llvm::APFloat real() const { return {*Semantics, Number}; }
+  /// A Real or an Integer, rounded to that precision.
+  llvm::APFloat realAs(const llvm::fltSemantics &Precision) const;
   bool operator==(const Value &Other) const;
 
   Form Is = Form::Unknown;
+  /// For an Unknown.
+  Reason Why = NotCopied;
   /// There is more of it than was copied.
   bool IsCut = false;
   /// It is a member of a union.
   bool IsOverlaid = false;
-  /// An enumerator's number.
-  int64_t Code = 0;
+  /// An Array that is a map: each part is a Record of `first` and `second`.
+  bool IsKeyed = false;
+  /// Of a Bool, Integer, Enumerator or Address; or a Real's bits.
+  llvm::APSInt Number;
+  const llvm::fltSemantics *Semantics = nullptr;
+  /// The program's bytes, which need not be UTF-8; an Enumerator's name; or the
+  /// name of what an Address leads to, such as a function.
   std::string Text;
   std::vector<Part> Parts;
+  /// Of a string or container that is cut: its whole length, or 0 if that is
+  /// not known; and its last element, or null.
+  uint64_t Length = 0;
+  std::shared_ptr<const Value> Last;
+  /// All of a `char[N]`'s written bytes, if `Text` leaves out some that are not
+  /// 0.
+  std::string Raw;
 };
 
 struct Value::Part {
@@ -64,6 +85,36 @@ struct Value::Part {
 
 inline Value::Value() = default;
 inline Value::Value(Form Is, llvm::StringRef Text) : Is(Is), Text(Text) {}
+inline Value::Value(Form Is, llvm::APSInt Number, llvm::StringRef Text)
+    : Is(Is), Number(std::move(Number)), Text(Text) {}
+inline Value::Value(const llvm::APFloat &Real)
+    : Is(Form::Real), Number(Real.bitcastToAPInt()),
+      Semantics(&Real.getSemantics()) {}
+
+inline Value Value::unknown(Reason Why) {
+  Value Missing;
+  Missing.Why = Why;
+  return Missing;
+}
+
+inline Value Value::boolean(bool Truth) {
+  return {Form::Bool, llvm::APSInt::getUnsigned(Truth)};
+}
+
+inline Value Value::integer(int64_t Number) {
+  return {Form::Integer, llvm::APSInt::get(Number)};
+}
+
+inline llvm::APFloat Value::realAs(const llvm::fltSemantics &Precision) const {
+  llvm::APFloat Real = Is == Form::Real ? real() : llvm::APFloat(Precision);
+  bool IsRounded = false;
+  if (Is == Form::Real)
+    Real.convert(Precision, llvm::APFloat::rmNearestTiesToEven, &IsRounded);
+  else
+    Real.convertFromAPInt(Number, Number.isSigned(),
+                          llvm::APFloat::rmNearestTiesToEven);
+  return Real;
+}
 
 inline bool Value::isTruncated() const {
   return IsCut || std::ranges::any_of(Parts, [](const Part &Each) {
@@ -77,8 +128,11 @@ inline bool Value::isSparse() const {
 }
 
 inline bool Value::operator==(const Value &Other) const {
-  return Is == Other.Is && IsCut == Other.IsCut && Text == Other.Text &&
-         Parts == Other.Parts;
+  return Is == Other.Is && Why == Other.Why && IsCut == Other.IsCut &&
+         llvm::APSInt::isSameValue(Number, Other.Number) &&
+         Text == Other.Text && Parts == Other.Parts && Length == Other.Length &&
+         (Last && Other.Last ? *Last == *Other.Last : Last == Other.Last) &&
+         Raw == Other.Raw;
 }
 
 } // namespace lstrace
