@@ -5,7 +5,7 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #define LSTRACE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
@@ -15,14 +15,16 @@
 
 namespace lstrace {
 
+/// For a call or a function.
 #if LLVM_VERSION_MAJOR >= 21
-inline void setNoCapture(llvm::Function &F, unsigned Parameter) {
-  F.addParamAttr(Parameter, llvm::Attribute::getWithCaptureInfo(
-                                F.getContext(), llvm::CaptureInfo::none()));
+inline void setNoCapture(auto &Call, unsigned Argument) {
+  Call.addParamAttr(
+      Argument, llvm::Attribute::getWithCaptureInfo(Call.getContext(),
+                                                    llvm::CaptureInfo::none()));
 }
 #else
-inline void setNoCapture(llvm::Function &F, unsigned Parameter) {
-  F.addParamAttr(Parameter, llvm::Attribute::NoCapture);
+inline void setNoCapture(auto &Call, unsigned Argument) {
+  Call.addParamAttr(Argument, llvm::Attribute::NoCapture);
 }
 #endif
 

@@ -2,109 +2,166 @@
 
 #include "CalleeName.h"
 #include "LLVMCompat.h"
-#include "format/HookOffsets.h"
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"
 
 using namespace llvm;
+using lstrace::format::EventKind;
 
 namespace lstrace {
+namespace {
 
-static constexpr StringLiteral MarkerPrefix = "__lstrace_log_";
-static constexpr StringLiteral EventNames[] = {
-    "function_entry",  "lambda_entry",  "state_machine_entry",
-    "return",          "unwind",        "local_store",
-    "parameter_store", "scalar_change", "throw",
-    "catch",           "suspend",       "resume",
-    "destroy",         "change",        "changes",
-    "alias",           "switch",        "land"};
-static constexpr StringLiteral FormNames[] = {
-    "", "_1", "_2", "_4", "_8", "_wide", "_memory", "_reference", "_type"};
-static_assert(std::size(EventNames) == size_t(MarkerEvent::Land) + 1);
-static_assert(std::size(FormNames) == size_t(ValueForm::TypeName) + 1);
+constexpr StringLiteral MarkerPrefix = "__lstrace_log_";
 
-std::optional<Marker> Marker::of(const Instruction &I) {
-  StringRef Name = calleeName(I);
-  if (!Name.consume_front(MarkerPrefix))
-    return std::nullopt;
-  for (auto [Event, EventName] : enumerate(EventNames)) {
-    if (!Name.starts_with(EventName))
-      continue;
-    const auto *Form = find(FormNames, Name.drop_front(EventName.size()));
-    if (Form != std::end(FormNames))
-      return Marker{cast<CallInst>(const_cast<Instruction *>(&I)),
-                    MarkerEvent(Event), ValueForm(Form - FormNames)};
-  }
-  return std::nullopt;
+struct MarkerTraits {
+  StringLiteral Symbol;
+  std::optional<EventKind> Kind;
+  unsigned Properties;
+};
+
+constexpr MarkerTraits Markers[] = {
+#define LSTRACE_MARKER(Name, Symbol, Kind, Properties)                         \
+  {Symbol, Kind, Properties},
+#include "Markers.def"
+};
+
+struct FormTraits {
+  ValueForm Form;
+  StringLiteral Suffix;
+  /// How many operands it always has.
+  unsigned Operands;
+  bool IsCaptured = false;
+};
+
+constexpr FormTraits Forms[] = {
+    {ValueForm::None, "", 0},
+    {ValueForm::Width1, "_1", 1},
+    {ValueForm::Width2, "_2", 1},
+    {ValueForm::Width4, "_4", 1},
+    {ValueForm::Width8, "_8", 1},
+    {ValueForm::Pointer, "_pointer", 1},
+    {ValueForm::Wide, "_wide", 1},
+    {ValueForm::Memory, "_memory", 3, /*IsCaptured=*/true},
+    {ValueForm::Reference, "_reference", 3, /*IsCaptured=*/true},
+    {ValueForm::Exception, "_type", 2, /*IsCaptured=*/true},
+    {ValueForm::Appended, "_appended", 1, /*IsCaptured=*/true},
+};
+
+const FormTraits &traitsOf(ValueForm Form) {
+  return *find_if(Forms,
+                  [&](const FormTraits &Each) { return Each.Form == Form; });
 }
 
-bool isHook(const Instruction &I) {
-  return calleeName(I).starts_with(LSTRACE_HOOK_PREFIX);
+const MarkerTraits &traitsOf(MarkerEvent Event) {
+  return Markers[size_t(Event)];
 }
 
-static Function *declare(Module &M, StringRef Name, FunctionType *Type) {
-  Function *Callee = Function::Create(Type, Function::ExternalLinkage, Name, M);
-  Callee->setDoesNotThrow();
-  Callee->setWillReturn();
-  Callee->addFnAttr(Attribute::NoCallback);
-  Callee->addFnAttr(Attribute::NoFree);
-  return Callee;
-}
-
-/// Tracing must not change what is inlined, or which coroutines are elided.
-static CallInst *freeToInline(CallInst *Call) {
-  Call->addFnAttr(Attribute::get(Call->getContext(), "call-inline-cost", "0"));
-  return unsanitized(Call);
-}
-
-static Function *declareMarker(Module &M, StringRef Name, MarkerEvent Event,
-                               ValueForm Form, ArrayRef<Value *> Arguments) {
-  // Indices and further words are variadic.
-  size_t Fixed = Arguments.size();
-  if (Form >= ValueForm::Width1 && Form <= ValueForm::Wide)
-    Fixed = Marker::FirstOperand + 1;
-  else if (Form == ValueForm::Memory || Form == ValueForm::Reference)
-    Fixed = Marker::FirstOperand + 3;
-  bool IsStore =
-      Event == MarkerEvent::LocalStore || Event == MarkerEvent::ParameterStore;
-  if (Form == ValueForm::None && IsStore)
-    Fixed = Marker::FirstOperand;
+Function *declareMarker(Module &M, StringRef Name, MarkerEvent Event,
+                        ValueForm Form, ArrayRef<Value *> Arguments) {
+  unsigned Properties = traitsOf(Event).Properties;
+  bool HasMore = Properties & IsVariadic || Form == ValueForm::Wide;
+  if (HasMore)
+    Arguments =
+        Arguments.take_front(Marker::FirstOperand + traitsOf(Form).Operands +
+                             bool(Properties & UsesWatch));
   SmallVector<Type *> Types;
-  for (Value *Argument : Arguments.take_front(Fixed))
+  for (Value *Argument : Arguments)
     Types.push_back(Argument->getType());
-  Function *Callee =
-      declare(M, Name,
-              FunctionType::get(Type::getVoidTy(M.getContext()), Types,
-                                IsStore || Form == ValueForm::Wide));
+  Function *Callee = declareRuntimeFunction(
+      M, Name,
+      FunctionType::get(Type::getVoidTy(M.getContext()), Types, HasMore));
   // Merged markers would make the site a variable.
   Callee->addFnAttr(Attribute::NoMerge);
   setNoCapture(*Callee, 0);
-
-  MemoryEffects Effects = MemoryEffects::inaccessibleOrArgMemOnly();
-  if (Form == ValueForm::Memory || Form == ValueForm::Reference) {
+  if (Properties & UsesWatch)
     setNoCapture(*Callee, Marker::FirstOperand);
-    Callee->addParamAttr(Marker::FirstOperand, Attribute::ReadOnly);
+  MemoryEffects Effects = MemoryEffects::inaccessibleOrArgMemOnly();
+  if (traitsOf(Form).IsCaptured || Properties & UsesWatch)
     Effects |= MemoryEffects::readOnly();
-  }
-  // These reach the watched variables through pointers that they were given
-  // earlier.
-  if (Event < MarkerEvent::Change || Event > MarkerEvent::Alias)
-    Callee->setMemoryEffects(Effects);
+  Callee->setMemoryEffects(Effects);
   return Callee;
+}
+
+/// The program's memory stays as it is, and nothing gets at it by way of a
+/// marker. So constants fold as they do without one.
+void describePointers(const Marker &New) {
+  for (const Use &Argument : drop_begin(
+           New.Call->args(), Marker::FirstOperand + New.has(UsesWatch))) {
+    unsigned Index = Argument.getOperandNo();
+    if (!Argument->getType()->isPointerTy())
+      continue;
+    setNoCapture(*New.Call, Index);
+    New.Call->addParamAttr(Index, New.onlyRecords(Index) ? Attribute::ReadNone
+                                                         : Attribute::ReadOnly);
+  }
+}
+
+} // namespace
+
+std::optional<Marker> Marker::of(const Instruction &I) {
+  static const auto ByName = [] {
+    StringMap<std::pair<MarkerEvent, ValueForm>> All;
+    for (auto [Event, Traits] : enumerate(Markers))
+      for (const FormTraits &Each : Forms)
+        All[(Traits.Symbol + Each.Suffix).str()] = {MarkerEvent(Event),
+                                                    Each.Form};
+    return All;
+  }();
+  StringRef Name = calleeName(I);
+  if (!Name.consume_front(MarkerPrefix))
+    return std::nullopt;
+  auto Found = ByName.find(Name);
+  if (Found == ByName.end())
+    return std::nullopt;
+  return Marker{cast<CallInst>(const_cast<Instruction *>(&I)),
+                Found->second.first, Found->second.second};
+}
+
+std::optional<EventKind> kindOf(MarkerEvent Event) {
+  return traitsOf(Event).Kind;
+}
+
+std::optional<EventKind> Marker::kind() const { return kindOf(Event); }
+
+bool Marker::has(MarkerProperty Property) const {
+  return traitsOf(Event).Properties & Property;
+}
+
+bool Marker::isCaptured() const { return traitsOf(Form).IsCaptured; }
+
+bool Marker::onlyRecords(unsigned Argument) const {
+  return !has(UsesWatch) &&
+         Argument >=
+             FirstOperand + (isCaptured() ? traitsOf(Form).Operands : 0);
 }
 
 CallInst *emitMarker(IRBuilderBase &Builder, MarkerEvent Event, ValueForm Form,
                      Value *Tracker, Value *Site, ArrayRef<Value *> Operands) {
+  assert(Operands.size() >= traitsOf(Form).Operands && "the value is missing");
   SmallVector<Value *> Arguments = {Tracker, Site};
   append_range(Arguments, Operands);
   SmallString<64> Name(
-      {MarkerPrefix, EventNames[size_t(Event)], FormNames[size_t(Form)]});
+      {MarkerPrefix, traitsOf(Event).Symbol, traitsOf(Form).Suffix});
   Module &M = *Builder.GetInsertBlock()->getModule();
   Function *Callee = M.getFunction(Name);
   if (!Callee)
     Callee = declareMarker(M, Name, Event, Form, Arguments);
-  return freeToInline(Builder.CreateCall(Callee, Arguments));
+  CallInst *Call = callRuntimeFunction(Builder, *Callee, Arguments);
+  describePointers({Call, Event, Form});
+  return Call;
+}
+
+CallInst *emitMarkerLike(IRBuilderBase &Builder, const Marker &Old,
+                         MarkerEvent Event, ValueForm Form,
+                         ArrayRef<Value *> Operands) {
+  assert(kindOf(Event) == Old.kind() && "a site has one kind");
+  CallInst *Call =
+      emitMarker(Builder, Event, Form, Old.tracker(), Old.site(), Operands);
+  if (Old.isAnnotated())
+    Call->addFnAttr(Old.Call->getFnAttr(AnnotatedAttribute));
+  return Call;
 }
 
 SmallVector<Value *> loadWords(IRBuilderBase &Builder, Value *Address,
@@ -120,25 +177,6 @@ SmallVector<Value *> loadWords(IRBuilderBase &Builder, Value *Address,
         Builder.CreateZExt(Builder.CreateFreeze(Bytes), Builder.getInt64Ty()));
   }
   return Words;
-}
-
-CallInst *emitHook(IRBuilderBase &Builder, const Twine &Name,
-                   ArrayRef<Value *> Arguments, Type *Result) {
-  Module &M = *Builder.GetInsertBlock()->getModule();
-  SmallString<64> FullName;
-  (LSTRACE_HOOK_PREFIX + Name).toVector(FullName);
-  Function *Callee = M.getFunction(FullName);
-  if (!Callee) {
-    SmallVector<Type *> Types;
-    for (Value *Argument : Arguments)
-      Types.push_back(Argument->getType());
-    Callee = declare(
-        M, FullName,
-        FunctionType::get(Result ? Result : Builder.getVoidTy(), Types, false));
-    // The lazy binder would overwrite registers that some hooks keep.
-    Callee->addFnAttr(Attribute::NonLazyBind);
-  }
-  return freeToInline(Builder.CreateCall(Callee, Arguments));
 }
 
 } // namespace lstrace

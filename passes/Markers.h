@@ -1,34 +1,29 @@
 // The LocalStateTracker calls that stand for events between the early pass and
-// the late one. docs/architecture.md lists them.
+// the late one. Markers.def lists them.
 #ifndef LSTRACE_PASSES_MARKERS_H
 #define LSTRACE_PASSES_MARKERS_H
 
-#include "llvm/IR/IRBuilder.h"
+#include "HookCalls.h"
+#include "format/Events.h"
 
 #include <optional>
 
 namespace lstrace {
 
-/// Every marker takes the call's tracker and a site id, then what is listed.
 enum class MarkerEvent : uint8_t {
-  FunctionEntry,
-  LambdaEntry,
-  StateMachineEntry, ///< instance
-  Return,            ///< value
-  Unwind,
-  LocalStore,     ///< value, indices
-  ParameterStore, ///< value, indices
-  ScalarChange,   ///< size, variable, new bits, old bits; no event if equal
-  Throw,          ///< value
-  Catch,          ///< value
-  Suspend,
-  Resume,  ///< instance, hop
-  Destroy, ///< instance, hop
-  Change,  ///< watch, offset, size
-  Changes, ///< innermost watch, mask of those to skip
-  Alias,   ///< innermost watch, target
-  Switch,
-  Land,
+#define LSTRACE_MARKER(Name, Symbol, Kind, Properties) Name,
+#include "Markers.def"
+};
+
+enum MarkerProperty : uint8_t {
+  /// Its sites differ in how many fields follow the value.
+  IsVariadic = 1 << 0,
+  /// It becomes a call of its own, and so is in no run.
+  HasOwnHook = 1 << 1,
+  /// Whether it makes an event shows only at run time.
+  IsConditional = 1 << 2,
+  /// Its first operand is the runtime's copy of some memory, to compare with.
+  UsesWatch = 1 << 3,
 };
 
 /// How a marker takes its value.
@@ -38,13 +33,15 @@ enum class ValueForm : uint8_t {
   Width2,
   Width4,
   Width8,
+  Pointer,   ///< As Width8, but the optimizer need not take it to escape.
   Wide,      ///< An i64 for each 8 bytes.
   Memory,    ///< address, size, containers
   Reference, ///< As Memory, but the address may be wild.
-  TypeName,  ///< A std::type_info.
+  Exception, ///< pointer, format::ExceptionSource
+  Appended,  ///< size. A hook has just made the capture.
 };
 
-/// A marker takes no more integers than this, so any one fits a record.
+/// A marker takes no more fields than this, so any one fits a record.
 inline constexpr unsigned MaxMarkerFields = 4;
 
 /// On the markers of a function that the user named in its source.
@@ -65,38 +62,40 @@ struct Marker {
   llvm::Value *operand(unsigned Index) const {
     return Call->getArgOperand(FirstOperand + Index);
   }
+  llvm::SmallVector<llvm::Value *> operands() const {
+    return llvm::SmallVector<llvm::Value *>(
+        llvm::drop_begin(Call->args(), FirstOperand));
+  }
+  /// Whether it records the pointer at that argument, and does not follow it.
+  bool onlyRecords(unsigned Argument) const;
+
+  std::optional<format::EventKind> kind() const;
+  bool has(MarkerProperty Property) const;
+  bool has(format::EventProperty Property) const {
+    return kind() && format::has(*kind(), Property);
+  }
+  bool opensCall() const { return has(format::OpensStretch); }
+  bool closesCall() const { return has(format::ClosesStretch); }
+  /// Its value goes ahead of its record.
+  bool isCaptured() const;
   bool isAnnotated() const { return Call->hasFnAttr(AnnotatedAttribute); }
-  bool opensCall() const {
-    return Event <= MarkerEvent::StateMachineEntry ||
-           Event == MarkerEvent::Resume;
-  }
-  bool closesCall() const {
-    return Event == MarkerEvent::Return || Event == MarkerEvent::Unwind ||
-           Event == MarkerEvent::Suspend;
-  }
 };
+
+/// Nothing for a marker that makes no event.
+std::optional<format::EventKind> kindOf(MarkerEvent Event);
 
 llvm::CallInst *emitMarker(llvm::IRBuilderBase &Builder, MarkerEvent Event,
                            ValueForm Form, llvm::Value *Tracker,
                            llvm::Value *Site,
                            llvm::ArrayRef<llvm::Value *> Operands = {});
+/// Makes a marker for the same call and site as `Old`, which stays.
+llvm::CallInst *emitMarkerLike(llvm::IRBuilderBase &Builder, const Marker &Old,
+                               MarkerEvent Event, ValueForm Form,
+                               llvm::ArrayRef<llvm::Value *> Operands);
 
 /// The operands of a Wide marker: the bytes at `Address`.
 llvm::SmallVector<llvm::Value *> loadWords(llvm::IRBuilderBase &Builder,
                                            llvm::Value *Address, uint64_t Size);
-
-/// Calls one of the hooks of format/Hooks.h, named without its prefix.
-llvm::CallInst *emitHook(llvm::IRBuilderBase &Builder, const llvm::Twine &Name,
-                         llvm::ArrayRef<llvm::Value *> Arguments,
-                         llvm::Type *Result = nullptr);
-bool isHook(const llvm::Instruction &I);
-
-/// Keeps the sanitizers from checking an access that the program did not make.
-template <typename T> T *unsanitized(T *Access) {
-  Access->setMetadata(llvm::LLVMContext::MD_nosanitize,
-                      llvm::MDNode::get(Access->getContext(), {}));
-  return Access;
-}
 
 /// On each function that has markers of its own.
 inline constexpr llvm::StringLiteral TracedAttribute = "lstrace-traced";

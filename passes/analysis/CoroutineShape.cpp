@@ -40,6 +40,19 @@ static Instruction *firstUseOfPromise(CallBase &Id,
   return First;
 }
 
+/// Every way out of the body leads to one block, which calls final_suspend. A
+/// sanitizer's checks may put other blocks between that and the await.
+static BasicBlock *startOfFinalAwait(CallInst &Save,
+                                     const DominatorTree &Dominators) {
+  for (const DomTreeNode *Node = Dominators.getNode(Save.getParent()); Node;
+       Node = Node->getIDom())
+    if (any_of(*Node->getBlock(), [](const Instruction &I) {
+          return calleeName(I).contains("13final_suspend");
+        }))
+      return Node->getBlock();
+  return Save.getParent()->getSinglePredecessor();
+}
+
 std::optional<CoroutineShape>
 CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
   if (!F.isPresplitCoroutine())
@@ -54,11 +67,12 @@ CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
           firstUseOfPromise(*cast<CallBase>(I.getOperand(0)), Dominators);
     } else if (Callee == "llvm.coro.suspend") {
       Await Found = describeAwait(cast<CallInst>(I));
-      if (cast<Constant>(I.getOperand(1))->isNullValue())
+      if (cast<Constant>(I.getOperand(1))->isNullValue()) {
         Shape.Awaits.push_back(Found);
-      else
-        Ends.push_back(Shape.Final =
-                           Found.Save->getParent()->getSinglePredecessor());
+      } else {
+        Ends.push_back(startOfFinalAwait(*Found.Save, Dominators));
+        Shape.Final = &*Ends.back()->getFirstInsertionPt();
+      }
     } else if (Callee == "llvm.coro.free") {
       Shape.Frees.push_back(&I);
       Ends.push_back(I.getParent());

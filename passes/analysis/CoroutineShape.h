@@ -31,7 +31,7 @@ struct CoroutineShape {
   llvm::Instruction *Entry = nullptr;
   llvm::SmallVector<Await> Awaits;
   /// Where the body has ended, before the final await. Null if it never does.
-  llvm::BasicBlock *Final = nullptr;
+  llvm::Instruction *Final = nullptr;
   /// The __cxa_begin_catch calls that lead to unhandled_exception().
   llvm::SmallVector<llvm::CallBase *, 1> ImplicitHandlers;
   llvm::SmallVector<llvm::Instruction *, 2> Frees;

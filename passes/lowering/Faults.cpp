@@ -20,7 +20,9 @@ public:
       : Dominators(Dominators) {}
 
   bool mayFault(const Instruction &I) {
-    if (isRealCall(I) || I.isVolatile() || I.isAtomic())
+    // The tracer's own volatile accesses are to the frame.
+    if (isRealCall(I) || I.isAtomic() ||
+        (I.isVolatile() && !I.hasMetadata(LLVMContext::MD_nosanitize)))
       return true;
     if (const auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
       const auto *Copy = dyn_cast<MemTransferInst>(Bulk);

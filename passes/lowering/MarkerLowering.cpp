@@ -1,5 +1,7 @@
 #include "lowering/MarkerLowering.h"
 
+#include "format/ExceptionHooks.h"
+#include "format/WatchHooks.h"
 #include "lowering/InlineAppend.h"
 #include "lowering/InlinePolicy.h"
 #include "lowering/RunSinking.h"
@@ -18,30 +20,24 @@ using lstrace::format::RunKind;
 namespace lstrace {
 namespace {
 
-/// Calls a hook that keeps every register but r11 and those of its result.
-void emitKeepingHook(IRBuilderBase &Builder, const Twine &Name,
-                     ArrayRef<Value *> Arguments, Type *Result) {
-  CallInst *Call = emitHook(Builder, Name, Arguments, Result);
-  Call->setCallingConv(CallingConv::PreserveAll);
-  Call->getCalledFunction()->setCallingConv(CallingConv::PreserveAll);
-  Call->getCalledFunction()->setMemoryEffects(
-      MemoryEffects::inaccessibleOrArgMemOnly());
-}
-
 void emitCapture(const Marker &Captured) {
   IRBuilder<> Builder(Captured.Call);
-  if (Captured.Form == ValueForm::TypeName)
-    emitHook(Builder, "capture_type_name", Captured.operand(0));
-  else
+  SmallVector<Value *> Operands = Captured.operands();
+  if (Captured.Form == ValueForm::Exception)
+    emitHook(Builder, LSTRACE_DECLARED(capture_exception),
+             ArrayRef(Operands).take_front(2));
+  else if (Captured.Form != ValueForm::Appended)
     emitHook(Builder,
-             Captured.Form == ValueForm::Memory ? "capture" : "capture_unsure",
-             {Captured.operand(0), Captured.operand(1), Captured.operand(2)});
+             Captured.Form == ValueForm::Memory
+                 ? LSTRACE_DECLARED(capture)
+                 : LSTRACE_DECLARED(capture_unsure),
+             ArrayRef(Operands).take_front(3));
 }
 
 /// Puts narrow values two to a register until there are enough registers. That
-/// leaves their bytes in order. Returns how many values are wide.
-size_t packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
-                IRBuilderBase &Builder) {
+/// leaves their bytes in order.
+void packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
+              IRBuilderBase &Builder) {
   size_t Wide =
       count_if(Values, [](Value *V) { return V->getType()->isIntegerTy(64); });
   for (; Values.size() > Registers; ++Wide) {
@@ -52,17 +48,18 @@ size_t packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
     Values[Wide] = Builder.CreateOr(High, Half(Wide));
     Values.erase(Values.begin() + Wide + 1);
   }
-  return Wide;
 }
 
 void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   for (const Marker &Each : Run.Events)
-    if (isCaptured(Each))
+    if (Each.isCaptured())
       emitCapture(Each);
   Instruction *Last = Run.last();
   IRBuilder<> Builder(Last);
   SmallVector<Value *> Values;
   auto Add = [&](Value *V, Type *Width) {
+    if (V->getType()->isPointerTy())
+      V = Builder.CreatePtrToInt(V, Width);
     // MemorySanitizer takes a frozen value for an initialized one.
     Values.push_back(Builder.CreateZExt(Builder.CreateFreeze(V), Width));
   };
@@ -84,28 +81,20 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   if (IsInline && Run.Tracker)
     TryInline(Builder.CreateIntrinsic(Builder.getInt64Ty(),
                                       Intrinsic::readcyclecounter, {}));
-  size_t Wide = packInto(format::maxRunValues(Run.Kind), Values, Builder);
-  size_t Narrow = Values.size() - Wide;
-  if (Run.Tracker)
-    Values.insert(Values.begin(), Run.Tracker);
-  while (Values.size() < format::CellArgument)
-    Values.push_back(PoisonValue::get(Builder.getInt64Ty()));
-  Values.insert(Values.begin() + format::CellArgument, Place.Cell);
-  StringRef Kind = Run.Kind == RunKind::Enter   ? "enter_"
-                   : Run.Kind == RunKind::Leave ? "leave_"
-                                                : "record_";
-  emitKeepingHook(Builder, Kind + Twine(Wide) + "_" + Twine(Narrow), Values,
-                  StructType::get(Builder.getInt64Ty(), Builder.getInt64Ty()));
+  packInto(format::maxRunValues(Run.Kind), Values, Builder);
+  emitRunHook(Builder, Run.Kind, Run.Tracker, Place.Cell, Values);
 }
 
 void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
   IRBuilder<> Builder(Each.Call);
   bool IsLinked = Links.isLinked(Each.tracker());
-  if (Each.Event >= MarkerEvent::Switch) {
+  if (!Each.kind()) {
     if (IsLinked)
-      emitKeepingHook(
-          Builder, Each.Event == MarkerEvent::Switch ? "switch_to" : "land_in",
-          Each.tracker(), Builder.getInt64Ty());
+      emitKeepingHook(Builder,
+                      Each.Event == MarkerEvent::Switch
+                          ? LSTRACE_DECLARED(switch_to)
+                          : LSTRACE_DECLARED(land_in),
+                      Each.tracker());
     return;
   }
   // The runtime appends these with record_1_1.
@@ -118,12 +107,13 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
       {{FieldEncoding::Word64, 4}, {FieldEncoding::Unsigned32, 12}}};
   SmallVector<Value *> Arguments = {
       Table.add({16, {Event}}, Timing::Never).Cell};
-  append_range(Arguments, drop_begin(Each.Call->args(), Marker::FirstOperand));
-  emitHook(Builder,
-           IsAlias                             ? "alias"
-           : Each.Event == MarkerEvent::Change ? "check"
-                                               : "check_all",
-           Arguments);
+  append_range(Arguments, Each.operands());
+  if (Each.Event == MarkerEvent::Change)
+    emitHook(Builder, LSTRACE_DECLARED(check), ArrayRef(Arguments).drop_back());
+  else
+    emitHook(Builder,
+             IsAlias ? LSTRACE_DECLARED(alias) : LSTRACE_DECLARED(check_all),
+             Arguments);
 }
 
 SmallVector<Marker> markersOf(Function &F) {
@@ -147,6 +137,18 @@ void guardScalarChange(const Marker &Change) {
         SplitBlockAndInsertIfThen(Differs, Change.Call, /*Unreachable=*/false);
     Change.Call->moveBefore(*End->getParent(), End->getIterator());
   }
+}
+
+/// Leaves a store where the runtime has found a change, and has captured it.
+void guardPlaceChange(const Marker &Change) {
+  IRBuilder<> Builder(Change.Call);
+  Value *Differs = Builder.CreateIsNotNull(
+      emitHook(Builder, LSTRACE_DECLARED(capture_change), Change.operand(0)));
+  Builder.SetInsertPoint(
+      SplitBlockAndInsertIfThen(Differs, Change.Call, /*Unreachable=*/false));
+  emitMarkerLike(Builder, Change, MarkerEvent::LocalStore, ValueForm::Appended,
+                 ArrayRef<Value *>(Change.operands()).drop_front());
+  Change.Call->eraseFromParent();
 }
 
 /// Rearranges the function so that its runs are long, and plans them.
@@ -183,13 +185,15 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   for (const Marker &Each : reverse(Markers))
     if (Each.Event == MarkerEvent::ScalarChange)
       guardScalarChange(Each);
+    else if (Each.Event == MarkerEvent::PlaceChange)
+      guardPlaceChange(Each);
   Analyses.invalidate(F, PreservedAnalyses::none());
   std::vector<PlannedRun> Runs = planRuns(F, Analyses, Links);
   Markers = markersOf(F);
   DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
 
   for (const Marker &Each : Markers)
-    if (hasOwnHook(Each))
+    if (Each.has(HasOwnHook))
       emitOwnHook(Each, Links, Table);
   // Backwards again, for the runs in line.
   for (const PlannedRun &Run : reverse(Runs))

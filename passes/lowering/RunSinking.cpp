@@ -87,7 +87,7 @@ public:
 private:
   /// A capture is made where its marker is, and a coroutine uses its tracker.
   bool mayMove(const Marker &M) const {
-    return !isCaptured(M) && Links.isPlain(M.tracker());
+    return !M.isCaptured() && Links.isPlain(M.tracker());
   }
 
   /// The block's last run, if it may move past the block's end.

@@ -45,9 +45,10 @@ static bool peel(Operand &Field, const DataLayout &Layout) {
 static Operand simplify(Value *V, const DataLayout &Layout) {
   while (isa<FreezeInst, ZExtInst>(V))
     V = cast<Instruction>(V)->getOperand(0);
-  if (isa<ConstantInt, UndefValue>(V))
+  if (isa<ConstantInt, ConstantPointerNull, UndefValue>(V))
     return {FieldEncoding::Constant, V, V};
-  unsigned Bits = V->getType()->getIntegerBitWidth();
+  unsigned Bits =
+      V->getType()->isPointerTy() ? 64 : V->getType()->getIntegerBitWidth();
   FieldEncoding Encoding =
       Bits <= 32 ? FieldEncoding::Unsigned32 : FieldEncoding::Word64;
   if (auto *Extended = dyn_cast<SExtInst>(V);
@@ -67,13 +68,18 @@ static Operand simplify(Value *V, const DataLayout &Layout) {
 
 SmallVector<Operand, 4> fieldsOf(const Marker &M) {
   const DataLayout &Layout = M.Call->getDataLayout();
-  if (M.Form == ValueForm::TypeName)
-    return {simplify(ConstantInt::getFalse(M.Call->getContext()), Layout)};
-  SmallVector<Operand, 4> Fields;
+  SmallVector<Value *> Values = M.operands();
   // Of a captured value's operands, the size is a field.
-  for (Value *V : drop_begin(M.Call->args(), Marker::FirstOperand))
-    if (!V->getType()->isPointerTy())
-      Fields.push_back(simplify(V, Layout));
+  if (M.Form == ValueForm::Exception) {
+    Values.erase(Values.begin());
+    Values.front() = ConstantInt::getFalse(M.Call->getContext());
+  } else if (M.Form == ValueForm::Memory || M.Form == ValueForm::Reference) {
+    Values.erase(Values.begin() + 2);
+    Values.erase(Values.begin());
+  }
+  SmallVector<Operand, 4> Fields;
+  for (Value *V : Values)
+    Fields.push_back(simplify(V, Layout));
   return Fields;
 }
 

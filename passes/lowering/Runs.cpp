@@ -1,7 +1,5 @@
 #include "lowering/Runs.h"
 
-#include "CalleeName.h"
-
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -9,14 +7,10 @@ using lstrace::format::RunKind;
 
 namespace lstrace {
 
-bool hasOwnHook(const Marker &M) { return M.Event >= MarkerEvent::Change; }
-
-bool isCaptured(const Marker &M) { return M.Form >= ValueForm::Memory; }
-
 static Timing timingOf(const Marker &M) {
-  if (M.Event >= MarkerEvent::Throw)
+  if (M.has(format::IsAlwaysTimed))
     return Timing::Always;
-  return M.opensCall() || M.closesCall() ? Timing::WithClockCalls
+  return M.has(format::IsTimedWithCalls) ? Timing::WithClockCalls
                                          : Timing::Never;
 }
 
@@ -30,12 +24,6 @@ static bool hasRoomForArguments(RunValues Values, const Marker &Entry) {
       Values.add(*Next);
   }
   return Values.registers() <= format::maxRunValues(RunKind::Enter);
-}
-
-/// Hooks that neither record nor read a tracker.
-static bool isSilentHook(const Instruction &I) {
-  StringRef Name = calleeName(I);
-  return Name.ends_with("_watch") || Name.ends_with("_refresh");
 }
 
 /// A coroutine's own code reads and writes the tracker that a record sets.
@@ -71,7 +59,7 @@ format::Run PlannedRun::describe() const {
     format::RunEvent &Event = Described.Events.emplace_back();
     Event.Site = cast<ConstantInt>(Each.site())->getZExtValue();
     Event.Flags = (Each.IsLinked ? format::EventIsLinked : 0U) |
-                  (isCaptured(Each) ? format::EventIsCaptured : 0U);
+                  (Each.isCaptured() ? format::EventIsCaptured : 0U);
     for (const Operand &Field : fieldsOf(Each))
       Event.Fields.push_back(Values.describe(Field, size() - Values.size()));
   }
@@ -117,13 +105,11 @@ bool RunPlanner::tryAdd(PlannedRun &Run, const Marker &M) const {
 RunPlanner::Outcome RunPlanner::extend(PlannedRun &Run,
                                        Instruction &Next) const {
   if (std::optional<Marker> Found = Marker::of(Next)) {
-    if (!hasOwnHook(*Found))
+    if (!Found->has(HasOwnHook))
       return tryAdd(Run, *Found) ? Outcome::Added : Outcome::Full;
     // A call with no token needs no Switch or Land, and they will be dropped.
-    return Found->Event >= MarkerEvent::Switch &&
-                   !Links.isLinked(Found->tracker())
-               ? Outcome::Passed
-               : Outcome::Ended;
+    return !Found->kind() && !Links.isLinked(Found->tracker()) ? Outcome::Passed
+                                                               : Outcome::Ended;
   }
   if (Next.isLifetimeStartOrEnd() &&
       any_of(Run.Events, [&](const PlannedEvent &Each) {
@@ -147,7 +133,7 @@ bool RunPlanner::plan(BasicBlock &Block, std::vector<PlannedRun> &Runs) const {
       continue;
     std::optional<Marker> Found = Marker::of(I);
     IsOpen =
-        Found && !hasOwnHook(*Found) && tryAdd(Runs.emplace_back(), *Found);
+        Found && !Found->has(HasOwnHook) && tryAdd(Runs.emplace_back(), *Found);
   }
   return IsOpen;
 }

@@ -33,10 +33,6 @@ struct PlannedRun {
   format::Run describe() const;
 };
 
-/// Markers that become calls of their own are in no run.
-bool hasOwnHook(const Marker &M);
-bool isCaptured(const Marker &M);
-
 class RunPlanner {
 public:
   RunPlanner(llvm::Function &F, CallLinking &Links)

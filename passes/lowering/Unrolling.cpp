@@ -80,7 +80,8 @@ Candidate examine(Loop &Around, ScalarEvolution &Evolution,
   for (BasicBlock *Block : Around.blocks())
     for (Instruction &I : *Block) {
       if (std::optional<Marker> Event = Marker::of(I)) {
-        if (hasOwnHook(*Event) || isCaptured(*Event) || Event->isAnnotated() ||
+        if (Event->has(HasOwnHook) || Event->isCaptured() ||
+            Event->isAnnotated() ||
             (Event->opensCall() && Links.isLinked(Event->tracker())))
           return Found;
         Values.add(*Event);

@@ -20,7 +20,7 @@ static Value *storeField(Tracker &Call, size_t Offset, Value *Word) {
   return Word;
 }
 
-static void markStopped(Tracker &Call) {
+void markStopped(Tracker &Call) {
   storeField(Call, offsetof(CoroutineTracker, Running.Call),
              Call.Builder.getInt64(0));
 }
@@ -41,8 +41,7 @@ void Tracker::whileRunning(function_ref<void()> Emit) {
 }
 
 void logCoroutineEntry(Tracker &Call, const format::Site &Event) {
-  Value *Instance =
-      emitHook(Call.Builder, "new_instance", {}, Call.Builder.getInt64Ty());
+  Value *Instance = emitHook(Call.Builder, LSTRACE_DECLARED(new_instance));
   storeField(Call, offsetof(CoroutineTracker, Instance), Instance);
   storeField(Call, offsetof(CoroutineTracker, Hop), Call.Builder.getInt64(0));
   Call.log(MarkerEvent::StateMachineEntry, Event,
@@ -110,11 +109,8 @@ void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
     Call.moveTo(Before);
     Call.whileRunning([&] { leave(Call, Event, Kind); });
   };
-  for (CallBase *Handler : Shape.ImplicitHandlers)
-    LeaveIfRunning(Handler, MarkerEvent::Unwind, EventKind::Unwind);
   if (Shape.Final)
-    LeaveIfRunning(&*Shape.Final->getFirstInsertionPt(), MarkerEvent::Return,
-                   EventKind::Return);
+    LeaveIfRunning(Shape.Final, MarkerEvent::Return, EventKind::Return);
   // An exception from before the initial await is not caught in the coroutine.
   for (Instruction *Free : Shape.Frees)
     LeaveIfRunning(Free, MarkerEvent::Unwind, EventKind::Unwind);

@@ -9,6 +9,8 @@ namespace lstrace {
 /// These two add their code where the tracker's builder is.
 void logCoroutineEntry(Tracker &Call, const format::Site &Event);
 void logResume(Tracker &Call);
+/// Notes that the coroutine is not running.
+void markStopped(Tracker &Call);
 
 /// Suspensions, resumptions, and each way in which the body can end.
 void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,

@@ -11,6 +11,7 @@
 
 using namespace llvm;
 using lstrace::format::EventKind;
+using lstrace::format::ExceptionSource;
 using lstrace::format::Site;
 
 namespace lstrace {
@@ -36,23 +37,26 @@ static void logEntry(Tracker &Call, WatchProbes &Watches,
       Watches.declare(Local);
 }
 
-/// The type of the exception that is being handled.
-static Operands currentExceptionType(Tracker &Call) {
-  FunctionCallee Query = Call.F.getParent()->getOrInsertFunction(
-      "__cxa_current_exception_type", Call.Builder.getPtrTy());
-  CallInst *Type = Call.Builder.CreateCall(Query);
-  Type->setDoesNotThrow();
-  return {ValueForm::TypeName, {Type}};
-}
-
 static void logThrow(Tracker &Call, CallBase &Throw) {
   Site Event = Call.site(EventKind::Throw);
-  if (Throw.arg_empty())
-    return Call.log(MarkerEvent::Throw, Event, currentExceptionType(Call));
-  std::string Demangled = demangle(Throw.getArgOperand(1)->getName());
+  if (Throw.arg_empty()) {
+    CallInst *Globals =
+        Call.Builder.CreateCall(Call.F.getParent()->getOrInsertFunction(
+            "__cxa_get_globals", Call.Builder.getPtrTy()));
+    Globals->setDoesNotThrow();
+    return Call.log(MarkerEvent::Throw, Event,
+                    Call.exception(Globals, ExceptionSource::Handled));
+  }
+  StringRef TypeInfo = Throw.getArgOperand(1)->getName();
+  std::string Demangled = demangle(TypeInfo);
   if (StringRef Type = Demangled; Type.consume_front("typeinfo for "))
     Event.Detail = Call.Symbols.string(Type);
-  Call.log(MarkerEvent::Throw, Event);
+  // A built-in type is mangled as one letter, and has no message.
+  bool IsClass = TypeInfo.size() > strlen("_ZTIi") && TypeInfo[4] != 'P';
+  Call.log(MarkerEvent::Throw, Event,
+           IsClass
+               ? Call.exception(Throw.getArgOperand(0), ExceptionSource::Object)
+               : Operands());
 }
 
 static void beforeCall(Tracker &Call, CallBase &Site) {
@@ -60,7 +64,7 @@ static void beforeCall(Tracker &Call, CallBase &Site) {
   if (Callee == "__cxa_throw" || Callee == "__cxa_rethrow")
     logThrow(Call, Site);
   else if (Callee == "_Fork")
-    emitHook(Call.Builder, "before_fork", {});
+    emitHook(Call.Builder, LSTRACE_DECLARED(before_fork));
 }
 
 static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
@@ -69,16 +73,17 @@ static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
   if (Callee == "__cxa_begin_catch") {
     if (!Plan.Coroutine ||
         !is_contained(Plan.Coroutine->ImplicitHandlers, &Site))
-      Call.log(MarkerEvent::Catch, Call.site(EventKind::Catch),
-               currentExceptionType(Call));
+      Call.log(
+          MarkerEvent::Catch, Call.site(EventKind::Catch),
+          Call.exception(Site.getArgOperand(0), ExceptionSource::Unwinding));
   } else if (Callee == "_Fork") {
-    emitHook(Call.Builder, "after_fork", {});
+    emitHook(Call.Builder, LSTRACE_DECLARED(after_fork));
   } else if (Callee == "vfork") {
-    emitHook(Call.Builder, "after_vfork", Call.Slot);
+    emitHook(Call.Builder, LSTRACE_DECLARED(after_vfork), Call.Slot);
   } else if (Callee.contains("setjmp") &&
              (Site.hasFnAttr(Attribute::ReturnsTwice) ||
               Site.getIntrinsicID())) {
-    emitHook(Call.Builder, "after_setjmp", Call.Slot);
+    emitHook(Call.Builder, LSTRACE_DECLARED(after_setjmp), Call.Slot);
   } else if (Made.MaySwitch) {
     Call.log(MarkerEvent::Switch);
   }
@@ -152,7 +157,7 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols) {
     addCoroutineEvents(Call, Watches, Plan);
   else
     logReturns(Call, Plan);
-  addUnwindPaths(Call, Watches, Plan, [&] { logResume(Call); });
+  addUnwindPaths(Call, Watches, Plan);
 }
 
 } // namespace lstrace

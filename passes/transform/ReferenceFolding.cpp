@@ -23,8 +23,7 @@ static bool fold(const Marker &Old) {
     return false;
 
   IRBuilder<> Builder(Old.Call);
-  SmallVector<Value *> Values(
-      drop_begin(Old.Call->args(), Marker::FirstOperand));
+  SmallVector<Value *> Values = Old.operands();
   ValueForm Form = ValueForm::Memory;
   if (isa<ConstantPointerNull>(Old.operand(2)) &&
       divideCeil(Size->getZExtValue(), 8) + Values.size() - ValueOperands <=
@@ -35,7 +34,7 @@ static bool fold(const Marker &Old) {
     Values = std::move(Words);
     Form = ValueForm::Wide;
   }
-  emitMarker(Builder, Old.Event, Form, Old.tracker(), Old.site(), Values);
+  emitMarkerLike(Builder, Old, Old.Event, Form, Values);
   Old.Call->eraseFromParent();
   return true;
 }

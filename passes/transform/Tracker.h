@@ -3,6 +3,7 @@
 #define LSTRACE_PASSES_TRANSFORM_TRACKER_H
 
 #include "Markers.h"
+#include "format/ExceptionHooks.h"
 #include "metadata/SymbolTable.h"
 
 namespace lstrace {
@@ -53,12 +54,19 @@ public:
 
   void log(MarkerEvent Event, const format::Site &Site,
            const Operands &Value = {}) {
+    assert(kindOf(Event) == Site.Kind && "the marker is of another kind");
     emitMarker(Builder, Event, Value.Form, Slot,
                Builder.getInt32(Symbols.site(Site)), Value.Values);
   }
   /// For Switch and Land, which have no site.
   void log(MarkerEvent Event) {
+    assert(!kindOf(Event) && "the marker needs a site");
     emitMarker(Builder, Event, ValueForm::None, Slot, Builder.getInt32(0));
+  }
+
+  Operands exception(llvm::Value *Pointer, format::ExceptionSource Source) {
+    return {ValueForm::Exception,
+            {Pointer, Builder.getInt32(uint32_t(Source))}};
   }
 
   llvm::Value *offsetBy(llvm::Value *Pointer, int64_t Bytes) {

@@ -1,5 +1,7 @@
 #include "transform/UnwindPaths.h"
 
+#include "transform/CoroutineEvents.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -43,8 +45,7 @@ BasicBlock *createExitPad(Function &F, bool IsC) {
 /// Puts new pads in front of one: each thrower that has something of its own to
 /// record gets one, and the rest share one.
 void splitPad(Tracker &Call, WatchProbes &Watches, BasicBlock &Old,
-              ArrayRef<Thrower> Throwers,
-              function_ref<void()> AfterSuspenderThrows) {
+              ArrayRef<Thrower> Throwers) {
   LandingPadInst *Original = Old.getLandingPadInst();
   bool HasPhis = isa<PHINode>(Old.front());
   PHINode *Exception = PHINode::Create(Original->getType(), 2);
@@ -59,7 +60,7 @@ void splitPad(Tracker &Call, WatchProbes &Watches, BasicBlock &Old,
     Call.moveTo(Onwards, *For.Site);
     // Frames with no pads of their own may have been left on the way.
     if (For.IsSuspender)
-      AfterSuspenderThrows();
+      logResume(Call);
     else if (Lands)
       Call.log(MarkerEvent::Land);
     return std::pair(Pad, Onwards);
@@ -92,10 +93,38 @@ void splitPad(Tracker &Call, WatchProbes &Watches, BasicBlock &Old,
   }
 }
 
+/// Has each pad leave the line of the call that threw in `Slot`.
+void noteThrowingLines(Tracker &Call, Value *Slot) {
+  IRBuilder<> &Builder = Call.Builder;
+  for (BasicBlock &Pad : Call.F) {
+    if (!Pad.isLandingPad())
+      continue;
+    PHINode *Line = PHINode::Create(Builder.getInt32Ty(), 2, "", Pad.begin());
+    for (BasicBlock *From : predecessors(&Pad)) {
+      Call.moveTo(From->getTerminator());
+      Line->addIncoming(
+          Builder.getInt32(Builder.getCurrentDebugLocation().getLine()), From);
+    }
+    Call.moveTo(&*Pad.getFirstInsertionPt());
+    unsanitized(Builder.CreateStore(Line, Slot));
+  }
+}
+
+void logUnwind(Tracker &Call, Value *Exception, Value *LineSlot) {
+  IRBuilder<> &Builder = Call.Builder;
+  format::Site Event = Call.site(format::EventKind::Unwind);
+  Event.Flags = format::SiteHasLine;
+  Operands Thrown =
+      Call.exception(Exception, format::ExceptionSource::Unwinding);
+  Thrown.Values.push_back(
+      unsanitized(Builder.CreateLoad(Builder.getInt32Ty(), LineSlot)));
+  Call.log(MarkerEvent::Unwind, Event, Thrown);
+}
+
 } // namespace
 
-void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
-                    function_ref<void()> AfterSuspenderThrows) {
+void addUnwindPaths(Tracker &Call, WatchProbes &Watches,
+                    const TracePlan &Plan) {
   Function &F = Call.F;
   DenseMap<const Instruction *, Thrower> Planned;
   BasicBlock *ExitPad = nullptr;
@@ -129,9 +158,16 @@ void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
     if (isa<ResumeInst>(Block.getTerminator()) && !Plan.Coroutine)
       Exits.push_back(Block.getTerminator());
   }
+  ArrayRef<CallBase *> Handlers;
+  if (Plan.Coroutine)
+    Handlers = Plan.Coroutine->ImplicitHandlers;
+  Value *LineSlot = Exits.empty() && Handlers.empty()
+                        ? nullptr
+                        : Call.allocate(sizeof(uint32_t), "lstrace.line");
   for (Instruction *Exit : Exits) {
     Call.moveTo(Exit);
-    Call.log(MarkerEvent::Unwind, Call.site(format::EventKind::Unwind));
+    logUnwind(Call, Call.Builder.CreateExtractValue(Exit->getOperand(0), 0),
+              LineSlot);
   }
   for (auto &[Pad, Throwers] : ByPad) {
     // The unwinder would pass over a pad none of whose handlers match.
@@ -139,8 +175,17 @@ void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
       Pad->getLandingPadInst()->setCleanup(true);
     if (any_of(Throwers,
                [](const Thrower &T) { return T.MaySwitch || T.needsOwnPad(); }))
-      splitPad(Call, Watches, *Pad, Throwers, AfterSuspenderThrows);
+      splitPad(Call, Watches, *Pad, Throwers);
   }
+  for (CallBase *Handler : Handlers) {
+    Call.moveTo(Handler);
+    Call.whileRunning([&] {
+      logUnwind(Call, Handler->getArgOperand(0), LineSlot);
+      markStopped(Call);
+    });
+  }
+  if (LineSlot)
+    noteThrowingLines(Call, LineSlot);
 }
 
 } // namespace lstrace

@@ -8,9 +8,7 @@
 namespace lstrace {
 
 /// It replaces calls, so it comes after all else that uses the plan's steps.
-/// `AfterSuspenderThrows` adds code for an await_suspend that has thrown.
-void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
-                    llvm::function_ref<void()> AfterSuspenderThrows);
+void addUnwindPaths(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan);
 
 } // namespace lstrace
 

@@ -45,6 +45,8 @@ static bool fitsMarker(const Value &Scalar, size_t Indices) {
 
 static Operands fromScalar(IRBuilder<> &Builder, Value *Scalar) {
   Type *Kind = Scalar->getType();
+  if (Kind == Builder.getPtrTy())
+    return {ValueForm::Pointer, {Scalar}};
   Value *Bits =
       Kind->isPointerTy()
           ? Builder.CreatePtrToInt(Scalar, Builder.getInt64Ty())
@@ -52,8 +54,10 @@ static Operands fromScalar(IRBuilder<> &Builder, Value *Scalar) {
                 Scalar, Builder.getIntNTy(Kind->getPrimitiveSizeInBits()));
   unsigned Width = Bits->getType()->getIntegerBitWidth();
   if (Width <= 64) {
+    constexpr ValueForm ByLog[] = {ValueForm::Width1, ValueForm::Width2,
+                                   ValueForm::Width4, ValueForm::Width8};
     unsigned Log = Log2_32_Ceil(divideCeil(Width, 8));
-    return {ValueForm(unsigned(ValueForm::Width1) + Log),
+    return {ByLog[Log],
             {Builder.CreateZExt(Bits, Builder.getIntNTy(8 << Log))}};
   }
   Operands Wide = {ValueForm::Wide};

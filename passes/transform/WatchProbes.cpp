@@ -1,5 +1,6 @@
 #include "transform/WatchProbes.h"
 
+#include "LLVMCompat.h"
 #include "format/WatchHooks.h"
 #include "transform/ValueProbes.h"
 #include "types/DebugTypes.h"
@@ -57,17 +58,22 @@ Value *WatchProbes::shadowOf(const WatchedVariable &Watch) {
   return Call.offsetBy(Entries[&Watch], sizeof(format::Watch));
 }
 
-Value *WatchProbes::loadScalar(const WatchedVariable &Watch, Value *Address) {
-  return loadWords(Call.Builder, Address, comparedSize(*Watch.Source)).front();
+// A check of a chain writes the copies of variables that it does not name, so
+// the optimizer must not keep those in registers.
+void WatchProbes::storeInShadow(const WatchedVariable &Watch, int64_t Offset,
+                                Value *Bits) {
+  unsanitized(Call.Builder.CreateAlignedStore(
+      Bits, Call.offsetBy(shadowOf(Watch), Offset), Align(1),
+      /*isVolatile=*/IsChained));
 }
 
 Value *WatchProbes::copyScalar(const WatchedVariable &Watch) {
   IRBuilder<> &Builder = Call.Builder;
-  Value *Bits = loadScalar(Watch, addressOf(Call, *Watch.Source));
-  unsanitized(Builder.CreateStore(
-      Builder.CreateTrunc(Bits,
-                          Builder.getIntNTy(8 * comparedSize(*Watch.Source))),
-      shadowOf(Watch)));
+  uint64_t Size = comparedSize(*Watch.Source);
+  Value *Bits =
+      loadWords(Builder, addressOf(Call, *Watch.Source), Size).front();
+  storeInShadow(Watch, 0,
+                Builder.CreateTrunc(Bits, Builder.getIntNTy(8 * Size)));
   return Bits;
 }
 
@@ -75,7 +81,11 @@ void WatchProbes::checkScalar(const WatchedVariable &Watch,
                               const format::Site &Event) {
   IRBuilder<> &Builder = Call.Builder;
   const Variable &Local = *Watch.Source;
-  Value *Before = loadScalar(Watch, shadowOf(Watch));
+  Value *Before =
+      Builder.CreateZExt(Builder.CreateFreeze(unsanitized(Builder.CreateLoad(
+                             Builder.getIntNTy(8 * comparedSize(Local)),
+                             shadowOf(Watch), /*isVolatile=*/IsChained))),
+                         Builder.getInt64Ty());
   Call.log(
       MarkerEvent::ScalarChange, Event,
       {ValueForm::None,
@@ -91,12 +101,16 @@ void WatchProbes::declare(const Variable &Local) {
   const WatchedVariable *Watch = Plan.watchOf(Local);
   if (Watch && (IsChained || !isScalar(*Watch))) {
     auto Start = IsNew ? format::WatchStart::Unset : format::WatchStart::AsItIs;
-    emitHook(Builder, "watch",
-             {Entries[Watch], Entries[IsChained ? Watch->Outer : nullptr],
-              addressOf(Call, Local), storageSize(Call, Local),
-              Builder.getInt32(variableId(Call, Local) |
-                               uint32_t(Start) << format::WatchStartShift),
-              containersOf(Call, Local).List});
+    CallInst *Begin = emitSilentHook(
+        Builder, LSTRACE_DECLARED(watch),
+        {Entries[Watch], Entries[IsChained ? Watch->Outer : nullptr],
+         addressOf(Call, Local), storageSize(Call, Local),
+         Builder.getInt32(variableId(Call, Local) |
+                          uint32_t(Start) << format::WatchStartShift),
+         containersOf(Call, Local).List});
+    // Each check of one variable names its address again.
+    if (!IsChained)
+      setNoCapture(*Begin, 2);
     return;
   }
   // MemorySanitizer would take the fill for an initialization.
@@ -119,7 +133,8 @@ void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   // Zeros look like an empty container, whose construction would go unseen.
   if (auto Library =
           isAutomaticFill(Writer) ? asLibraryType(Local.type()) : std::nullopt;
-      Library && Library->Kind >= format::TypeKind::Optional)
+      Library && (Library->Kind != format::TypeKind::Wrapper ||
+                  ownsContents(Local.type())))
     return declare(Local);
   Value *Pointer = writtenPointer(Writer);
   LinearSum Offset = Address(Pointer, Writer.getDataLayout()).Offset;
@@ -132,8 +147,7 @@ void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
 
   if (IsFixed && isa<StoreInst>(Writer) && Start >= 0 &&
       Start + Size <= Compared && !containersOf(Call, Local).Count) {
-    unsanitized(Builder.CreateAlignedStore(
-        Writer.getOperand(0), Call.offsetBy(shadowOf(Watch), Start), Align(1)));
+    storeInShadow(Watch, Start, Writer.getOperand(0));
     return;
   }
   if (isScalar(Watch)) {
@@ -147,7 +161,10 @@ void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   // A write of a whole object starts before all but the first of its bindings.
   if (Offset.Terms.empty() && Start < 0)
     Pointer = Call.offsetBy(Pointer, -Start);
-  emitHook(Builder, "refresh", {Entries[&Watch], Pointer, Length});
+  CallInst *Refresh = emitSilentHook(Builder, LSTRACE_DECLARED(refresh),
+                                     {Entries[&Watch], Pointer, Length});
+  setNoCapture(*Refresh, 1);
+  Refresh->addParamAttr(1, Attribute::ReadOnly);
 }
 
 void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
@@ -170,10 +187,11 @@ void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
       if (isScalar(*Part.Of))
         checkScalar(*Part.Of, Event);
       else
-        Call.log(MarkerEvent::Change, Event,
-                 {ValueForm::None,
-                  {Entries[Part.Of], Builder.getInt32(Part.Offset),
-                   Builder.getInt32(Part.Size)}});
+        Call.log(
+            MarkerEvent::Change, Event,
+            {ValueForm::None,
+             {Entries[Part.Of], Builder.getInt32(Part.Offset),
+              Builder.getInt32(Part.Size), addressOf(Call, *Part.Of->Source)}});
   });
 }
 

@@ -24,8 +24,9 @@ public:
 private:
   /// Its copy is compared in line, and may then live in a register.
   bool isScalar(const WatchedVariable &Watch) const;
-  llvm::Value *loadScalar(const WatchedVariable &Watch, llvm::Value *Address);
   llvm::Value *shadowOf(const WatchedVariable &Watch);
+  void storeInShadow(const WatchedVariable &Watch, int64_t Offset,
+                     llvm::Value *Bits);
   /// Brings a scalar's copy up to date, and returns its bits.
   llvm::Value *copyScalar(const WatchedVariable &Watch);
   void checkScalar(const WatchedVariable &Watch, const format::Site &Event);

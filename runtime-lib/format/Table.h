@@ -112,6 +112,8 @@ enum SiteFlags : uint32_t {
   /// A Store that the callee `Detail` made. If its capture has a Difference,
   /// the path goes on to the smallest part that holds it.
   SiteIsFromElsewhere = 32,
+  /// The event's last field is its line, in place of the site's.
+  SiteHasLine = 64,
 };
 
 /// A place in the source that makes an event.

@@ -6,17 +6,29 @@
 
 namespace lstrace::format {
 
+/// What a snapshot is compared by.
+enum class Comparison : uint8_t {
+  Value,
+  /// The callee can change the contents only together with these.
+  OwnBytes,
+};
+
 /// A variable that can change from elsewhere. In the frame, it is followed by
-/// the last recorded bytes, padded to 8, and then by a hash for each container.
+/// the last recorded bytes, padded to 8, and then by a hash for each of its
+/// parts.
 struct Watch {
   /// The watched variable that was declared before it, and is still alive.
   Watch *Outer;
-  uint8_t *Address;
+  const uint8_t *Address;
   uint64_t Size;
-  const Follow *Containers;
+  const ValuePart *Parts;
   Watch *NextChanged;
   uint32_t Variable;
-  uint32_t ComparedSize;
+  uint16_t ComparedSize;
+  /// A store to an element has been recorded since the hashes were made.
+  uint8_t IsStale;
+  /// For a snapshot.
+  Comparison Compares;
 };
 
 /// How a watch begins.
@@ -29,9 +41,11 @@ extern "C" {
 
 void LSTRACE_HOOK(watch)(Watch *Entry, Watch *Outer, void *Address,
                          uint64_t Size, uint32_t Options,
-                         const Follow *Containers);
+                         const ValuePart *Parts);
 /// Notes a write that has been recorded already.
 void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size);
+/// Brings stale hashes up to date, before something else can change the value.
+void LSTRACE_HOOK(settle)(Watch *Entry);
 /// Records a change, if there is one in those bytes.
 void LSTRACE_HOOK(check)(Cell *Site, Watch *Entry, uint32_t Offset,
                          uint32_t Size);
@@ -41,6 +55,13 @@ void LSTRACE_HOOK(check_all)(Cell *Site, Watch *Innermost, uint64_t Skipped);
 /// Records an alias, if `Target` is in one of those variables.
 void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
                          const void *Target);
+
+/// Remembers a place that is about to be handed to a call. It may be wild.
+/// `How` is a Comparison.
+void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
+                            uint32_t How, const ValuePart *Parts);
+/// If the place has changed, captures it and returns 1. The event must follow.
+uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry);
 }
 #pragma GCC visibility pop
 

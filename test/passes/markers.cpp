@@ -14,14 +14,14 @@ struct Large {
 void mayThrow();
 
 // CHECK-LABEL: define {{.*}} @widths(
-// CHECK: call void @__lstrace_log_function_entry(ptr [[CALL:%lstrace.tracker]], i32 {{[0-9]+}})
+// CHECK: @__lstrace_log_function_entry(ptr [[CALL:%lstrace.tracker]], i32 {{[0-9]+}})
 // CHECK-NOT: _entry
 // CHECK: @__lstrace_log_parameter_store_1(ptr [[CALL]], i32 {{[0-9]+}}, i8 %
 // CHECK: @__lstrace_log_local_store_2(ptr [[CALL]], i32 {{[0-9]+}}, i16 2)
 // CHECK: @__lstrace_log_local_store_4(ptr [[CALL]], i32 {{[0-9]+}}, i32 1069547520)
 // CHECK: @__lstrace_log_local_store_8(ptr [[CALL]], i32 {{[0-9]+}}, i64 8)
 // CHECK: @__lstrace_log_local_store_wide(ptr [[CALL]], i32 {{[0-9]+}}, i64 16, i64 0)
-// CHECK: @__lstrace_log_local_store_memory(ptr [[CALL]], i32 {{[0-9]+}}, ptr %{{.*}}, i64 64, ptr null)
+// CHECK: @__lstrace_log_local_store_memory(ptr [[CALL]], i32 {{[0-9]+}}, ptr {{.*}}, i64 64, ptr {{.*}}null)
 // CHECK: @__lstrace_log_local_store_8(ptr [[CALL]], i32 {{[0-9]+}}, i64 5, i64 %idxprom)
 // CHECK: @__lstrace_log_return_4(ptr [[CALL]],
 // CHECK-NEXT: ret i32
@@ -42,7 +42,7 @@ extern "C" LSTRACE int widths(unsigned char Index) {
 // CHECK: landingpad
 // CHECK-NEXT: cleanup
 // CHECK: call void @__lstrace_log_land(
-// CHECK: call void @__lstrace_log_unwind(
+// CHECK: @__lstrace_log_unwind_type(
 // CHECK-NEXT: resume
 extern "C" LSTRACE void wrapped() { mayThrow(); }
 
@@ -64,8 +64,8 @@ extern "C" LSTRACE void handles() {
 
 // CHECK-LABEL: define {{.*}} @binds(
 // CHECK: call void @__lstrace_v2_watch(ptr %lstrace.watch.Local, ptr null, ptr %Local, i64 4,
-// CHECK: call void @__lstrace_log_alias(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr %lstrace.watch.Local, ptr %Local)
-// CHECK: @__lstrace_log_local_store_reference(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr %Local, i64 4, ptr null)
+// CHECK: call void @__lstrace_log_alias(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr %lstrace.watch.Local, ptr {{.*}}%Local)
+// CHECK: @__lstrace_log_local_store_reference(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr {{.*}}%Local, i64 4, ptr {{.*}}null)
 // CHECK: call void @__lstrace_log_scalar_change(ptr %lstrace.tracker, i32 {{[0-9]+}}, i64 4,
 // CHECK-LABEL: define internal {{.*}}clEv
 // CHECK: call void @__lstrace_log_lambda_entry(

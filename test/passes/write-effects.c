@@ -56,13 +56,13 @@ void selectors(int Slot) {
 
 // PRUNED-LABEL: define {{.*}} @loops(
 // PRUNED: call void @stash(
-// PRUNED: @__lstrace_log_change({{.*}}%lstrace.watch.Mine, i32 0, i32 {{32|1024}})
+// PRUNED: @__lstrace_log_change({{.*}}%lstrace.watch.Mine, i32 0, i32 {{32|1024}},
 // PRUNED-NOT: @__lstrace_log_change
 // PRUNED: call void @drop(
-// PRUNED-NEXT: @__lstrace_log_change({{.*}}%lstrace.watch.Mine, i32 24, i32 8)
+// PRUNED-NEXT: @__lstrace_log_change({{.*}}%lstrace.watch.Mine, i32 24, i32 8,
 // PRUNED-NOT: @__lstrace_log_change
 // PRUNED: call void @unknown(
-// PRUNED: @__lstrace_log_change({{.*}}%lstrace.watch.Mine, i32 0, i32 1024)
+// PRUNED: @__lstrace_log_change({{.*}}%lstrace.watch.Mine, i32 0, i32 1024,
 
 // ALL-LABEL: define {{.*}} @loops(
 // ALL: call void @bumpGlobal(

@@ -1,2 +1,3 @@
 target_sources(lstrace-runtime-objects PRIVATE
   Watches.cpp)
+add_subdirectory(../exceptions exceptions)

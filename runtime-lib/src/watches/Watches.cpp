@@ -1,10 +1,10 @@
 // Finds changes from elsewhere, by comparing a variable with the bytes that
 // were last recorded for it.
 #include "Append.h"
-#include "Process.h"
+#include "SafeRead.h"
 #include "Words.h"
 #include "format/WatchHooks.h"
-#include "values/Contents.h"
+#include "values/Changes.h"
 
 using namespace lstrace::format;
 
@@ -31,114 +31,50 @@ uint8_t *shadowOf(Watch &Entry) {
   return differ(Now + Equal, Before + Equal, min(Size - Equal, Stride));
 }
 
-ObjectView viewOf(const Watch &Entry) {
-  Bytes Object = {Entry.Address, Entry.ComparedSize};
-  return {Object, Object};
+ObjectBytes bytesOf(const Watch &Entry, const uint8_t *Data) {
+  return {Data, Entry.ComparedSize, reinterpret_cast<uintptr_t>(Entry.Address)};
 }
 
-/// Calls `Visit(Container, RecordedHash)`.
-template <typename Visitor> void forEachContainer(Watch &Entry, Visitor Visit) {
-  auto *Hash = reinterpret_cast<uint64_t *>(shadowOf(Entry) +
-                                            alignUp(Entry.ComparedSize, 8));
-  for (const Follow *Container = Entry.Containers; Container && Container->Size;
-       Container = nextContainer(Container))
-    Visit(*Container, *Hash++);
-}
-
-[[gnu::noinline]] bool contentsDiffer(Watch &Entry) {
-  bool Differ = false;
-  forEachContainer(Entry, [&](const Follow &Container, uint64_t Hash) {
-    Differ = Differ || Hash != hashContents(viewOf(Entry), Container);
-  });
-  return Differ;
-}
-
-bool followsContents(const Watch &Entry) {
-  return Entry.Containers && TheProcess.Settings.Contents;
-}
-
-/// For a variable that owns nothing. The shadow is what gets recorded, as
-/// another thread may be writing.
-[[gnu::noinline]] void recordPlainChange(Cell *Site, Watch &Entry) {
-  const uint8_t *Address = Entry.Address;
+/// For a value that has no parts, and whose bytes are at `Data`. The shadow is
+/// what gets recorded, as another thread may be writing.
+[[gnu::noinline]] void capturePlainChange(Watch &Entry, const uint8_t *Data) {
   uint8_t *Shadow = shadowOf(Entry);
   size_t End = Entry.ComparedSize;
-  size_t First = equalStart(Address, Shadow, End);
+  size_t First = equalStart(Data, Shadow, End);
   while (End - First > Stride &&
-         !differ(Address + End - Stride, Shadow + End - Stride, Stride))
+         !differ(Data + End - Stride, Shadow + End - Stride, Stride))
     End -= Stride;
 
   size_t Size = End - First;
   auto *Now = static_cast<uint8_t *>(__builtin_alloca(2 * Size));
   uint8_t *Difference = Now + Size;
   forEachWord(Size, [=]<typename T>(size_t Offset, T) {
-    T Word = load<T>(Address + First + Offset);
+    T Word = load<T>(Data + First + Offset);
     store(Now + Offset, Word);
     store<T>(Difference + Offset, Word ^ load<T>(Shadow + First + Offset));
   });
   copyWords(Shadow + First, Now, Size);
   appendBytes(Builtin::Value, 0, Shadow, Entry.ComparedSize);
   appendBytes(Builtin::Difference, First, Difference, Size);
+}
+
+/// A variable that has no parts must be known to have changed.
+[[gnu::noinline]] void recordAnyChange(Cell *Site, Watch &Entry) {
+  if (!Entry.Parts)
+    capturePlainChange(Entry, Entry.Address);
+  else if (!captureChange(bytesOf(Entry, Entry.Address), Entry.Parts,
+                          shadowOf(Entry)))
+    return;
   LSTRACE_HOOK(record_1_1)(Entry.Size, Entry.Variable, Site);
 }
 
-[[gnu::noinline]] void recordOwnerChange(Cell *Site, Watch &Entry) {
-  // One copy is compared, recorded and kept, as another thread may be writing.
-  size_t Size = Entry.ComparedSize;
-  auto *Now = static_cast<uint8_t *>(__builtin_alloca(Size));
-  copyWords(Now, Entry.Address, Size);
-  ObjectView Object = {{Now, Size}, {Entry.Address, Size}};
-
-  uint8_t *Difference = shadowOf(Entry);
-  size_t Done = 0;
-  for (; Done + sizeof(uint64_t) <= Size; Done += sizeof(uint64_t))
-    store(Difference + Done,
-          load<uint64_t>(Difference + Done) ^ load<uint64_t>(Now + Done));
-  for (; Done < Size; ++Done)
-    Difference[Done] ^= Now[Done];
-  forEachContainer(Entry, [&](const Follow &Container, uint64_t &Hash) {
-    uint64_t NewHash = hashContents(Object, Container);
-    forEachWord(Container.Size, [&](size_t Offset, auto Zero) {
-      store(Difference + Container.Offset + Offset, Zero);
-    });
-    Difference[Container.Offset] = NewHash != Hash;
-    Hash = NewHash;
-  });
-
-  size_t First = 0;
-  size_t End = Size;
-  while (End - First > 8 && !load<uint64_t>(Difference + First))
-    First += 8;
-  while (End - First > 8 && !load<uint64_t>(Difference + End - 8))
-    End -= 8;
-  while (End > First && !Difference[End - 1])
-    --End;
-  if (First < End) {
-    appendBytes(Builtin::Value, 0, Now, Size);
-    appendBytes(Builtin::Difference, First, Difference + First, End - First);
-    if (followsContents(Entry))
-      captureContents(Object, Entry.Containers);
-    LSTRACE_HOOK(record_1_1)(Entry.Size, Entry.Variable, Site);
-  }
-  copyWords(shadowOf(Entry), Now, Size);
-}
-
-void recordChange(Cell *Site, Watch &Entry) {
-  if (Entry.Containers)
-    recordOwnerChange(Site, Entry);
-  else
-    recordPlainChange(Site, Entry);
-}
-
-[[gnu::noinline]] void checkContents(Cell *Site, Watch &Entry) {
-  if (contentsDiffer(Entry))
-    recordChange(Site, Entry);
-}
-
-[[gnu::noinline]] void rehash(Watch &Entry) {
-  forEachContainer(Entry, [&](const Follow &Container, uint64_t &Hash) {
-    Hash = hashContents(viewOf(Entry), Container);
-  });
+void begin(Watch &Entry, const void *Address, uint64_t Size,
+           const ValuePart *Parts) {
+  Entry.Address = static_cast<const uint8_t *>(Address);
+  Entry.Size = Size;
+  Entry.Parts = Parts;
+  Entry.ComparedSize = min<uint64_t>(Size, MaxValueSize);
+  Entry.IsStale = false;
 }
 
 } // namespace
@@ -148,20 +84,19 @@ extern "C" {
 // The fill is made here, where MemorySanitizer does not take it for a write.
 void LSTRACE_HOOK(watch)(Watch *Entry, Watch *Outer, void *Address,
                          uint64_t Size, uint32_t Options,
-                         const Follow *Containers) {
+                         const ValuePart *Parts) {
+  begin(*Entry, Address, Size, Parts);
   Entry->Outer = Outer;
-  Entry->Address = static_cast<uint8_t *>(Address);
-  Entry->Size = Size;
-  Entry->Containers = Containers;
   Entry->Variable = Options & ((1U << WatchStartShift) - 1);
-  Entry->ComparedSize = min<uint64_t>(Size, MaxValueSize);
+  uint8_t *Shadow = shadowOf(*Entry);
   if (WatchStart(Options >> WatchStartShift) == WatchStart::Unset) {
-    fillUnset(Entry->Address, shadowOf(*Entry), Entry->ComparedSize);
-    forEachContainer(*Entry, [](const Follow &, uint64_t &Hash) { Hash = 0; });
+    fillUnset(static_cast<uint8_t *>(Address), Shadow, Entry->ComparedSize);
+    if (Parts)
+      forgetParts(Entry->ComparedSize, Parts, Shadow);
   } else {
-    copyWords(shadowOf(*Entry), Entry->Address, Entry->ComparedSize);
-    if (Containers)
-      rehash(*Entry);
+    copyWords(Shadow, Entry->Address, Entry->ComparedSize);
+    if (Parts)
+      rememberParts(bytesOf(*Entry, Entry->Address), Parts, Shadow);
   }
 }
 
@@ -171,35 +106,39 @@ void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size) {
     return;
   Size = min<uint64_t>(Size, Entry->ComparedSize - Offset);
   copyWords(shadowOf(*Entry) + Offset, Entry->Address + Offset, Size);
-  forEachContainer(*Entry, [&](const Follow &Container, uint64_t &Hash) {
-    bool HoldsGuard = Container.Guard - Offset < Size;
-    if (HoldsGuard || (Container.Offset < Offset + Size &&
-                       Offset < Container.Offset + Container.Size))
-      Hash = hashContents(viewOf(*Entry), Container);
-  });
+  if (Entry->Parts)
+    rememberParts(bytesOf(*Entry, Entry->Address), Entry->Parts,
+                  shadowOf(*Entry), Offset, Size);
+}
+
+void LSTRACE_HOOK(settle)(Watch *Entry) {
+  if (!Entry->IsStale)
+    return;
+  Entry->IsStale = false;
+  rememberParts(bytesOf(*Entry, Entry->Address), Entry->Parts,
+                shadowOf(*Entry));
 }
 
 void LSTRACE_HOOK(check)(Cell *Site, Watch *Entry, uint32_t Offset,
                          uint32_t Size) {
   // Tail calls alone, so that the usual case saves no register.
-  if (hasChanged(*Entry, Offset, min(Size, Entry->ComparedSize - Offset)))
-    recordChange(Site, *Entry);
-  else if (followsContents(*Entry))
-    checkContents(Site, *Entry);
+  if (Entry->Parts ||
+      hasChanged(*Entry, Offset, min(Size, Entry->ComparedSize - Offset)))
+    recordAnyChange(Site, *Entry);
 }
 
 void LSTRACE_HOOK(check_all)(Cell *Site, Watch *Innermost, uint64_t Skipped) {
   // Changes are recorded in the order of the declarations.
   Watch *Changed = nullptr;
   for (Watch *Entry = Innermost; Entry; Entry = Entry->Outer, Skipped >>= 1) {
-    if (Skipped & 1 || !(hasChanged(*Entry, 0, Entry->ComparedSize) ||
-                         (followsContents(*Entry) && contentsDiffer(*Entry))))
+    if (Skipped & 1 ||
+        !(Entry->Parts || hasChanged(*Entry, 0, Entry->ComparedSize)))
       continue;
     Entry->NextChanged = Changed;
     Changed = Entry;
   }
   for (; Changed; Changed = Changed->NextChanged)
-    recordChange(Site, *Changed);
+    recordAnyChange(Site, *Changed);
 }
 
 void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
@@ -209,6 +148,36 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
     if (Offset < Entry->Size)
       return LSTRACE_HOOK(record_1_1)(Offset, Entry->Variable, Site);
   }
+}
+
+void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
+                            uint32_t How, const ValuePart *Parts) {
+  begin(*Entry, Address, Size, Parts);
+  Entry->Compares = Comparison(How);
+  uint8_t *Shadow = shadowOf(*Entry);
+  if (copySafely(reinterpret_cast<uintptr_t>(Address), Entry->ComparedSize,
+                 Shadow) < Entry->ComparedSize)
+    Entry->ComparedSize = 0;
+  else if (Parts && Entry->Compares == Comparison::Value)
+    rememberParts(bytesOf(*Entry, Shadow), Parts, Shadow);
+}
+
+uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
+  size_t Size = Entry->ComparedSize;
+  auto *Now = static_cast<uint8_t *>(__builtin_alloca(Size));
+  if (!Size ||
+      copySafely(reinterpret_cast<uintptr_t>(Entry->Address), Size, Now) < Size)
+    return false;
+  uint8_t *Shadow = shadowOf(*Entry);
+  if (Entry->Parts && Entry->Compares == Comparison::Value)
+    return captureChange(bytesOf(*Entry, Now), Entry->Parts, Shadow);
+  if (!differ(Now, Shadow, Size))
+    return false;
+  if (Entry->Parts)
+    LSTRACE_HOOK(capture_unsure)(Entry->Address, Size, Entry->Parts);
+  else
+    capturePlainChange(*Entry, Now);
+  return true;
 }
 }
 

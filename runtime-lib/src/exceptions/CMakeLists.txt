@@ -1,0 +1,2 @@
+target_sources(lstrace-runtime-objects PRIVATE
+  CaptureException.cpp)
