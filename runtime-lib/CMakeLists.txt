@@ -25,6 +25,7 @@ add_library(lstrace-runtime-objects OBJECT
   src/Transfers.cpp
   src/Warnings.cpp
   src/WriteBehind.cpp)
+add_subdirectory(src/exceptions)
 add_subdirectory(src/values)
 add_subdirectory(src/watches)
 target_include_directories(lstrace-runtime-objects PUBLIC include src)
@@ -33,6 +34,7 @@ target_link_libraries(lstrace-runtime-objects PUBLIC lstrace-format)
 # halves. So there is no AVX here, and no loop may become a call into libc.
 target_compile_options(lstrace-runtime-objects PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-O2;-mno-avx;-fno-builtin;-fno-lto;-fno-sanitize=all;-fno-stack-protector>"
+  -fcf-protection=full
   # Its loops are short, and slower with a long loop's set-up.
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-vectorize;-fno-unroll-loops>"
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-strict-aliasing;-fno-plt;-fno-semantic-interposition>")

@@ -1,9 +1,18 @@
+// The lowering's side of x86-64.
 #include "lowering/InlineAppend.h"
+
+#include "format/Append-x86_64.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ModRef.h"
+#include "llvm/Target/TargetMachine.h"
+
+#define QUOTED_AS_IT_IS(...) #__VA_ARGS__
+#define QUOTED(...) QUOTED_AS_IT_IS(__VA_ARGS__)
 
 using namespace llvm;
 using lstrace::format::RunKind;
@@ -23,15 +32,24 @@ unsigned scratchCount(RunKind Kind) {
   return 3 + (Kind != RunKind::Record) + (Kind == RunKind::Enter);
 }
 
-/// The kernel reads an armed descriptor at the thread's next preemption, by
-/// which time a library may have been unloaded.
-bool mayBeUnloaded(const Module &M) {
-  return M.getPICLevel() != PICLevel::NotPIC &&
-         M.getPIELevel() == PIELevel::Default;
+/// Whether the compiler's own assembly, around the sequence, is Intel's.
+bool emitsIntelSyntax(const Module &M) {
+  static const bool IsIntel = [&M] {
+    std::string Failure;
+    Triple Name(M.getTargetTriple());
+    const Target *Found = TargetRegistry::lookupTarget("", Name, Failure);
+    if (!Found)
+      return false;
+    std::unique_ptr<TargetMachine> Machine(
+        Found->createTargetMachine(M.getTargetTriple(), "", "", {}, {}));
+    return Machine->getMCAsmInfo()->getAssemblerDialect() ==
+           InlineAsm::AD_Intel;
+  }();
+  return IsIntel;
 }
 
 std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
-                        int Size, bool Disarms) {
+                        int Size, const Module &M) {
   std::string Text;
   auto Line = [&Text](const char *Format, auto... Values) {
     Text += formatv(Format, Values...).str() + "\n";
@@ -45,24 +63,18 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   unsigned Call = Enters ? Operand++ : 0;
   unsigned Caller = Run.Tracker ? Operand++ : 0;
 
+  // clang-format off
+  if (emitsIntelSyntax(M))
+    Line(".att_syntax");
   // Its own section, in the function's group, so the linker can drop both.
-  Text +=
-      ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n"
-      ".p2align 5\n10: .long 0, 0\n.quad 11f, 12f - 11f, 13f\n.popsection\n";
+  Text += ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n"
+          QUOTED(LSTRACE_APPEND_DESCRIPTOR) "\n.popsection\n";
   // A cell that is new, or that is for the other clock, has another size.
-  Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4,
-       Outcome8);
-  auto Arm = [&](StringRef Descriptor) {
-    Line("movq ${0}, {1}\nmovq {2}, %fs:{3}({1})", Rseq, Chunk, Descriptor,
-         LSTRACE_RSEQ_DESCRIPTOR);
-  };
-  Line("leaq 10b(%rip), {0}", Used);
-  Arm(Used);
-  Line("11: movq " LSTRACE_HOOK_PREFIX "thread@gottpoff(%rip), {0}", Thread);
-  Line("movq %fs:{0}({1}), {2}", LSTRACE_THREAD_CHUNK, Thread, Chunk);
-  Line("movl {0}({1}), {2}\naddl $${3}, {2}", LSTRACE_CHUNK_USED, Chunk, Used32,
-       Size);
-  Line("cmpl {0}({1}), {2}\nja 13f", LSTRACE_CHUNK_SIZE, Chunk, Used32);
+  Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4, Outcome8);
+  Line("movslq ${0}, {1}", Rseq, Chunk);
+  Line(QUOTED(LSTRACE_APPEND_ARM({0}, {1})), Used, Chunk);
+  Line(QUOTED(LSTRACE_APPEND_BEGIN({0}, {1}, {2})), Thread, Chunk, Used32);
+  Line(QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2})), "$$" + std::to_string(Size), Chunk, Used32);
   int Offset = -Size;
   auto Put = [&](const Twine &Register, int Bytes) {
     Line("mov {0}, {1}({2},{3})", Register.str(), Offset, Chunk, Used);
@@ -70,25 +82,28 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   };
   Put(Outcome32, 4);
   if (Enters) {
-    Line("movq %fs:{0}({1}), {2}\nmovq {2}, ${3}", LSTRACE_THREAD_CURRENT,
-         Thread, Token, Caller);
+    Line(QUOTED(movq LSTRACE_CURRENT_CALL({0}), {1}), Thread, Token);
+    Line("movq {0}, ${1}", Token, Caller);
     Put(Token, 8);
     Line("movq {0}({1}), {2}", LSTRACE_CHUNK_BASE, Chunk, Token);
   }
   for (Value *Each : Values)
     Put("$" + Twine(Operand++), int(Each->getType()->getIntegerBitWidth() / 8));
-  Line("movl {0}, {1}({2})\n12:", Used32, LSTRACE_CHUNK_USED, Chunk);
+  Line(QUOTED(LSTRACE_APPEND_COMMIT({0}, {1})), Chunk, Used32);
   if (Enters)
     Line("leaq {0}({1},{2}), {2}\nmovq {2}, ${3}", -Size, Token, Used, Call);
   else if (Run.Kind == RunKind::Leave)
     Line("movq ${0}, {1}", Caller, Used);
   if (Run.Tracker)
-    Line("movq {0}, %fs:{1}({2})", Used, LSTRACE_THREAD_CURRENT, Thread);
-  if (Disarms)
-    Arm("$$0");
+    Line(QUOTED(movq {0}, LSTRACE_CURRENT_CALL({1})), Used, Thread);
+  if (!staysArmed(M)) {
+    Line("movslq ${0}, {1}", Rseq, Chunk);
+    Line(QUOTED(LSTRACE_APPEND_SET_DESCRIPTOR({0}, {1})), "$$0", Chunk);
+  }
+  // clang-format on
   // The abort address must follow the signature.
   Line("movl $${0}, {1}", LSTRACE_RSEQ_SIGNATURE, Outcome32);
-  return Text + "13:";
+  return Text + (emitsIntelSyntax(M) ? "13:\n.intel_syntax noprefix" : "13:");
 }
 
 } // namespace
@@ -131,22 +146,56 @@ Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
   Type *Outputs = StructType::get(
       Builder.getContext(), SmallVector<Type *>(Scratch, Builder.getInt64Ty()));
   CallInst *Append = unsanitized(Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(Outputs, InputTypes, false),
-          assemblyFor(Run, Fields, Size,
-                      mayBeUnloaded(*Builder.GetInsertBlock()->getModule())),
-          Constraints, /*hasSideEffects=*/true),
+      InlineAsm::get(FunctionType::get(Outputs, InputTypes, false),
+                     assemblyFor(Run, Fields, Size,
+                                 *Builder.GetInsertBlock()->getModule()),
+                     Constraints, /*hasSideEffects=*/true),
       Inputs));
   for (auto [Index, Input] : enumerate(Inputs))
     if (Input->getType()->isPointerTy())
       Append->addParamAttr(
-          Index,
-          Attribute::get(Builder.getContext(), Attribute::ElementType,
-                         Builder.getIntNTy(Input == Place.Cell ? 32 : 64)));
+          Index, Attribute::get(Builder.getContext(), Attribute::ElementType,
+                                Builder.getIntNTy(Index < 2 ? 32 : 64)));
   Append->setDoesNotThrow();
   Append->setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly());
   return Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),
                               Builder.getInt64(LSTRACE_RSEQ_SIGNATURE));
+}
+
+bool staysArmed(const Module &M) {
+  return M.getPICLevel() == PICLevel::NotPIC ||
+         M.getPIELevel() != PIELevel::Default;
+}
+
+bool canAppendInline(const Module &M) {
+  // With a larger code model, a cell's address takes registers too.
+  return M.getCodeModel() < CodeModel::Medium;
+}
+
+Value *emitTicks(IRBuilderBase &Builder) {
+  return Builder.CreateIntrinsic(Builder.getInt64Ty(),
+                                 Intrinsic::readcyclecounter, {});
+}
+
+// The large code model ignores `nonlazybind` unless the code is
+// position-independent. An address in data is always bound at load time.
+void bindHooksEagerly(Module &M) {
+  if (M.getCodeModel() != CodeModel::Large)
+    return;
+  for (Function &Hook : M) {
+    if (!Hook.getName().starts_with(LSTRACE_HOOK_PREFIX))
+      continue;
+    SmallVector<User *> Calls(Hook.users());
+    auto *Address = new GlobalVariable(M, Hook.getType(), /*isConstant=*/false,
+                                       GlobalValue::PrivateLinkage, &Hook,
+                                       Hook.getName() + ".address");
+    Address->setExternallyInitialized(true);
+    for (User *Call : Calls) {
+      IRBuilder<> Builder(cast<CallBase>(Call));
+      cast<CallBase>(Call)->setCalledOperand(
+          unsanitized(Builder.CreateLoad(Hook.getType(), Address)));
+    }
+  }
 }
 
 } // namespace lstrace

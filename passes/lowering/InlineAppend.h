@@ -1,11 +1,18 @@
-// The fast path in line, as x86-64 assembly. It is the restartable sequence of
-// runtime-lib/src/Hooks-x86_64.S.
-#ifndef LSTRACE_PASSES_LOWERING_INLINEAPPEND_H
-#define LSTRACE_PASSES_LOWERING_INLINEAPPEND_H
+// All that the lowering knows of the processor. One file implements it for
+// each.
+#ifndef LSTRACE_PASSES_LOWERING_MACHINE_H
+#define LSTRACE_PASSES_LOWERING_MACHINE_H
 
 #include "lowering/RunTable.h"
 
 namespace lstrace {
+
+bool canAppendInline(const llvm::Module &M);
+
+/// The kernel reads an armed descriptor at the thread's next preemption, by
+/// which time a library may have been unloaded. Code that is compiled for a
+/// program saves the cost of disarming: see format::Module::StaysArmed.
+bool staysArmed(const llvm::Module &M);
 
 /// More could leave the register allocator with none to give.
 unsigned maxInlineValues(format::RunKind Kind);
@@ -16,6 +23,13 @@ llvm::Value *emitInlineAppend(llvm::IRBuilderBase &Builder,
                               const PlannedRun &Run, RunPlace Place,
                               llvm::ArrayRef<llvm::Value *> Values,
                               llvm::Value *Ticks);
+
+/// Reads the counter that the runtime's readTicks() does.
+llvm::Value *emitTicks(llvm::IRBuilderBase &Builder);
+
+/// Keeps the module's hook calls from the lazy binder, which would overwrite
+/// registers that they keep. Call it once they have all been made.
+void bindHooksEagerly(llvm::Module &M);
 
 } // namespace lstrace
 

@@ -1,5 +1,7 @@
 #include "lowering/InlinePolicy.h"
 
+#include "lowering/InlineAppend.h"
+
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -20,9 +22,7 @@ static bool isTight(const Loop &Each) {
 DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
                                               ArrayRef<PlannedRun> Runs) {
   DenseSet<const PlannedRun *> Chosen;
-  // With a larger code model, a cell's address takes registers too.
-  if (F.hasOptNone() || F.hasMinSize() ||
-      F.getParent()->getCodeModel() >= CodeModel::Medium)
+  if (F.hasOptNone() || F.hasMinSize() || !canAppendInline(*F.getParent()))
     return Chosen;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);

@@ -1,6 +1,6 @@
 #include "versions/SwitchTable.h"
 
-#include "Markers.h"
+#include "HookCalls.h"
 #include "types/SourceNames.h"
 #include "versions/Holdings.h"
 
@@ -99,14 +99,14 @@ static std::string encodeBlock(const NamedMDNode &Names,
   return Block;
 }
 
-static Function *createHookCaller(Module &M, StringRef Hook,
+static Function *createHookCaller(Module &M, Hook Callee,
                                   ArrayRef<Value *> Arguments) {
   LLVMContext &Context = M.getContext();
   Function *Caller = Function::createWithDefaultAttr(
       FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/false),
-      GlobalValue::InternalLinkage, 0, "__lstrace_" + Hook, &M);
+      GlobalValue::InternalLinkage, 0, "__lstrace_" + Callee.Name, &M);
   IRBuilder<> Builder(BasicBlock::Create(Context, "", Caller));
-  emitHook(Builder, Hook, Arguments);
+  emitHook(Builder, Callee, Arguments);
   Builder.CreateRetVoid();
   return Caller;
 }
@@ -126,10 +126,12 @@ PreservedAnalyses FinishVersionsPass::run(Module &M, ModuleAnalysisManager &) {
   Image->setAlignment(Align::Of<SwitchesHeader>());
 
   Value *Memory = Pins->getInitializer()->getOperand(0);
-  appendToGlobalCtors(M, createHookCaller(M, "load_switches", {Memory, Image}),
-                      RegistrationPriority);
-  appendToGlobalDtors(M, createHookCaller(M, "unload_switches", {Memory}),
-                      RegistrationPriority);
+  appendToGlobalCtors(
+      M, createHookCaller(M, LSTRACE_DECLARED(load_switches), {Memory, Image}),
+      RegistrationPriority);
+  appendToGlobalDtors(
+      M, createHookCaller(M, LSTRACE_DECLARED(unload_switches), {Memory}),
+      RegistrationPriority);
 
   for (Value *Entry : drop_begin(Pins->getInitializer()->operand_values()))
     if (Function *Plain = M.getFunction(

@@ -15,9 +15,9 @@
 #define LSTRACE_TRACKER_CALL 0
 #define LSTRACE_TRACKER_CALLER 8
 #define LSTRACE_CELL_IS_NEW 0x80
+#define LSTRACE_CELL_NEEDS_HOOK 0x40
 
 // The kernel's and glibc's ABI for restartable sequences.
 #define LSTRACE_RSEQ_DESCRIPTOR 8
-#define LSTRACE_RSEQ_SIGNATURE 0x53053053
 
 #endif

@@ -39,15 +39,34 @@ using Cell = uint32_t;
 inline constexpr Cell CellIsNew = LSTRACE_CELL_IS_NEW;
 /// In a new cell: with `clock=calls`, the record gets ticks.
 inline constexpr Cell CellIsTimed = CellIsNew / 2;
+/// In any other: the run may be appended by its hook alone. This too lies in
+/// the size, and is no part of the record's header.
+inline constexpr Cell CellNeedsHook = LSTRACE_CELL_NEEDS_HOOK;
 
-/// One for each translation unit, followed by its cells.
+/// What the runtime needs to know of a run to keep open calls' last values.
+enum RunRole : uint8_t {
+  RunEnters = 1,
+  RunLeaves = 2,
+  /// It tells of the variables of the linked call that is current before it.
+  RunWritesBefore = 4,
+  /// Likewise, of the one that it enters or returns to.
+  RunWritesAfter = 8,
+  /// Its last word says which variable that is.
+  RunNamesVariable = 16,
+};
+
+/// One for each translation unit, followed by its cells, and then by a RunRole
+/// for each.
 struct Module {
   const uint8_t *Table;
   uint32_t TableSize;
   uint32_t RunCount;
   /// A copy of `__rseq_offset`, which saves a load. It is set before any of the
   /// cells stops being new.
-  int64_t RseqOffset;
+  int32_t RseqOffset;
+  /// Its appends in line leave their descriptors with the kernel, so they must
+  /// not run in a library, which may be unloaded.
+  uint32_t StaysArmed;
 };
 
 /// The hooks that append a run are `record_W_N(...)`, and `enter_W_N` and

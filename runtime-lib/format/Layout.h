@@ -54,8 +54,17 @@ struct FileHeader {
   uint32_t Reserved2;
   /// NUL-terminated.
   char Program[256];
+  // The rest is 0 in format 1.
+  /// How many ticks NanosPerTick was measured over.
+  uint64_t MeasuredTicks;
+  /// NUL-terminated.
+  char Host[68];
+  /// The bytes of `Warnings` that have been claimed. It may pass their size.
+  uint32_t WarningsSize;
+  /// The runtime's warnings, a line each.
+  char Warnings[608];
 };
-static_assert(sizeof(FileHeader) == 336);
+static_assert(sizeof(FileHeader) == 1024);
 
 enum class BlockKind : uint32_t {
   Chunk = 0x4b4e4843,    ///< "CHNK": mapped, and written in place.
@@ -84,8 +93,16 @@ struct TableHeader {
 /// chunk's `Base` plus the record's offset. 0 is no call.
 using Token = uint64_t;
 
-///     | header | restated calls | records       | free |
-///     0        64               Start           Used   Block.Size
+/// These let a reader tell zeros that were written from pages that never were.
+enum ChunkFlags : uint16_t {
+  /// Unless the chunk is full, some byte of it past `Used` is not 0.
+  ChunkIsSealed = 1,
+  /// Its thread has begun another.
+  ChunkHasSuccessor = 2,
+};
+
+///     | header | restated calls | kept records | records | free |
+///     0        64               Kept           Start     Used   Block.Size
 ///
 /// One thread writes a chunk. It commits a record by storing `Used`.
 struct ChunkHeader {
@@ -109,7 +126,10 @@ struct ChunkHeader {
   Loss LostAfter;
   /// Events that preceded this chunk's first record were dropped.
   Loss LostBefore;
-  uint8_t Reserved[6];
+  /// ChunkFlags. A snapshot has none.
+  uint16_t Flags;
+  /// 0 if no records are kept.
+  uint32_t Kept;
 };
 static_assert(sizeof(ChunkHeader) == 64);
 

@@ -28,8 +28,8 @@ enum class Builtin : uint32_t {
   More,       ///< Piece. Continues the capture's last piece.
   Contents,   ///< PlacedPiece. The memory at address `Where`.
   Difference, ///< PlacedPiece. Old bytes XOR new, from offset `Where`.
-  Switch,     ///< Transfer. `Call` runs again, and the others stay open.
-  Land,       ///< Transfer. `Call` runs again, and its callees were unwound.
+  Switch,     ///< Departure. `Call` runs again, and the others stay open.
+  Land,       ///< Departure. `Call` runs again; its callees were unwound.
   Vfork,      ///< VforkReturn.
   ThreadEnd,  ///< Moment.
   Pause,      ///< Moment.
@@ -61,6 +61,12 @@ struct [[gnu::packed]] Transfer {
   Token Call;
 };
 
+/// In format 1, a Switch or a Land is a mere Transfer.
+struct [[gnu::packed]] Departure {
+  Transfer To;
+  Token From;
+};
+
 /// vfork() has returned into `Call`. The child borrows its parent's thread.
 struct [[gnu::packed]] VforkReturn {
   Transfer Into;
@@ -68,12 +74,26 @@ struct [[gnu::packed]] VforkReturn {
   uint32_t Process;
 };
 
-/// An entry between a chunk's header and its `Start`: the token of an open
-/// call, then a copy of the record that entered it.
+/// An entry between a chunk's header and its `Kept`: the token of an open call,
+/// then a copy of the record that entered it.
 struct [[gnu::packed]] RestatedCall {
   Token Call;
   uint32_t Header;
   Token Caller;
+};
+
+/// An entry between a chunk's `Kept` and its `Start`: a copy of the last record
+/// of a run that wrote the variables of a restated call. A call's entries are
+/// in order, and no run that has written since the first of them is missing.
+struct [[gnu::packed]] KeptRecord {
+  /// 0 for the start of a capture whose record is in this chunk.
+  Token Call;
+  /// Of what follows: the pieces that preceded the record, and the record.
+  uint32_t Size;
+  /// It is the record that entered `Call`.
+  uint16_t IsEntry;
+  /// Earlier records of its run were left out.
+  uint16_t IsRepeat;
 };
 
 /// An object's bytes past this many are neither copied nor compared.

@@ -1,9 +1,7 @@
-// The out-of-line fast paths. passes/lowering/InlineAppend.cpp emits the same
-// sequence in line, and docs/runtime.md argues that it is safe.
-#include "format/HookOffsets.h"
+// The out-of-line fast paths. docs/runtime.md argues that they are safe.
+#include "Assembly.h"
+#include "format/Append-x86_64.h"
 
-#define THREAD LSTRACE_HOOK(thread)@gottpoff(%rip)
-#define USED LSTRACE_CHUNK_USED
 #define SAVED_TICKS -8(%rsp)
 #define SAVED_HEADER -12(%rsp)
 
@@ -12,39 +10,21 @@
 .set enter, 1
 .set leave, 2
 
-.macro function name
-  .p2align 4
-  .globl \name
-  .type \name, @function
-\name:
-  .cfi_startproc
-.endm
-
-.macro end_function name
-  .cfi_endproc
-  .size \name, . - \name
-.endm
-
-// Starts a sequence that ends at 2f, and that the kernel aborts to 3f. Takes the
-// offset of the rseq area in rax. Leaves the chunk in r11, its `Used` in rax,
-// and in `thread`, unless that is rax, the offset of the thread's cursor.
+// Takes the offset of the rseq area in rax. Leaves the chunk in r11, its `Used`
+// in rax, and in `thread`, unless that is rax, the offset of the thread's cursor.
 .macro begin_sequence thread=%rax
   .pushsection .data.rel.ro, "aw"
-  .p2align 5
-0:.long 0, 0
-  .quad 1f, 2f - 1f, 3f
+  LSTRACE_APPEND_DESCRIPTOR
   .popsection
-  lea 0b(%rip), %r11
-  mov %r11, %fs:LSTRACE_RSEQ_DESCRIPTOR(%rax)
-1:mov THREAD, \thread
-  mov %fs:LSTRACE_THREAD_CHUNK(\thread), %r11
-  mov USED(%r11), %eax
+  LSTRACE_APPEND_ARM(%r11, %rax)
+  LSTRACE_APPEND_BEGIN(\thread, %r11, %eax)
 .endm
 
-// An undefined instruction that ends in the signature.
-.macro abort_signature
+// The signature is the end of an undefined instruction.
+.macro on_abort
   .byte 0x0f, 0xb9, 0x3d
   .long LSTRACE_RSEQ_SIGNATURE
+13:
 .endm
 
 // Stores argument number `.Lvalue` at `.Loffset` from the record's end.
@@ -72,12 +52,10 @@
   .else
     begin_sequence
   .endif
-  add $.Llength, %eax
-  cmp LSTRACE_CHUNK_SIZE(%r11), %eax
-  ja 3f
+  LSTRACE_APPEND_RESERVE($.Llength, %r11, %eax)
   .set .Loffset, 4 - .Llength
   .if \kind == enter
-    mov %fs:LSTRACE_THREAD_CURRENT(%rdx), %rdx
+    mov LSTRACE_CURRENT_CALL(%rdx), %rdx
     mov %rdx, .Loffset(%r11,%rax)
     mov %rdx, LSTRACE_TRACKER_CALLER(%rdi)
     mov SAVED_HEADER, %edx
@@ -101,8 +79,7 @@
   .if \kind == enter
     mov LSTRACE_CHUNK_BASE(%r11), %rdx
   .endif
-  mov %eax, USED(%r11)
-2:
+  LSTRACE_APPEND_COMMIT(%r11, %eax)
   .if \kind == enter
     lea -.Llength(%rdx,%rax), %rdx
     mov %rdx, LSTRACE_TRACKER_CALL(%rdi)
@@ -110,12 +87,11 @@
     mov LSTRACE_TRACKER_CALLER(%rdi), %rdx
   .endif
   .if \kind != record
-    mov THREAD, %rax
-    mov %rdx, %fs:LSTRACE_THREAD_CURRENT(%rax)
+    LSTRACE_FIND_THREAD(%rax)
+    mov %rdx, LSTRACE_CURRENT_CALL(%rax)
   .endif
   ret
-  abort_signature
-3:
+  on_abort
   .if \kind == enter || \ticks
     mov SAVED_HEADER, %edx
   .endif
@@ -128,12 +104,12 @@ function \name
     .set .Lsize, .Lsize + 8
   .endif
   mov (%rdx), %eax
-  cmp $.Lsize / 4, %al
+7:cmp $.Lsize / 4, %al
   jne 4f
   mov %eax, %edx
   append_run \kind, \wide, \narrow, 0
   jmp 5f
-4:test $LSTRACE_CELL_IS_NEW, %al
+4:test $LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK, %al
   jnz 6f
   mov %eax, %r11d
   rdtsc
@@ -145,7 +121,9 @@ function \name
 5:mov $\kind | \wide << 8 | \narrow << 16, %eax
   lea lstraceAppendRunSlowly(%rip), %r11
   jmp call_keeping_registers
-6:mov $\kind | \wide << 8 | \narrow << 16, %eax
+6:and $~LSTRACE_CELL_NEEDS_HOOK, %al
+  jns 7b
+  mov $\kind | \wide << 8 | \narrow << 16, %eax
   lea lstraceAppendNewRun(%rip), %r11
   jmp call_keeping_registers
 end_function \name
@@ -167,9 +145,9 @@ end_function \name
 
 .macro transfer_hook name, slow_path
 function \name
-  mov THREAD, %rax
+  LSTRACE_FIND_THREAD(%rax)
   mov LSTRACE_TRACKER_CALL(%rdi), %r11
-  cmp %fs:LSTRACE_THREAD_CURRENT(%rax), %r11
+  cmp LSTRACE_CURRENT_CALL(%rax), %r11
   jne 1f
   ret
 1:lea \slow_path(%rip), %r11
@@ -228,9 +206,8 @@ function lstraceAppend
   lea (%r11,%rax), %r9
   movzbl %dil, %r10d
   lea (%rax,%r10,4), %r10d
-  lea 16(%r10), %eax
-  cmp LSTRACE_CHUNK_SIZE(%r11), %eax
-  ja 3f
+  mov %r10d, %eax
+  LSTRACE_APPEND_RESERVE($16, %r11, %eax)
   mov %rdi, (%r9)
   mov %rsi, 8(%r9)
   add %rdx, %r9
@@ -263,17 +240,15 @@ function lstraceAppend
 6:cmp $64, %r8
   ja 9b
 7:sub $16, %r8
-  jbe 10f
+  jbe 1f
   movups (%rcx,%r8), %xmm0
   movups %xmm0, (%r9,%r8)
   jmp 7b
-10:movups (%rcx), %xmm0
+1:movups (%rcx), %xmm0
   movups %xmm0, (%r9)
-8:mov %r10d, USED(%r11)
-2:ret
-  abort_signature
-3:mov -8(%rsp), %r8
+8:LSTRACE_APPEND_COMMIT(%r11, %r10d)
+  ret
+  on_abort
+  mov -8(%rsp), %r8
   jmp lstraceAppendSlowly
 end_function lstraceAppend
-
-.section .note.GNU-stack, "", @progbits

@@ -2,6 +2,8 @@
 
 #include "Process.h"
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
 #include <sys/rseq.h>
 
 using namespace lstrace::format;
@@ -85,6 +87,14 @@ uint32_t writeTable(const Module &Unit) {
   return FirstRun;
 }
 
+bool isInExecutable(void *Address) {
+  dl_find_object Holder, Program;
+  return !_dl_find_object(Address, &Holder) &&
+         !_dl_find_object(reinterpret_cast<void *>(getauxval(AT_ENTRY)),
+                          &Program) &&
+         Holder.dlfo_link_map == Program.dlfo_link_map;
+}
+
 } // namespace
 
 extern "C" {
@@ -95,12 +105,13 @@ int64_t LstraceRseqOffset;
 uint32_t headerOf(Cell *Run) {
   Cell Found = loadAcquire(*Run);
   if (!(Found & CellIsNew))
-    return Found;
+    return Found & ~CellNeedsHook;
   Cell *Cells = Run - recordId(Found);
   Module &Unit = reinterpret_cast<Module *>(Cells)[-1];
   storeRelease(Unit.RseqOffset, __rseq_offset);
   storeRelease(LstraceRseqOffset, __rseq_offset);
   uint32_t FirstRun = writeTable(Unit);
+  Cell Flags = Unit.StaysArmed && !isInExecutable(&Unit) ? CellNeedsHook : 0;
   bool TimesCalls = TheProcess.Settings.Clock == Clock::Calls;
   for (uint32_t Index = 0; Index < Unit.RunCount; ++Index) {
     Cell New = loadAcquire(Cells[Index]);
@@ -109,9 +120,10 @@ uint32_t headerOf(Cell *Run) {
     uint32_t Ticks = TimesCalls && New & CellIsTimed ? sizeof(uint64_t) : 0;
     uint32_t Id = FirstRun ? FirstRun + Index : uint32_t(Builtin::Unnamed);
     storeRelease(Cells[Index],
-                 recordHeader(Id, recordSize(New & (CellIsTimed - 1)) + Ticks));
+                 recordHeader(Id, recordSize(New & (CellIsTimed - 1)) + Ticks) |
+                     Flags);
   }
-  return loadAcquire(*Run);
+  return loadAcquire(*Run) & ~CellNeedsHook;
 }
 
 bool rewriteTablesAfterFork() {

@@ -1,3 +1,2 @@
 target_sources(lstrace-runtime-objects PRIVATE
   Watches.cpp)
-add_subdirectory(../exceptions exceptions)

@@ -1,0 +1,47 @@
+// The append, as the steps of a restartable sequence in AT&T syntax. The
+// runtime's hooks assemble these macros, and the lowering quotes them.
+//
+//     ARM  BEGIN  RESERVE  (the record's stores)  COMMIT
+//
+// The sequence goes to the label 13 if the record does not fit, and the kernel
+// sends it there if it is interrupted. The signature must precede that label.
+#ifndef LSTRACE_FORMAT_APPEND_X86_64_H
+#define LSTRACE_FORMAT_APPEND_X86_64_H
+
+#include "format/HookOffsets.h"
+
+// clang-format off
+
+#define LSTRACE_RSEQ_SIGNATURE 0x53053053
+
+// The kernel's `rseq_cs`, for a data section.
+#define LSTRACE_APPEND_DESCRIPTOR                                              \
+  .p2align 5; 10: .long 0, 0; .quad 11f, 12f - 11f, 13f
+
+// `Area` holds `__rseq_offset`.
+#define LSTRACE_APPEND_SET_DESCRIPTOR(Descriptor, Area)                        \
+  movq Descriptor, %fs:LSTRACE_RSEQ_DESCRIPTOR(Area)
+
+#define LSTRACE_APPEND_ARM(Scratch, Area)                                      \
+  leaq 10b(%rip), Scratch; LSTRACE_APPEND_SET_DESCRIPTOR(Scratch, Area)
+
+// The offset of the thread's ThreadCursor.
+#define LSTRACE_FIND_THREAD(Thread)                                            \
+  movq LSTRACE_HOOK(thread)@gottpoff(%rip), Thread
+
+#define LSTRACE_CURRENT_CALL(Thread) %fs:LSTRACE_THREAD_CURRENT(Thread)
+
+#define LSTRACE_APPEND_BEGIN(Thread, Chunk, Used)                              \
+  11: LSTRACE_FIND_THREAD(Thread);                                             \
+  movq %fs:LSTRACE_THREAD_CHUNK(Thread), Chunk;                                \
+  movl LSTRACE_CHUNK_USED(Chunk), Used
+
+#define LSTRACE_APPEND_RESERVE(Size, Chunk, Used)                              \
+  addl Size, Used; cmpl LSTRACE_CHUNK_SIZE(Chunk), Used; ja 13f
+
+#define LSTRACE_APPEND_COMMIT(Chunk, Used)                                     \
+  movl Used, LSTRACE_CHUNK_USED(Chunk); 12:
+
+// clang-format on
+
+#endif
