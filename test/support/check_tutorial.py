@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 MAX_LINES = 150
-VARYING = re.compile(r"0x[0-9a-f]+|(?i:process|thread|instance) \d+|(?<=resume) after .*")
+VARYING = re.compile(r"0x[0-9a-f]+|(?i:process|thread|instance|call) \d+|(?<=resume) after .*")
 
 
 def steady(text: str) -> str:

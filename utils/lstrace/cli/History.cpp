@@ -63,24 +63,18 @@ static Expected<int> history() {
     return Input.takeError();
   TextStyle Style = Styling.style();
   uint64_t LastCall = 0;
-  std::optional<GapCause> LastGap;
+  GapPrinter Gaps(Style, AsJson);
   auto OnValue = [&](const HistoryEntry &Entry) {
     bool IsNewCall =
         std::exchange(LastCall, Entry.In.Number) != Entry.In.Number;
-    LastGap.reset();
+    Gaps.reset();
     if (AsJson)
       printAsJson(Entry);
     else
       printAsText(Entry, Style, IsNewCall);
   };
-  auto OnGap = [&](const Event &Gap) {
-    if (AsJson)
-      printJsonLine(outs(), Gap);
-    else if (std::exchange(LastGap, Gap.Cause) != Gap.Cause)
-      outs() << Style.gap(Gap.Cause) << '\n';
-  };
   if (Error Failure =
-          readHistory(*Input, FunctionGlob, PathText, {OnValue, OnGap}))
+          readHistory(*Input, FunctionGlob, PathText, {OnValue, Gaps}))
     return createFileError(Trace, std::move(Failure));
   if (!LastCall)
     note("no value of " + PathText + " was recorded in " + FunctionGlob);

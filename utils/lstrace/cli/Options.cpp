@@ -2,6 +2,7 @@
 
 #include "render/CallTree.h"
 #include "render/Json.h"
+#include "render/Timeline.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/ToolOutputFile.h"
@@ -52,8 +53,15 @@ Error parseCondition(const cl::opt<std::string> &Option,
 
 Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
   Expected<Traces> Opened = Traces::open(Paths);
-  if (Opened && errs().is_displayed())
+  if (!Opened)
+    return Opened;
+  if (errs().is_displayed())
     Opened->OnProgress = ProgressLine();
+  Opened->OnUnknownEvents = [IsNoted = false](uint64_t Count) mutable {
+    if (!std::exchange(IsNoted, true))
+      note("passed over " + counted(Count, "event") +
+           " of kinds that need a newer lstrace");
+  };
   return Opened;
 }
 
@@ -95,26 +103,49 @@ TextStyle StyleOptions::style() const {
   return {outs().has_colors() && !IsRefused, Full};
 }
 
+void GapPrinter::operator()(const Event &Gap) {
+  if (AsJson)
+    printJsonLine(outs(), Gap);
+  else if (std::exchange(Last, Gap.Cause) != Gap.Cause)
+    outs() << Style.gap(Gap.Cause) << '\n';
+}
+
 FilterOptions::FilterOptions(Command &Owner)
     : Functions("function", cl::sub(Owner), cl::value_desc("GLOB"),
                 cl::desc("Only calls of these functions, with their callees")),
+      Excluded("exclude", cl::sub(Owner), cl::value_desc("GLOB"),
+               cl::desc("No calls of these functions, nor their callees")),
       Where("where", cl::sub(Owner), cl::value_desc("CONDITION"),
             cl::desc("Only calls whose last values meet it")),
       Ever("ever", cl::sub(Owner), cl::value_desc("CONDITION"),
            cl::desc("Only calls whose values meet it at any time")),
       Instance("instance", cl::sub(Owner), cl::value_desc("ID"),
                cl::desc("Only this coroutine, with its callees")),
+      Call("call", cl::sub(Owner), cl::value_desc("N"),
+           cl::desc("Only this call, with its callees")),
       Last("last", cl::sub(Owner), cl::value_desc("N"),
            cl::desc("Only the last N events")),
+      Before("before", cl::sub(Owner), cl::value_desc("N"),
+             cl::desc("Also the N events before each match, on any thread")),
+      After("after", cl::sub(Owner), cl::value_desc("N"),
+            cl::desc("Also the N events after each match, on any thread")),
       Thread("thread", cl::sub(Owner), cl::value_desc("ID"),
              cl::desc("Only the events of this thread")),
       Depth("depth", cl::sub(Owner), cl::value_desc("N"),
-            cl::desc("Only N levels of callees")) {}
+            cl::desc("Only N levels of callees")),
+      WithCallers(
+          "callers", cl::sub(Owner),
+          cl::desc("Also the calls above each match, with their arguments")) {}
 
 Expected<Filters> FilterOptions::parse() const {
   Filters Wanted;
   Wanted.Functions.assign(Functions.begin(), Functions.end());
   Wanted.Instance = ifGiven(Instance);
+  Wanted.Excluded.assign(Excluded.begin(), Excluded.end());
+  Wanted.Call = ifGiven(Call);
+  Wanted.WithCallers = WithCallers;
+  Wanted.Before = Before;
+  Wanted.After = After;
   Wanted.Last = ifGiven(Last);
   Wanted.Thread = ifGiven(Thread);
   Wanted.Depth = ifGiven(Depth);
@@ -129,6 +160,9 @@ ShowOptions::ShowOptions(Command &Owner)
     : Filtering(Owner), Styling(Owner),
       WithSource("source", cl::sub(Owner),
                  cl::desc("Print each source line above its values")),
+      IsInterleaved(
+          "interleave", cl::sub(Owner),
+          cl::desc("Print all threads together, in the order of time")),
       AsJson(Owner) {}
 
 Error ShowOptions::show(const Traces &Input, Filters Wanted) const {
@@ -142,7 +176,9 @@ Error ShowOptions::show(const Traces &Input, Filters Wanted) const {
     return Error::success();
   }
   Expected<bool> HasCalls =
-      printCallTree(outs(), *Chosen, Styling.style(), WithSource);
+      IsInterleaved
+          ? printTimeline(outs(), *Chosen, Styling.style())
+          : printCallTree(outs(), *Chosen, Styling.style(), WithSource);
   if (HasCalls && !*HasCalls)
     note("no call to show");
   return HasCalls.takeError();

@@ -40,16 +40,31 @@ private:
   llvm::cl::opt<bool> Full;
 };
 
+/// Prints the gaps in a list of events. As text, it does not repeat itself.
+class GapPrinter {
+public:
+  GapPrinter(TextStyle Style, bool AsJson) : Style(Style), AsJson(AsJson) {}
+  void operator()(const Event &Gap);
+  /// Something else has been printed.
+  void reset() { Last.reset(); }
+
+private:
+  TextStyle Style;
+  bool AsJson;
+  std::optional<GapCause> Last;
+};
+
 class FilterOptions {
 public:
   explicit FilterOptions(Command &Owner);
   llvm::Expected<Filters> parse() const;
 
 private:
-  llvm::cl::list<std::string> Functions;
+  llvm::cl::list<std::string> Functions, Excluded;
   llvm::cl::opt<std::string> Where, Ever;
-  llvm::cl::opt<uint64_t> Instance, Last;
+  llvm::cl::opt<uint64_t> Instance, Call, Last, Before, After;
   llvm::cl::opt<unsigned> Thread, Depth;
+  llvm::cl::opt<bool> WithCallers;
 };
 
 /// The options of `show`, which `run` has too.
@@ -62,7 +77,7 @@ public:
 
 private:
   StyleOptions Styling;
-  llvm::cl::opt<bool> WithSource;
+  llvm::cl::opt<bool> WithSource, IsInterleaved;
   JsonFlag AsJson;
 };
 

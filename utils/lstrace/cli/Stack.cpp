@@ -1,6 +1,8 @@
 // lstrace stack: what the process was doing when its trace ended.
 #include "render/Stack.h"
 #include "cli/Options.h"
+#include "query/Seeking.h"
+#include "reader/Syntax.h"
 
 using namespace llvm;
 using namespace lstrace;
@@ -13,17 +15,46 @@ static Operand Trace(Stack, "TRACE");
 static cl::opt<unsigned>
     Recent("recent", cl::sub(Stack), cl::init(16), cl::value_desc("N"),
            cl::desc("Also the last N calls that ended on each thread"));
+static cl::opt<uint64_t>
+    CallNumber("call", cl::sub(Stack), cl::value_desc("N"),
+               cl::desc("That call at its last event, with its callers"));
+static cl::opt<std::string> At("at", cl::sub(Stack), cl::value_desc("ID"),
+                               cl::desc("As things stood at that event"));
 static StyleOptions Styling(Stack);
 static JsonFlag AsJson(Stack);
+
+static Expected<FinalState> findState(const Traces &Input) {
+  if (CallNumber.getNumOccurrences() && At.getNumOccurrences())
+    return createStringError("give --call or --at, not both");
+  if (CallNumber.getNumOccurrences()) {
+    Expected<EventId> Last = lastEventOf(Input, CallNumber);
+    if (!Last)
+      return Last.takeError();
+    FinalState State = FinalState::of(Input, 0, *Last);
+    State.keepStackOf(CallNumber);
+    return State;
+  }
+  if (!At.getNumOccurrences())
+    return FinalState::of(Input, Recent);
+  std::optional<EventId> Id = parseEventId(At);
+  if (!Id)
+    return createStringError(
+        "--at takes an event's id, such as 7.4096.2, from show --json");
+  if (Error Failure = checkEvent(Input, *Id))
+    return Failure;
+  return FinalState::of(Input, Recent, Id);
+}
 
 static Expected<int> stack() {
   Expected<Traces> Input = openTraces({Trace});
   if (!Input)
     return Input.takeError();
-  FinalState State = FinalState::of(*Input, Recent);
+  Expected<FinalState> State = findState(*Input);
+  if (!State)
+    return createFileError(Trace, State.takeError());
   if (AsJson)
-    printFinalStateAsJson(outs(), State);
+    printFinalStateAsJson(outs(), *State);
   else
-    printFinalState(outs(), State, Styling.style());
+    printFinalState(outs(), *State, Styling.style());
   return 0;
 }

@@ -163,8 +163,8 @@ private:
                 threadOf(*Next.On),
                 static_cast<int64_t>(std::max(Next.Time, *Start) - *Start),
                 Next.Where ? fileOf(*Next.Where) : None,
-                Next.Where ? Next.Where->Line : 0, Words.Path, Words.New,
-                Words.Old, Words.Variable, Words.Whole, Words.Note});
+                Next.Where ? Next.line() : 0, Words.Path, Words.New, Words.Old,
+                Words.Variable, Words.Whole, Words.Note});
     }
     if (Next.endsCall())
       Calls[*Next.In].Serial = 0;

@@ -12,7 +12,9 @@ add_library(lstrace-query STATIC
   MemberValues.cpp
   Names.cpp
   Operators.cpp
+  Seeking.cpp
   Selection.cpp
   Strands.cpp
+  Writes.cpp
 )
 target_link_libraries(lstrace-query PUBLIC lstrace-reader)

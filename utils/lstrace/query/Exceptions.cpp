@@ -47,7 +47,7 @@ public:
       for (const Call *Open = Next.In; Open; Open = Open->Parent.get())
         Flights[*Open].reset();
     }
-    if (!Next.Where || Next.Kind == EventKind::Change)
+    if (!Next.Where || (Next.isStore() && Next.isFromElsewhere()))
       return;
     // Any other event of the call shows that untraced code has caught it.
     std::optional<Flight> Arrived = std::exchange(Flights[*Next.In], {});
@@ -111,7 +111,7 @@ private:
 
 ExceptionCounts ExceptionCounts::of(const Traces &Input) {
   ExceptionCounter Counter;
-  Reader Events(Input);
+  Reader Events(Input, Reader::Unnumbered());
   while (const Event *Next = Events.next())
     Counter.observe(*Next);
   return Counter.take();

@@ -1,5 +1,7 @@
 #include "query/FinalState.h"
 
+#include "query/Seeking.h"
+
 using namespace llvm;
 
 namespace lstrace {
@@ -8,7 +10,7 @@ namespace {
 /// The last calls that have ended, in a ring that reuses their memory.
 class RecentCalls {
 public:
-  void add(const Event &Ending, Frame &Last, size_t Capacity) {
+  void add(const Event &Ending, Frame &Last, size_t Capacity, bool HasValues) {
     if (Capacity == 0)
       return;
     if (Ring.size() < Capacity)
@@ -16,8 +18,9 @@ public:
     FinalState::EndedCall &Oldest = Ring[Count++ % Capacity];
     std::swap(Oldest.Last, Last);
     Oldest.How = Ending.Kind;
-    Oldest.Result =
-        Ending.Kind == EventKind::Return ? decodeResult(Ending) : std::nullopt;
+    Oldest.Result = HasValues && Ending.Kind == EventKind::Return
+                        ? decodeResult(Ending)
+                        : std::nullopt;
   }
 
   std::vector<FinalState::EndedCall> takeLatestFirst() {
@@ -34,8 +37,9 @@ private:
 
 class Replayer {
 public:
-  Replayer(const Traces &Input, size_t RecentCount)
-      : Events(Input), RecentCount(RecentCount),
+  /// Only the calls that the focus names get values.
+  Replayer(const Traces &Input, const Focus &Wanted, size_t RecentCount)
+      : Events(Input, &Wanted), Wanted(Wanted), RecentCount(RecentCount),
         Recent(Events.threads().size()) {}
 
   FinalState replay() {
@@ -51,21 +55,41 @@ private:
     /// Null once it has ended, or has been collected.
     const Call *Open = nullptr;
     uint64_t GapsBefore = 0;
+    bool HasValues = false;
   };
 
   void observe(const Event &Next) {
-    Values.observe(Next);
     if (Next.Kind == EventKind::Gap) {
+      Values.observe(Next);
       State.Gaps.insert(Next.Cause);
       // That one is about a single coroutine, which is restated at once.
       GapCount += Next.Cause != GapCause::MissingHop;
     }
     if (!Next.Where)
       return;
+    Tracked &Own = Calls[*Next.In];
+    if (Next.startsCall())
+      Own.HasValues = Wanted.ofNumber(Next.In->Number) != Detail::Nothing;
+    if (Own.HasValues)
+      Values.observe(Next);
+    else if (!Next.isStore())
+      Values[*Next.In].observe(Next, nullptr);
+    Own.Open = Next.endsCall() ? nullptr : Next.In;
+    Own.GapsBefore = GapCount;
+    if (Next.Kind == EventKind::Line)
+      return;
     LastThread = Next.On;
-    Calls[*Next.In] = {Next.endsCall() ? nullptr : Next.In, GapCount};
-    if (Next.endsCall() && Next.Kind != EventKind::Forget)
-      Recent[Next.On->Index].add(Next, Values[*Next.In], RecentCount);
+    if (Next.endsCall() && !Next.isHidden())
+      Recent[Next.On->Index].add(Next, Values[*Next.In], RecentCount,
+                                 Own.HasValues);
+  }
+
+  Frame takeFrame(const Call &Open) {
+    Frame Taken = std::move(Values[Open]);
+    if (Open.LastSite != Taken.Where)
+      Taken.moveTo(*Open.LastSite);
+    Calls[Open].Open = nullptr;
+    return Taken;
   }
 
   void collectThreads() {
@@ -78,10 +102,8 @@ private:
       New.Id = On->Id;
       New.Recent = Recent[On->Index].takeLatestFirst();
       for (const Call *Each = Innermost; Each && !Each->IsSuspended;
-           Each = Each->Parent.get()) {
-        New.Open.push_back(Values[*Each]);
-        Calls[*Each].Open = nullptr;
-      }
+           Each = Each->Parent.get())
+        New.Open.push_back(takeFrame(*Each));
     }
   }
 
@@ -91,17 +113,18 @@ private:
     sort(Others, [](const Tracked &A, const Tracked &B) {
       return A.Open->Serial > B.Open->Serial;
     });
-    for (auto [Open, GapsBefore] : Others) {
+    for (auto [Open, GapsBefore, HasValues] : Others) {
       if (Open->IsSuspended)
-        State.Suspended.push_back({std::move(Values[*Open]),
-                                   Open->WasCutOff || GapsBefore != GapCount});
+        State.Suspended.push_back(
+            {takeFrame(*Open), Open->WasCutOff || GapsBefore != GapCount});
       else
-        State.Parked.push_back(std::move(Values[*Open]));
+        State.Parked.push_back(takeFrame(*Open));
     }
     std::ranges::reverse(State.Suspended);
   }
 
   Reader Events;
+  const Focus &Wanted;
   size_t RecentCount;
   std::vector<RecentCalls> Recent;
   Frames Values;
@@ -113,8 +136,36 @@ private:
 
 } // namespace
 
-FinalState FinalState::of(const Traces &Input, size_t RecentCount) {
-  return Replayer(Input, RecentCount).replay();
+FinalState FinalState::of(const Traces &Input, size_t RecentCount,
+                          std::optional<EventId> At) {
+  Focus Wanted;
+  Wanted.End = At;
+  focusOnLastCalls(Input, RecentCount, Wanted);
+  // The first reading finds the calls, so that the second decodes only theirs.
+  FinalState Outlined = Replayer(Input, Wanted, RecentCount).replay();
+  auto Want = [&](const Frame &Each) {
+    Wanted.Calls[Each.Number] = Detail::LastValues;
+    if (Each.Instance)
+      Wanted.Instances[*Each.Instance] = Detail::LastValues;
+  };
+  for (const ThreadState &Each : Outlined.Threads) {
+    for_each(Each.Open, Want);
+    for (const EndedCall &Ended : Each.Recent)
+      Want(Ended.Last);
+  }
+  for_each(Outlined.Parked, Want);
+  for (const Coroutine &Each : Outlined.Suspended)
+    Want(Each.Last);
+  return Replayer(Input, Wanted, RecentCount).replay();
+}
+
+void FinalState::keepStackOf(uint64_t Call) {
+  for (ThreadState &Each : Threads)
+    Each.Open.erase(Each.Open.begin(),
+                    std::ranges::find(Each.Open, Call, &Frame::Number));
+  erase_if(Threads, [](const ThreadState &Each) { return Each.Open.empty(); });
+  Parked.clear();
+  Suspended.clear();
 }
 
 } // namespace lstrace

@@ -1,4 +1,4 @@
-// Where a process was when its trace ended.
+// Where a process was when its trace ended, or at one of its events.
 #ifndef LSTRACE_QUERY_FINALSTATE_H
 #define LSTRACE_QUERY_FINALSTATE_H
 
@@ -10,8 +10,12 @@
 namespace lstrace {
 
 struct FinalState {
+  /// `At` is an event of the trace. It has happened, unless it ends its call.
   /// Keeps the last `RecentCount` calls that ended on each thread.
-  static FinalState of(const Traces &Input, size_t RecentCount);
+  static FinalState of(const Traces &Input, size_t RecentCount,
+                       std::optional<EventId> At = std::nullopt);
+  /// Leaves only that call, and those above it.
+  void keepStackOf(uint64_t Call);
 
   struct EndedCall {
     Frame Last;

@@ -17,12 +17,43 @@ bool contains(const Value &Whole, const Value &Part) {
          });
 }
 
+StringRef rootOf(const Event &Stored) {
+  return Stored.Kind == EventKind::Change ? variableOf(Stored).Name
+                                          : Stored.Where->Steps.front().Name;
+}
+
+/// The functions' own events, and the callees of those of their calls in which
+/// the variable is changed from elsewhere.
+Focus focusOn(const Traces &Input, const FunctionSet &Functions,
+              StringRef Root) {
+  Focus Needed;
+  bool MayBeChanged = false;
+  for (const Function *Each : Functions)
+    Needed.Functions[Each] = Detail::Own;
+  forEachSite(Input, Functions, [&](const Site &Where) {
+    MayBeChanged |= Where.Kind == EventKind::Change;
+  });
+  if (!MayBeChanged)
+    return Needed;
+  Focus Widened = Needed;
+  Reader Events(Input, &Needed);
+  while (const Event *Next = Events.next()) {
+    if (Next->Kind != EventKind::Change ||
+        !Functions.contains(Next->In->Callee) || rootOf(*Next) != Root)
+      continue;
+    Widened.Calls[Next->In->Number] = Detail::All;
+    if (Next->In->HasInstance)
+      Widened.Instances[Next->In->Instance] = Detail::All;
+  }
+  return Widened;
+}
+
 class HistoryReader {
 public:
   HistoryReader(const FunctionSet &Functions, KnownNames &Names,
-                StringRef PathText, HistoryVisitor Visitor)
-      : Functions(Functions), Names(Names), Wanted(parsePath(PathText)),
-        Visitor(Visitor) {}
+                const Focus &Needed, StringRef PathText, HistoryVisitor Visitor)
+      : Functions(Functions), Names(Names), Needed(Needed),
+        Wanted(parsePath(PathText)), Visitor(Visitor) {}
 
   void observe(const Event &Next) {
     if (Next.Kind == EventKind::Gap) {
@@ -35,11 +66,13 @@ public:
     if (Next.startsCall()) {
       const Call *Above = Next.In->Parent.get();
       Own.IsWatched = Functions.contains(Next.In->Callee);
-      Own.IsBeneathWatched =
-          Above && (Calls[*Above].IsWatched || Calls[*Above].IsBeneathWatched);
+      Own.IsChanged =
+          Own.IsWatched && Needed.ofNumber(Next.In->Number) == Detail::All;
+      Own.IsBeneathChanged =
+          Above && (Calls[*Above].IsChanged || Calls[*Above].IsBeneathChanged);
       Own.Suspects.clear();
     }
-    if (!Own.IsWatched && !Own.IsBeneathWatched)
+    if (!Own.IsWatched && !Own.IsBeneathChanged)
       return;
     if (Next.isStore())
       observeStore(Next, Own);
@@ -52,7 +85,9 @@ public:
 private:
   struct State {
     bool IsWatched = false;
-    bool IsBeneathWatched = false;
+    /// The variable is changed from elsewhere in this call, or in one above it.
+    bool IsChanged = false;
+    bool IsBeneathChanged = false;
     /// The latest last.
     std::vector<Suspect> Suspects;
     /// Those before this one precede a store of the call's own.
@@ -60,12 +95,18 @@ private:
   };
 
   void observeStore(const Event &Next, State &Own) {
-    Store Stored = decodeStore(Next);
-    bool IsWanted = false;
-    if (Own.IsWatched) {
-      Names.add(*Stored.Subject);
-      IsWanted = Stored.Steps.front() == Wanted.front();
+    const Variable &Subject = variableOf(Next);
+    if (Own.IsWatched && Next.Kind == EventKind::Change)
+      Names.add(Subject);
+    bool IsWanted = Own.IsWatched && rootOf(Next) == Wanted.front().Name;
+    bool IsSuspect =
+        (Own.IsChanged || Own.IsBeneathChanged) && Subject.IsIndirect;
+    if (!IsWanted && !IsSuspect && !Next.isArgument()) {
+      if (Next.Kind != EventKind::Change)
+        Own.FirstFresh = Own.Suspects.size();
+      return;
     }
+    Store Stored = decodeStore(Next);
     if (IsWanted)
       report(Next, Stored, Own);
     else if (Next.isArgument())
@@ -73,7 +114,7 @@ private:
     if (Next.Kind == EventKind::Change || Next.isArgument())
       return;
     Own.FirstFresh = Own.Suspects.size();
-    if (Stored.Subject->IsIndirect)
+    if (IsSuspect)
       addSuspect(Own, {Next.Where, Stored.Steps, std::move(Stored.New), {}});
   }
 
@@ -124,7 +165,7 @@ private:
 
   void passSuspectsUp(const Call &Ended, State &Own) {
     const Call *Above = Ended.Parent.get();
-    if (!Above || !Own.IsBeneathWatched)
+    if (!Above || !Own.IsBeneathChanged)
       return;
     for (Suspect &Each : Own.Suspects) {
       if (Each.Calls.size() < MaxCallsOfSuspect)
@@ -135,6 +176,7 @@ private:
 
   const FunctionSet &Functions;
   KnownNames &Names;
+  const Focus &Needed;
   Path Wanted;
   HistoryVisitor Visitor;
   PerCall<State> Calls;
@@ -149,8 +191,9 @@ Error readHistory(const Traces &Input, const std::string &FunctionGlob,
   if (!Functions)
     return Functions.takeError();
   KnownNames Names(Input, *Functions);
-  HistoryReader History(*Functions, Names, PathText, Visitor);
-  Reader Events(Input);
+  Focus Needed = focusOn(Input, *Functions, parsePath(PathText).front().Name);
+  HistoryReader History(*Functions, Names, Needed, PathText, Visitor);
+  Reader Events(Input, &Needed);
   while (const Event *Next = Events.next())
     History.observe(*Next);
   return Names.check(parsePath(PathText));

@@ -7,8 +7,8 @@
 
 namespace lstrace {
 
-/// A store through a pointer that may have made a change. The trace has no
-/// addresses: this is the last one, during the change, that wrote that value.
+/// A store through a pointer that may have made a change. It is the last one,
+/// during the change, that wrote that value.
 struct Suspect {
   const Site *Where;
   Path Steps;

@@ -65,13 +65,16 @@ void Locals::assignBase(const Event &From, const Store &Stored) {
 void Locals::assign(const Event &From, const Store &Stored) {
   if (Stored.Steps.back().Kind == StepKind::Base)
     return assignBase(From, Stored);
+  if (From.IsRepeat && !From.Where->Holes.empty())
+    forget(Stored.Steps.front());
   // The places that it overlaps or moves.
   erase_if(Entries, [&](const Entry &Each) {
     return !Each.Subject && startsWith(Each.Steps, Stored.Steps);
   });
   const Variable &Subject = *Stored.Subject;
   PathRef Inside = PathRef(Stored.Steps).drop_front();
-  if (!findPart(*Subject.Layout, Inside))
+  std::optional<Member> Part = findPart(*Subject.Layout, Inside);
+  if (!Part)
     return assignPlace(Stored);
 
   auto Found = std::ranges::find(Entries, &Subject, &Entry::Subject);
@@ -85,9 +88,20 @@ void Locals::assign(const Event &From, const Store &Stored) {
   if (Found->IsStale)
     Found->Held = Value();
   assignPart(Found->Held, *Subject.Layout, Inside, Stored.shown());
-  Found->IsStale = From.IsRestated;
+  Found->IsStale = From.IsRestated && !From.IsLast;
+  if (Inside.empty())
+    Found->IsPartlyWatched = false;
+  else if (Part->BitOffset / 8 >= format::MaxValueSize && mayHaveMemory(From) &&
+           !Subject.IsIndirect)
+    Found->IsPartlyWatched |= any_of(Inside, std::mem_fn(&PathStep::isIndex));
   Found->IsArgument = From.isArgument();
   Found->StoredAt = ++Stores;
+}
+
+void Locals::forget(const PathStep &Root) {
+  for (Entry &Each : Entries)
+    Each.IsStale |=
+        Each.Steps.front() == Root && Each.Held.Is != Value::Form::Address;
 }
 
 void Locals::markStale() {
@@ -147,7 +161,7 @@ void Frame::observe(const Event &Next, const Store *Stored) {
     Variables.clear();
     Arguments.clear();
     IsRestated = Next.IsRestated;
-  } else if (Next.Kind == EventKind::Enter) {
+  } else if (Next.Kind == EventKind::Enter || Next.Kind == EventKind::Line) {
     Variables.markStale();
   }
   Process = Next.On->Process;
@@ -156,13 +170,15 @@ void Frame::observe(const Event &Next, const Store *Stored) {
   Instance =
       Next.In->HasInstance ? std::optional(Next.In->Instance) : std::nullopt;
   Where = Next.Where;
+  Line = Next.line();
   if (!Stored)
     return;
   if (Next.isArgument()) {
-    if (is_contained(make_first_range(Arguments), Stored->Subject->Name) &&
-        Next.IsRestated)
+    if (!Next.IsRestated ||
+        !is_contained(make_first_range(Arguments), Stored->Subject->Name))
+      Arguments.emplace_back(Stored->Subject->Name, Stored->shown());
+    else if (!Next.IsLast)
       return;
-    Arguments.emplace_back(Stored->Subject->Name, Stored->shown());
   }
   Variables.assign(Next, *Stored);
 }
@@ -180,6 +196,9 @@ void Frames::observe(const Event &Next, const Store *Stored) {
       All[*Open].Variables.markStale();
   else if (Next.In)
     All[*Next.In].observe(Next, Stored);
+  if (Next.startsCall() && Next.In->CalledAt && !Next.IsPicked &&
+      Next.In->Parent.get())
+    All[*Next.In->Parent.get()].moveTo(*Next.In->CalledAt);
 }
 
 } // namespace lstrace

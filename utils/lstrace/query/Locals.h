@@ -18,6 +18,9 @@ public:
     /// Nothing has been stored in it since the call began.
     bool IsArgument = false;
     uint64_t StoredAt = 0;
+    /// It has an element so far in that a change from elsewhere would go
+    /// unseen.
+    bool IsPartlyWatched = false;
 
     bool isInScopeAt(uint32_t Line) const;
     /// Whether a name that both have means this one, at that line.
@@ -39,6 +42,8 @@ public:
 private:
   /// Returns whether one of them now has the stored value.
   bool updateHolders(const Store &Stored);
+  /// Stores to parts of it were lost.
+  void forget(const PathStep &Root);
   void assignPlace(const Store &Stored);
   void assignBase(const Event &From, const Store &Stored);
 
@@ -50,12 +55,18 @@ private:
 struct Frame {
   /// Takes one of the call's own events. `Stored` is needed for a store.
   void observe(const Event &Next, const Store *Stored);
+  void moveTo(const Site &Reached) {
+    Where = &Reached;
+    Line = Reached.Line;
+  }
 
   uint32_t Process = 0;
   uint32_t Thread = 0;
   uint64_t Number = 0;
   std::optional<uint64_t> Instance;
+  /// Where it stands.
   const Site *Where = nullptr;
+  uint32_t Line = 0;
   /// Its entry was lost, and so may its arguments be.
   bool IsRestated = false;
   std::vector<std::pair<llvm::StringRef, Value>> Arguments;

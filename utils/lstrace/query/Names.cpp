@@ -13,7 +13,7 @@ namespace lstrace {
 static void forEachTable(const Traces &Input,
                          function_ref<void(const Table &)> Visit) {
   for (const std::unique_ptr<TraceFile> &File : Input.Files)
-    for (const std::unique_ptr<Table> &Each : File->tables())
+    for (const auto &Each : File->tables())
       Visit(*Each);
 }
 
@@ -69,18 +69,23 @@ PathRef stepsInThis(PathRef Steps) {
   return IsInThis ? Steps.drop_front(2) : PathRef();
 }
 
-KnownNames::KnownNames(const Traces &Input, const FunctionSet &Functions) {
+void forEachSite(const Traces &Input, const FunctionSet &Functions,
+                 function_ref<void(const Site &)> Visit) {
   forEachTable(Input, [&](const Table &Each) {
-    for (const Site &Where : Each.Sites) {
-      if (!Functions.contains(Where.Owner))
-        continue;
-      if (Where.Subject)
-        add(*Where.Subject);
-      if (Where.Kind == EventKind::Enter && Where.hasAddress())
-        Classes.insert(Where.Layout);
-      if (PathRef Inside = stepsInThis(Where.Steps); !Inside.empty())
-        StoredMembers.insert(Inside.front().Name);
-    }
+    for (const Site &Where : Each.Sites)
+      if (Functions.contains(Where.Owner))
+        Visit(Where);
+  });
+}
+
+KnownNames::KnownNames(const Traces &Input, const FunctionSet &Functions) {
+  forEachSite(Input, Functions, [&](const Site &Where) {
+    if (Where.Subject)
+      add(*Where.Subject);
+    if (Where.Kind == EventKind::Enter && Where.hasAddress())
+      Classes.insert(Where.Layout);
+    if (PathRef Inside = stepsInThis(Where.Steps); !Inside.empty())
+      StoredMembers.insert(Inside.front().Name);
   });
 }
 

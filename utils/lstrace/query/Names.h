@@ -15,6 +15,9 @@ using FunctionSet = llvm::DenseSet<const Function *>;
 llvm::Expected<FunctionSet> findFunctions(const Traces &Input,
                                           llvm::ArrayRef<std::string> Globs);
 
+void forEachSite(const Traces &Input, const FunctionSet &Functions,
+                 llvm::function_ref<void(const Site &)> Visit);
+
 /// The names that paths in some functions can start with.
 class KnownNames {
 public:

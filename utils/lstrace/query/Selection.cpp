@@ -1,26 +1,103 @@
 #include "query/Selection.h"
 
 #include "query/ConditionTester.h"
+#include "query/Seeking.h"
 
 using namespace llvm;
 
 namespace lstrace {
 
-Expected<Selection> Selection::create(const Traces &Input, Filters Wanted) {
-  Expected<FunctionSet> Functions = findFunctions(Input, Wanted.Functions);
-  if (!Functions)
-    return Functions.takeError();
-  Selection Chosen(Input, std::move(Wanted), std::move(*Functions));
-  if (Chosen.Wanted.Where || Chosen.Wanted.Ever)
+static bool isSet(const std::vector<bool> &Bits, const Call &Open) {
+  return Open.Serial < Bits.size() && Bits[Open.Serial];
+}
+
+Expected<Selection> Selection::create(const Traces &Input, Filters Given) {
+  Selection Chosen(Input, std::move(Given));
+  const Filters &Wanted = Chosen.Wanted;
+  if (Error Failure =
+          findFunctions(Input, Wanted.Functions).moveInto(Chosen.Functions))
+    return Failure;
+  if (!Wanted.Excluded.empty())
+    if (Error Failure =
+            findFunctions(Input, Wanted.Excluded).moveInto(Chosen.Excluded))
+      return Failure;
+  if (Wanted.Call && Input.Files.size() == 1)
+    if (Error Failure = lastEventOf(Input, *Wanted.Call).takeError())
+      return Failure;
+  if (Wanted.Where || Wanted.Ever)
     if (Error Failure = Chosen.findCallsThatMeetConditions())
       return Failure;
-  if (std::optional<uint64_t> Last = Chosen.Wanted.Last) {
-    uint64_t Count = 0;
-    for (Cursor All(Chosen); All.nextShown();)
-      ++Count;
-    Chosen.EventsToSkip = Count - std::min(Count, *Last);
-  }
+  if (Wanted.WithCallers)
+    Chosen.findCallers();
+  if (Wanted.Before || Wanted.After)
+    Chosen.findContext();
+  if (Wanted.Last)
+    Chosen.seekLastEvents();
   return Chosen;
+}
+
+void Selection::findCallers() {
+  Reader Events(*Input);
+  while (const Event *Next = Events.next()) {
+    if (!Next->startsCall() || !isChosen(*Next->In))
+      continue;
+    IsAboveChosen.resize(Next->In->Serial);
+    for (const Call *Above = Next->In->creator();
+         Above && Above->Serial < IsAboveChosen.size() &&
+         !IsAboveChosen[Above->Serial];
+         Above = Above->creator())
+      IsAboveChosen[Above->Serial] = true;
+  }
+}
+
+void Selection::findContext() {
+  std::vector<Range> Found;
+  for (Cursor Matches(*this); const Event *Next = Matches.nextShown();) {
+    if (Next->Kind == EventKind::Gap)
+      continue;
+    uint64_t First = Matches.Seen - std::min(Matches.Seen, Wanted.Before);
+    if (Found.empty() || Found.back().second < First)
+      Found.emplace_back(First, 0);
+    Found.back().second = SaturatingAdd(Matches.Seen, Wanted.After);
+  }
+  Context = std::move(Found);
+}
+
+/// False unless the last events are all in the part that is read whole.
+bool Selection::countLastEvents(uint64_t ExactFrom) {
+  EventsToSkip = 0;
+  EndedAt.clear();
+  std::vector<uint64_t> Ends;
+  uint64_t Exact = 0;
+  Cursor All(*this);
+  while (const Event *Next = All.nextShown()) {
+    Exact = Next->IsPicked || Next->Time < ExactFrom ? 0 : Exact + 1;
+    if (Needed && Next->endsCall()) {
+      Ends.resize(std::max<size_t>(Ends.size(), Next->In->Serial + 1),
+                  UINT64_MAX);
+      Ends[Next->In->Serial] = All.Passed;
+    }
+  }
+  EndedAt = std::move(Ends);
+  EventsToSkip = All.Passed - std::min(All.Passed, *Wanted.Last);
+  return Exact >= *Wanted.Last;
+}
+
+void Selection::seekLastEvents() {
+  // Other filters go by all that is above a call, which only a whole reading
+  // has.
+  if (!choosesCalls() && !Wanted.Depth && Excluded.empty() && Context.empty())
+    for (uint64_t Count = *Wanted.Last;;
+         Count = SaturatingMultiplyAdd<uint64_t>(Count, 8, 1)) {
+      uint64_t From =
+          focusOnLastEvents(*Input, Count, Wanted.Thread, Needed.emplace());
+      if (!From)
+        break;
+      if (countLastEvents(From))
+        return;
+    }
+  Needed.reset();
+  countLastEvents(0);
 }
 
 Error Selection::findCallsThatMeetConditions() {
@@ -34,57 +111,84 @@ Error Selection::findCallsThatMeetConditions() {
 
 bool Selection::choosesCalls() const {
   return !Wanted.Functions.empty() || Wanted.Where || Wanted.Ever ||
-         Wanted.Instance;
+         Wanted.Instance || Wanted.Call;
 }
 
 bool Selection::isCandidate(const Call &Open) const {
   return (Wanted.Functions.empty() || Functions.contains(Open.Callee)) &&
+         (!Wanted.Call || Open.Number == Wanted.Call) &&
          (!Wanted.Instance ||
           (Open.HasInstance && Open.Instance == Wanted.Instance));
 }
 
 bool Selection::isChosen(const Call &Open) const {
+  if (Excluded.contains(Open.Callee))
+    return false;
   if (!choosesCalls())
     return !Open.creator();
   if (Wanted.Where || Wanted.Ever)
-    return Open.Serial < MeetsConditions.size() && MeetsConditions[Open.Serial];
+    return isSet(MeetsConditions, Open);
   return isCandidate(Open);
 }
 
 const Call *Selection::Cursor::creatorOf(const Call &Started) {
   const Call *Creator = Started.creator();
-  return Creator && Levels[*Creator] ? Creator : nullptr;
+  bool IsKept = Creator && (Roles[*Creator].Level || Roles[*Creator].IsCaller ||
+                            !Chosen.Context.empty());
+  return IsKept ? Creator : nullptr;
 }
 
-bool Selection::Cursor::admits(const Event &Next) {
+Selection::Cursor::Verdict Selection::Cursor::judge(const Event &Next) {
   if (!Next.Where)
-    return Next.Kind == EventKind::Gap || !Chosen.choosesCalls();
-  std::optional<uint32_t> &Level = Levels[*Next.In];
+    return Next.Kind == EventKind::Gap || !Chosen.choosesCalls()
+               ? Verdict::Matches
+               : Verdict::Dropped;
+  Role &Own = Roles[*Next.In];
   if (Next.startsCall()) {
-    const Call *Creator = creatorOf(*Next.In);
+    const Call *Creator = Next.In->creator();
+    std::optional<uint32_t> Above =
+        Creator ? Roles[*Creator].Level : std::nullopt;
+    Own = {std::nullopt, isSet(Chosen.IsAboveChosen, *Next.In)};
     if (Chosen.isChosen(*Next.In))
-      Level = 0;
-    else if (Creator && Levels[*Creator] != Chosen.Wanted.Depth)
-      Level = *Levels[*Creator] + 1;
-    else
-      Level.reset();
+      Own.Level = 0;
+    else if (Above && Above != Chosen.Wanted.Depth &&
+             !Chosen.Excluded.contains(Next.In->Callee))
+      Own.Level = *Above + 1;
   }
-  return Level.has_value();
+  if (Own.Level ||
+      (Own.IsCaller && (Next.Kind == EventKind::Enter || Next.isArgument())))
+    return Verdict::Matches;
+  return Own.IsCaller && !Next.isStore() ? Verdict::ForState : Verdict::Dropped;
+}
+
+bool Selection::Cursor::isInContext() {
+  while (!Context.empty() && Context.front().second < Seen)
+    Context = Context.drop_front();
+  return !Context.empty() && Context.front().first <= Seen;
 }
 
 const Event *Selection::Cursor::next() {
-  const Event *Next = Events.next();
-  while (Next && !admits(*Next))
-    Next = Events.next();
-  if (!Next)
-    return nullptr;
-  // A loss that belongs to no thread may be this one's.
-  bool IsOnThread =
-      Chosen.Wanted.Thread.value_or(Next->On->Id) == Next->On->Id ||
-      Next->On->IsWholeProcess;
-  IsShown = IsOnThread && Next->Kind != EventKind::Forget &&
-            ++Passed > Chosen.EventsToSkip;
-  return Next;
+  while (const Event *Next = Events.next()) {
+    // A loss that belongs to no thread may be this one's.
+    bool Counts =
+        !Next->isHidden() &&
+        (Chosen.Wanted.Thread.value_or(Next->On->Id) == Next->On->Id ||
+         Next->On->IsWholeProcess);
+    Seen += Counts;
+    Verdict Given = judge(*Next);
+    if (!Chosen.Context.empty() && Given != Verdict::Matches)
+      Given = isInContext() ? Verdict::Matches : Verdict::ForState;
+    if (Given == Verdict::Dropped)
+      continue;
+    IsShown =
+        Counts && Given == Verdict::Matches && ++Passed > Chosen.EventsToSkip;
+    bool EndsUnshown = Next->Where &&
+                       Next->In->Serial < Chosen.EndedAt.size() &&
+                       Chosen.EndedAt[Next->In->Serial] <= Chosen.EventsToSkip;
+    if (!EndsUnshown)
+      return Next;
+  }
+  return nullptr;
 }
 
 const Event *Selection::Cursor::nextShown() {

@@ -5,9 +5,13 @@ add_library(lstrace-reader STATIC
   Format1.cpp
   Gap.cpp
   HopOrder.cpp
+  Index.cpp
+  KeptValues.cpp
   Parts.cpp
   Path.cpp
   Reader.cpp
+  RunShape.cpp
+  Sieve.cpp
   Symbols.cpp
   Syntax.cpp
   ThreadReplay.cpp

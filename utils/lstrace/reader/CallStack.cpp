@@ -2,6 +2,7 @@
 
 #include "reader/Parts.h"
 
+#include <bit>
 #include <set>
 
 using namespace llvm;
@@ -18,15 +19,21 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
   New.Time = Now;
   New.In = In;
   New.Where = Where;
+  New.IsPicked = IsPicking;
+  New.Chunk = Chunk;
+  New.Offset = Offset;
+  New.Ordinal = Ordinal++;
   return New;
 }
 
-// The reader spends most of its time here. What is rare is kept out of line.
-[[gnu::flatten]] void CallStack::apply(const Record &Next, Token Token,
-                                       ArrayRef<Capture> Captures) {
-  size_t LostCaptures = Next.Layout->CaptureCount - Captures.size();
+/// Calls `Visit(Step, Capture)` for each step that is not among the stores
+/// after another. Any captures that are missing are the first ones.
+template <typename Visitor>
+static void forEachGroup(const Run &Layout, ArrayRef<Capture> Captures,
+                         Visitor Visit) {
+  size_t LostCaptures = Layout.CaptureCount - Captures.size();
   const Capture *NextCapture = Captures.data();
-  for (ArrayRef Steps = Next.Layout->Steps; !Steps.empty();) {
+  for (ArrayRef Steps = Layout.Steps; !Steps.empty();) {
     const Step &Each = Steps.front();
     Steps = Steps.drop_front(1 + Each.StoresAfter);
     const Capture *Captured = nullptr;
@@ -34,38 +41,85 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
       --LostCaptures;
     else if (Each.IsCaptured)
       Captured = NextCapture++;
-
-    auto Kind = Each.Where->Kind;
-    Call *In;
-    switch (Kind) {
-    case EventKind::Enter:
-      In = &enter(Each, Next, Token);
-      break;
-    case EventKind::Resume:
-    case EventKind::Destroy:
-      In = &resume(Each, Next, Token);
-      break;
-    default:
-      if (Each.MayBeNoEvent && !isEvent(Each, Next, Captured))
-        continue;
-      In = innermost();
-      if (!In || In->Callee != Each.Where->Owner ||
-          In->IsLinked != Each.IsLinked) [[unlikely]]
-        In = &restateLost(Each);
-    }
-
-    In->LastSite = (&Each)[Each.StoresAfter].Where;
-    if (Kind == EventKind::Line)
-      continue;
-    Event &New = emit(Kind, In, Each.Where);
-    New.IsTimed = Next.hasTicks();
-    New.StoresAfter = Each.StoresAfter;
-    New.Source = &Each;
-    New.Record = Next.Bytes.data();
-    New.Captured = Captured;
-    if (has(Kind, format::EndsCall | format::ClosesStretch))
-      leave(*In, Kind);
+    Visit(Each, Captured);
   }
+}
+
+void CallStack::apply(const Step &Next, const Record &From, Token Token,
+                      const Capture *Captured, uint16_t StoresAfter) {
+  EventKind Kind = Next.Where->Kind;
+  Call *In;
+  if (Kind == EventKind::Enter) {
+    In = &enter(Next, From, Token);
+  } else if (has(Kind, format::IsHop)) {
+    In = &resume(Next, From, Token);
+  } else {
+    if (Next.MayBeNoEvent && !isEvent(Next, From, Captured))
+      return;
+    In = innermost();
+    if (!In || In->Callee != Next.Where->Owner || In->IsLinked != Next.IsLinked)
+        [[unlikely]]
+      In = &restateLost(Next);
+  }
+
+  In->LastSite = (&Next)[StoresAfter].Where;
+  if (Kind == EventKind::Line)
+    return;
+  Event &New = emit(Kind, In, Next.Where);
+  New.IsTimed = From.hasTicks();
+  New.StoresAfter = StoresAfter;
+  New.Source = &Next;
+  New.Record = From.Bytes.data();
+  New.Captured = Captured;
+  if (has(Kind, format::EndsCall | format::ClosesStretch))
+    leave(*In, Kind);
+}
+
+// The reader spends most of its time here. What is rare is kept out of line.
+[[gnu::flatten]] void CallStack::apply(const Record &Next, Token Token,
+                                       ArrayRef<Capture> Captures) {
+  forEachGroup(*Next.Layout, Captures,
+               [&](const Step &Each, const Capture *Captured) {
+                 apply(Each, Next, Token, Captured, Each.StoresAfter);
+               });
+}
+
+void CallStack::applySome(const Record &Next, Token Token,
+                          ArrayRef<Capture> Captures, uint64_t Mask,
+                          uint32_t LastStep) {
+  forEachGroup(
+      *Next.Layout, Captures, [&](const Step &Each, const Capture *Captured) {
+        bool IsKept = Mask & 1 && Each.Index <= LastStep;
+        Mask = std::rotr(Mask, 1);
+        EventKind Kind = Each.Where->Kind;
+        if (!IsKept) {
+          NextEntered += NextEntered && Kind == EventKind::Enter;
+        } else if (Each.Index == LastStep && has(Kind, format::ClosesStretch) &&
+                   innermost()) {
+          innermost()->LastSite = Each.Where;
+        } else {
+          if (IsPicking && Kind == EventKind::Suspend && innermost())
+            reportSkip(*innermost());
+          apply(Each, Next, Token, Captured,
+                std::min<uint32_t>(Each.StoresAfter, LastStep - Each.Index));
+        }
+      });
+}
+
+void CallStack::reportSkip(Call &Open) {
+  if (Process.Wanted->of(Open) > Detail::Outline)
+    return;
+  Open.Keys.clear();
+  emit(EventKind::Line, &Open, Open.LastSite);
+}
+
+void CallStack::reportSkips() {
+  for (Call *Each = innermost(); Each; Each = ifRunning(Each->Parent))
+    reportSkip(*Each);
+}
+
+Call &CallStack::createRestated(const Function &Callee) {
+  return Calls.create(Callee, NextRestated < RestatedEnd ? NextRestated++ : 0);
 }
 
 [[gnu::noinline]] bool CallStack::isEvent(const Step &Next, const Record &From,
@@ -98,7 +152,7 @@ void CallStack::mark(const Capture *Label) {
 
 /// For an event that is not of the innermost call: its call's entry was lost.
 [[gnu::noinline]] Call &CallStack::restateLost(const Step &Next) {
-  Call &Lost = Calls.create(*Next.Where->Owner);
+  Call &Lost = createRestated(*Next.Where->Owner);
   Lost.IsLinked = Next.IsLinked;
   Token Running = innermost() ? 0 : Unnamed;
   push(Lost, Next.IsLinked ? Running : 0, Next.IsLinked ? 0 : Running);
@@ -115,14 +169,15 @@ static uint64_t thisOf(const Step &Opening, const Record &From) {
 Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
   auto CallerToken = Next.IsLinked ? From.callerToken() : Unnamed;
   Call *Caller = adoptCaller(CallerToken);
-  Call &New = Calls.create(*Next.Where->Owner);
+  Call &New = Calls.create(*Next.Where->Owner, NextEntered);
+  NextEntered += NextEntered != 0;
   New.IsLinked = Next.IsLinked;
   New.Caller = Caller ? Caller->Number : 0;
   New.This = thisOf(Next, From);
   // A restated call has no line until its next event.
   if (Caller && Caller->Callee->Home->HasCallLines &&
       Caller->LastSite != &Caller->Callee->Start)
-    New.CallLine = Caller->LastSite->Line;
+    New.CalledAt = Caller->LastSite;
   if (New.Callee->IsCoroutine)
     Calls.setInstance(New, Hop::of(Next, From.Bytes.data()).Instance);
   push(New, Next.IsLinked ? Token : 0, CallerToken);
@@ -156,7 +211,7 @@ Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
 Call &CallStack::findCoroutine(const Step &Next, Hop Arriving) {
   Call *Found = Calls.findInstance(Arriving.Instance);
   if (!Found || Found->Callee != Next.Where->Owner) {
-    Found = &Calls.create(*Next.Where->Owner);
+    Found = &createRestated(*Next.Where->Owner);
     Calls.setInstance(*Found, Arriving.Instance);
   }
   Found->IsLinked = true;
@@ -264,8 +319,9 @@ void CallStack::forgetAbove(Token Target) {
   restate(Chain, Target);
 }
 
-void CallStack::restart(ArrayRef<uint8_t> Restated, Token Innermost) {
-  RestatedBytes = Restated;
+void CallStack::restart(const ChunkView &From, Token Innermost) {
+  RestatedBytes = From.Restated;
+  Kept.read(From.Kept, Process.File);
   Unreached.clear();
   for (const RestatedEntry &Open :
        readRestatedEntries(RestatedBytes, Process.File))
@@ -280,7 +336,9 @@ void CallStack::restart(ArrayRef<uint8_t> Restated, Token Innermost) {
        Each = ifRunning(Each->Parent))
     if (!StillOpen.contains(Each))
       forget(*Each);
+  KeptItems = Kept.items();
   restate(Chain, Innermost);
+  KeptItems = {};
 }
 
 /// Follows callers from `Innermost`, and leaves it at the first with no entry.
@@ -308,7 +366,7 @@ void CallStack::restate(const RestatedEntry &Open) {
   if (Callee.IsCoroutine)
     Running = &findCoroutine(Opening, Hop::of(Opening, Bytes));
   else if (!Running || Running->Callee != &Callee)
-    Running = &Calls.create(Callee);
+    Running = &createRestated(Callee);
 
   bool IsRepeat = Running->Stretch != 0;
   Running->IsLinked = true;
@@ -320,17 +378,42 @@ void CallStack::restate(const RestatedEntry &Open) {
   push(*Running, Open.Token, Open.Entry.callerToken());
   emitRestated(*Running, IsRepeat);
 
-  const Step *End =
-      Open.Entry.Layout->Steps.data() + Open.Entry.Layout->Steps.size();
-  for (const Step *Each = &Opening + 1; Each != End && !Each->opens(); ++Each) {
-    if (Each->Where->Kind != EventKind::Store ||
-        !(Each->Where->Flags & format::SiteIsArgument))
+  restateArguments(*Running, Open);
+  for (const KeptValues::Item &Each : KeptItems)
+    if (Each.Call == Open.Token && Each.Source->Where->Owner == &Callee)
+      restateValue(*Running, Each);
+}
+
+/// As they were on entry, unless the kept values begin with that.
+void CallStack::restateArguments(Call &Running, const RestatedEntry &Open) {
+  for (const Step &Each :
+       drop_begin(Open.Entry.Layout->Steps, Open.Opening->Index + 1)) {
+    if (Each.opens())
+      break;
+    if (!Each.Where->isArgument() ||
+        any_of(KeptItems, [&](const KeptValues::Item &Last) {
+          return Last.Call == Open.Token && Last.Source == &Each;
+        }))
       continue;
-    Event &Argument = emit(EventKind::Store, Running, Each->Where);
+    Event &Argument = emit(EventKind::Store, &Running, Each.Where);
     Argument.IsRestated = true;
-    Argument.Source = Each;
-    Argument.Record = Bytes;
+    Argument.Source = &Each;
+    Argument.Record = Open.Entry.Bytes.data();
   }
+}
+
+void CallStack::restateValue(Call &Running, const KeptValues::Item &Last) {
+  const Site &Where = *Last.Source->Where;
+  Running.LastSite = &Where;
+  if ((!has(Where.Kind, format::IsStore) && Where.Kind != EventKind::Locate) ||
+      (Where.Kind == EventKind::Change && !targetOf(*Last.Source, Last.Record)))
+    return;
+  Event &New = emit(Where.Kind, &Running, &Where);
+  New.IsRestated = New.IsLast = true;
+  New.IsRepeat = Last.IsRepeat;
+  New.Source = Last.Source;
+  New.Record = Last.Record;
+  New.Captured = Last.Captured;
 }
 
 Event &CallStack::emitRestated(Call &Open, bool IsRepeat) {

@@ -4,6 +4,8 @@
 
 #include "reader/ChunkView.h"
 #include "reader/HopOrder.h"
+#include "reader/KeptValues.h"
+#include "reader/Sieve.h"
 #include "values/Captures.h"
 
 #include <map>
@@ -12,10 +14,19 @@ namespace lstrace {
 
 /// What the threads of one trace share.
 struct ProcessState {
-  ProcessState(const TraceFile &File, CallPool &Pool)
-      : File(File), Calls(Pool), Hops(File, Calls) {}
+  /// Either may be null: then calls are numbered as they come, or nothing is
+  /// left out.
+  ProcessState(const TraceFile &File, const Index *Chunks, const Focus *Wanted,
+               CallPool &Pool)
+      : File(File), Wanted(Wanted),
+        Calls(Pool, Chunks ? Chunks->lastNumber() : 0), Hops(File, Calls) {
+    if (Chunks && Wanted)
+      Picker.emplace(File, *Wanted);
+  }
 
   const TraceFile &File;
+  const Focus *Wanted;
+  std::optional<Sieve> Picker;
   CallTable Calls;
   HopOrder Hops;
   /// Of kinds that a later release has added.
@@ -35,6 +46,12 @@ public:
   /// `Token` is the record's position.
   void apply(const Record &Next, format::Token Token,
              llvm::ArrayRef<Capture> Captures);
+  /// Only the groups of steps in `Mask`, and no step after `LastStep`.
+  void applySome(const Record &Next, format::Token Token,
+                 llvm::ArrayRef<Capture> Captures, uint64_t Mask,
+                 uint32_t LastStep);
+  /// Tells of the open calls that have had events left out.
+  void reportSkips();
   void mark(const Capture *Label);
   void gap(GapCause Cause);
 
@@ -44,15 +61,32 @@ public:
   /// The calls above `Target` are over, and the trace does not say how.
   void forgetAbove(format::Token Target);
   /// After a gap or a fork: the open calls are those that this chunk restates.
-  void restart(llvm::ArrayRef<uint8_t> Restated, format::Token Innermost);
+  void restart(const ChunkView &From, format::Token Innermost);
 
   Call *innermost() const { return ifRunning(Current); }
 
+  /// Says where in the trace the next events are from.
+  void moveTo(uint32_t Serial, uint32_t NewOffset) {
+    if (std::pair(Serial, NewOffset) != std::pair(Chunk, Offset))
+      Ordinal = 0;
+    Chunk = Serial;
+    Offset = NewOffset;
+  }
+
   /// The thread's last known time, in nanoseconds.
   uint64_t Now = 0;
+  bool IsPicking = false;
+  /// The numbers for the next call that is entered, and for those that are
+  /// restated. 0 without an index.
+  uint64_t NextEntered = 0;
+  uint64_t NextRestated = 0, RestatedEnd = 0;
 
 private:
   Event &emit(EventKind Kind, Call *In, const Site *Where);
+  void apply(const Step &Next, const Record &From, format::Token Token,
+             const Capture *Captured, uint16_t StoresAfter);
+  void reportSkip(Call &Open);
+  Call &createRestated(const Function &Callee);
   bool isEvent(const Step &Next, const Record &From, const Capture *Captured);
   Call &restateLost(const Step &Next);
   Call &enter(const Step &Next, const Record &From, format::Token Token);
@@ -69,6 +103,8 @@ private:
   std::vector<RestatedEntry> takeEntries(format::Token &Innermost);
   void restate(llvm::ArrayRef<RestatedEntry> Chain, format::Token Beneath);
   void restate(const RestatedEntry &Open);
+  void restateArguments(Call &Running, const RestatedEntry &Open);
+  void restateValue(Call &Running, const KeptValues::Item &Last);
   Event &emitRestated(Call &Open, bool IsRepeat);
 
   ProcessState &Process;
@@ -76,6 +112,7 @@ private:
   const Thread &On;
   std::vector<Event> &Out;
 
+  uint32_t Chunk = 0, Offset = 0, Ordinal = 0;
   CallRef Current;
   /// With no current call: the token of the one that runs, if it is known.
   format::Token Unnamed = 0;
@@ -83,6 +120,9 @@ private:
   /// bytes.
   std::map<format::Token, RestatedEntry> Unreached;
   std::vector<uint8_t> RestatedBytes;
+  KeptValues Kept;
+  /// Those of them that still hold: none, once the thread has run on.
+  llvm::ArrayRef<KeptValues::Item> KeptItems;
 };
 
 } // namespace lstrace

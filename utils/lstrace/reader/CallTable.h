@@ -42,11 +42,13 @@ private:
 
 class CallTable {
 public:
-  explicit CallTable(CallPool &Pool) : Pool(Pool) {}
+  /// Numbers up to `Reserved` are given by the index.
+  CallTable(CallPool &Pool, uint64_t Reserved) : Pool(Pool), Count(Reserved) {}
 
-  Call &create(const Function &Callee) {
+  /// With the number 0, it gets the next that is free.
+  Call &create(const Function &Callee, uint64_t Number) {
     Call &New = Pool.allocate();
-    New.Number = ++Count;
+    New.Number = Number ? Number : ++Count;
     New.Callee = &Callee;
     return New;
   }
@@ -109,7 +111,7 @@ private:
   static uint64_t keyOf(uint64_t Id) { return std::min(Id, UINT64_MAX - 2); }
 
   CallPool &Pool;
-  uint64_t Count = 0;
+  uint64_t Count;
   /// Most calls go in and out, and few are looked up. The newest is first in
   /// its bucket, so both are a few moves.
   std::array<Call *, Buckets> ByToken = {};

@@ -24,11 +24,16 @@ std::vector<RestatedEntry> readRestatedEntries(ArrayRef<uint8_t> Bytes,
   return Entries;
 }
 
+uint64_t firstTicksIn(const format::ChunkHeader &Header,
+                      ArrayRef<uint8_t> Bytes, const TraceFile &File) {
+  Record First = Record::at(ChunkView(Header, Bytes).Records, File);
+  return First.Layout && First.hasTicks() ? First.ticks() : Header.Ticks;
+}
+
 uint64_t firstTicksOf(const ChunkEntry &Chunk, const TraceFile &File) {
   ChunkBytes Bytes;
   File.read(Chunk, Bytes, Chunk.Header.Start + format::recordSize(UINT32_MAX));
-  Record First = Record::at(ChunkView(Chunk.Header, Bytes).Records, File);
-  return First.Layout && First.hasTicks() ? First.ticks() : Chunk.Header.Ticks;
+  return firstTicksIn(Chunk.Header, Bytes, File);
 }
 
 } // namespace lstrace

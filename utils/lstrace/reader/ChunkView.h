@@ -29,6 +29,13 @@ struct Record {
     return {format::recordId(Header), Rest.take_front(Size), Layout};
   }
 
+  /// Whether it is part of a capture.
+  bool isPiece() const {
+    using enum format::Builtin;
+    return llvm::is_contained({Value, More, Contents, Difference},
+                              format::Builtin(Id));
+  }
+
   /// For a run.
   bool hasTicks() const { return Bytes.size() != Layout->Size; }
   uint64_t ticks() const {
@@ -54,18 +61,24 @@ std::vector<RestatedEntry> readRestatedEntries(llvm::ArrayRef<uint8_t> Bytes,
 
 /// When the chunk begins. The record that found the one before it full may
 /// have read the clock first.
+uint64_t firstTicksIn(const format::ChunkHeader &Header,
+                      llvm::ArrayRef<uint8_t> Bytes, const TraceFile &File);
 uint64_t firstTicksOf(const ChunkEntry &Chunk, const TraceFile &File);
 
-/// A chunk's two parts. Both are cut to the bytes that could be read.
+/// A chunk's parts. They are cut to the bytes that could be read.
 struct ChunkView {
   ChunkView(const format::ChunkHeader &Header, llvm::ArrayRef<uint8_t> Bytes) {
-    if (Bytes.size() < Header.Start)
+    if (Bytes.size() < Header.Start) {
+      Records = Bytes.take_back(0);
       return;
-    Restated = Bytes.take_front(Header.Start).drop_front(sizeof Header);
+    }
+    uint32_t KeptAt = Header.Kept ? Header.Kept : Header.Start;
+    Restated = Bytes.take_front(KeptAt).drop_front(sizeof Header);
+    Kept = Bytes.take_front(Header.Start).drop_front(KeptAt);
     Records = Bytes.drop_front(Header.Start);
   }
 
-  llvm::ArrayRef<uint8_t> Restated, Records;
+  llvm::ArrayRef<uint8_t> Restated, Kept, Records;
 };
 
 } // namespace lstrace

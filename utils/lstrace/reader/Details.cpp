@@ -93,9 +93,11 @@ static ValueDecoder decoderOfNew(const Event &Changed, const Type &Layout) {
 /// Goes on from the whole that `Decoded` names to the part that has changed.
 static void decodeChangedPart(const Event &Changed, const Type &Layout,
                               Store &Decoded) {
+  // The value that a restated change differs from is lost.
   ChangedPart Part = {{"", &Layout, 0, 0}, {}, {}};
-  if (std::optional<Difference> Bits =
-          Changed.Captured ? Changed.Captured->difference() : std::nullopt) {
+  if (std::optional<Difference> Bits = Changed.Captured && !Changed.IsRestated
+                                           ? Changed.Captured->difference()
+                                           : std::nullopt) {
     Part = findChangedPart(Layout, *Bits);
     Decoded.Old = valueBefore(Changed, Part.Place, *Bits);
   }

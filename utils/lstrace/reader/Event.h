@@ -24,7 +24,8 @@ struct Thread {
   bool IsWholeProcess = false;
 };
 
-/// Refers to one stretch of a call, and is null once its memory is reused.
+/// Refers to one of a call's times on a thread's stack, and is null once its
+/// memory is reused.
 class CallRef {
 public:
   CallRef() = default;
@@ -42,9 +43,9 @@ struct Call {
   uint32_t Slot = 0;
   /// Of its last stretch: 0 for the outermost call of a thread.
   uint32_t Depth = 0;
-  /// Counts the calls of the process, from 1.
+  /// Unique in the process, and the same in every reading of the trace.
   uint64_t Number = 0;
-  /// Likewise, over all the traces that are read together.
+  /// Counts the calls of this reading, over all of its traces.
   uint64_t Serial = 0;
   /// The number of the call that made it, or 0.
   uint64_t Caller = 0;
@@ -68,9 +69,9 @@ struct Call {
   uint64_t Instance = 0;
   uint64_t Hop = 0;
 
-  /// The line of its caller that led here, and the object of a member function.
-  /// 0 where that is not known.
-  uint32_t CallLine = 0;
+  /// The place in its caller that led here, or null; and the object of a member
+  /// function, or 0.
+  const Site *CalledAt = nullptr;
   uint64_t This = 0;
   /// What its hidden events have said so far: the keys by their sites, and
   /// where its locals are.
@@ -95,13 +96,30 @@ inline Call *CallRef::get() const {
 /// The `event` field of the JSON.
 inline llvm::StringRef nameOf(EventKind Kind) { return traitsOf(Kind).Name; }
 
+/// Names an event by its place in the trace, which never changes.
+struct EventId {
+  /// The chunk's serial number, and the record's offset in it.
+  uint32_t Chunk = 0;
+  uint32_t Offset = 0;
+  /// Among the steps of the run; or among what the reader made at that place.
+  uint32_t Index = 0;
+  bool IsInferred = false;
+
+  auto operator<=>(const EventId &) const = default;
+};
+
 struct Event {
   EventKind Kind = EventKind::Gap;
   bool IsRestated = false;
-  /// For an Enter: the call has had one already, before a gap.
+  /// For a restated store: no later one to that place was lost.
+  bool IsLast = false;
+  /// For an Enter: the call has had one already, before a gap. For a restated
+  /// store: others of its site were lost, perhaps to other elements.
   bool IsRepeat = false;
   /// The clock was read for this event.
   bool IsTimed = false;
+  /// Events around it were left out, as the reading's focus allows.
+  bool IsPicked = false;
   GapCause Cause = GapCause::Damaged;
   /// The reader's own: it turns into each of this many stores in turn.
   uint16_t StoresAfter = 0;
@@ -113,6 +131,9 @@ struct Event {
   /// The thread's last known time, in nanoseconds.
   uint64_t Time = 0;
 
+  /// For id().
+  uint32_t Chunk = 0, Offset = 0, Ordinal = 0;
+
   /// Null if the reader inferred the event.
   const Step *Source = nullptr;
   const uint8_t *Record = nullptr;
@@ -120,6 +141,15 @@ struct Event {
 
   uint64_t field(size_t Index) const { return Source->field(Index, Record); }
 
+  EventId id() const {
+    bool IsInferred = !Source || IsRestated;
+    return {Chunk, Offset, IsInferred ? Ordinal : Source->Index, IsInferred};
+  }
+  /// For one that has a site.
+  uint32_t line() const {
+    return Source && Where->Flags & format::SiteHasLine ? lastField()
+                                                        : Where->Line;
+  }
   uint64_t lastField() const { return field(Source->Fields.size() - 1); }
 
   bool isStore() const { return has(Kind, format::IsStore); }
@@ -128,10 +158,12 @@ struct Event {
     return Kind == EventKind::Change ||
            Where->Flags & format::SiteIsFromElsewhere;
   }
-  /// A parameter's value on entry.
   bool isArgument() const {
-    return Kind == EventKind::Store && Where->Flags & format::SiteIsArgument;
+    return Kind == EventKind::Store && Where->isArgument();
   }
+  /// It is for those who keep state: a Forget, or a Line that says that events
+  /// of its call were left out.
+  bool isHidden() const { return has(Kind, format::IsHidden); }
   bool startsCall() const { return Kind == EventKind::Enter && !IsRepeat; }
   bool endsCall() const { return has(Kind, format::EndsCall); }
 };

@@ -13,32 +13,51 @@ namespace lstrace {
 /// a coroutine's earlier stretch.
 class Reader::Merger {
 public:
-  Merger(const Traces &Input, std::vector<Event> &Out)
+  Merger(const Traces &Input, bool IsIndexed, const Focus *Wanted,
+         std::vector<Event> &Out)
       : Input(Input), Out(Out) {
     for (const std::unique_ptr<TraceFile> &File : Input.Files) {
-      ProcessState &Process = Processes.emplace_back(*File, Pool);
-      for (ArrayRef<ChunkEntry> Chunks : File->threads()) {
-        schedule(Replays.emplace_back(Process, Chunks, Replays.size(), Out));
+      const Index *Summaries = IsIndexed ? Input.indexOf(*File) : nullptr;
+      ProcessState &Process =
+          Processes.emplace_back(*File, Summaries, Wanted, Pool);
+      for (auto [Position, Chunks] : enumerate(File->threads())) {
+        schedule(Replays.emplace_back(
+            Process, Chunks,
+            Summaries ? ArrayRef(Summaries->threads()[Position])
+                      : ArrayRef<ChunkSummary>(),
+            Replays.size(), Out));
         for (const ChunkEntry &Chunk : Chunks)
           TotalBytes += Chunk.Header.Used;
       }
     }
   }
 
-  ~Merger() { Input.OnProgress(1); }
+  ~Merger() {
+    Input.OnProgress(1);
+    if (uint64_t Count = unknownEvents())
+      Input.OnUnknownEvents(Count);
+  }
+
+  uint64_t unknownEvents() const {
+    uint64_t Count = 0;
+    for (const ProcessState &Each : Processes)
+      Count += Each.UnknownEvents;
+    return Count;
+  }
 
   /// Fills `Out`, unless the traces have ended.
   void produce() {
     Pool.recycle();
     if (++Batches % BatchesPerReport == 0)
       reportProgress();
-    while (Out.empty()) {
+    while (Out.empty() && !HasStopped) {
       if (!Running && !pickThread())
         return reportLosses();
       uint64_t Limit = Ready.empty() ? UINT64_MAX : Ready.top().first;
       ThreadReplay::Progress Made = Running->advance(Limit);
       if (Made == ThreadReplay::Progress::Advanced)
         break;
+      HasStopped = Made == ThreadReplay::Progress::Stopped;
       if (Made == ThreadReplay::Progress::Early)
         schedule(*Running);
       else if (Made == ThreadReplay::Progress::Waiting)
@@ -106,7 +125,8 @@ private:
         Out.push_back({.Kind = EventKind::Gap,
                        .Cause = Cause,
                        .On = &Owner,
-                       .Time = End});
+                       .Time = End,
+                       .Ordinal = uint32_t(Cause)});
     }
   }
 
@@ -131,6 +151,7 @@ private:
   /// By the coroutine instance that they wait for.
   Waiters Waiting;
 
+  bool HasStopped = false;
   uint64_t Batches = 0;
   uint64_t TotalBytes = 0;
 };
@@ -144,8 +165,21 @@ Expected<Traces> Traces::open(ArrayRef<std::string> Paths) {
   return Opened;
 }
 
-Reader::Reader(const Traces &Input)
-    : Threads(std::make_unique<Merger>(Input, Batch)) {}
+const Index *Traces::indexOf(const TraceFile &File) const {
+  if (File.header().Version == 1)
+    return nullptr;
+  return &Indices.try_emplace(&File, File).first->second;
+}
+
+Reader::Reader(const Traces &Input, const Focus *Wanted)
+    : Threads(
+          std::make_unique<Merger>(Input, /*IsIndexed=*/true, Wanted, Batch)) {}
+
+Reader::Reader(const Traces &Input, Unnumbered)
+    : Threads(std::make_unique<Merger>(Input, /*IsIndexed=*/false, nullptr,
+                                       Batch)) {}
+
+uint64_t Reader::unknownEvents() const { return Threads->unknownEvents(); }
 
 Reader::~Reader() = default;
 

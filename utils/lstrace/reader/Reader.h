@@ -2,8 +2,7 @@
 #ifndef LSTRACE_READER_READER_H
 #define LSTRACE_READER_READER_H
 
-#include "reader/Event.h"
-#include "reader/TraceFile.h"
+#include "reader/Focus.h"
 
 #include <functional>
 
@@ -13,21 +12,35 @@ namespace lstrace {
 struct Traces {
   static llvm::Expected<Traces> open(llvm::ArrayRef<std::string> Paths);
 
+  /// Made when it is first needed. Null for format 1, whose calls are numbered
+  /// as they are read.
+  const Index *indexOf(const TraceFile &File) const;
+
   std::vector<std::unique_ptr<TraceFile>> Files;
   /// Is told, now and then, what share has been read; and 1 when it stops.
   std::function<void(double)> OnProgress = [](double) {};
+  /// Is told, after a reading, how many events it passed over because a later
+  /// release has added their kinds.
+  std::function<void(uint64_t)> OnUnknownEvents = [](uint64_t) {};
+
+private:
+  mutable std::map<const TraceFile *, Index> Indices;
 };
 
 class Reader {
 public:
-  explicit Reader(const Traces &Input);
+  /// For a reading that shows no call's number. It needs no index.
+  struct Unnumbered {};
+
+  /// The focus has to outlive the reader. With none, it reads every event.
+  explicit Reader(const Traces &Input, const Focus *Wanted = nullptr);
+  Reader(const Traces &Input, Unnumbered);
   ~Reader();
 
   /// Null at the end. An event, and what it refers to, lasts until the next.
   const Event *next() {
     const Event *Next = advance();
-    while (Next && has(Next->Kind, format::IsHidden) && Next->Source)
-        [[unlikely]] {
+    while (Next && Next->isHidden() && Next->Source) [[unlikely]] {
       absorb(*Next);
       Next = advance();
     }
@@ -41,6 +54,7 @@ public:
   };
   /// Where each thread is. For use after the last event.
   std::vector<ThreadState> threads() const;
+  uint64_t unknownEvents() const;
 
 private:
   class Merger;

@@ -156,10 +156,13 @@ private:
                       (Each.Flags & format::EventIsCaptured) != 0,
                       std::move(Each.Fields)});
     countStoresAfter(New.Steps);
+    if (IsSound)
+      New.Shape = RunShape::of(New.Steps);
   }
 
   void addStep(Run &To, Step Unchecked) {
     Step &New = To.Steps.emplace_back(std::move(Unchecked));
+    New.Index = To.Steps.size() - 1;
     New.MayBeNoEvent =
         !traitsOf(New.Where->Kind).Name ||
         has(New.Where->Kind, format::HasTarget) ||

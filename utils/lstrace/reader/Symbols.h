@@ -4,6 +4,7 @@
 #define LSTRACE_READER_SYMBOLS_H
 
 #include "reader/Path.h"
+#include "reader/RunShape.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -57,12 +58,16 @@ struct Site {
   /// Dense, and unique in a trace file.
   uint32_t Number = 0;
 
+  /// A parameter's value on entry.
+  bool isArgument() const {
+    return Kind == EventKind::Store && Flags & format::SiteIsArgument;
+  }
   bool hasAddress() const { return Flags & format::SiteHasAddress; }
   /// How many of its event's fields follow those of the value.
   size_t trailingFields() const {
-    return hasAddress() + llvm::count_if(Holes, [](const Hole &Each) {
-             return !Each.Earlier;
-           });
+    return hasAddress() + bool(Flags & format::SiteHasLine) +
+           llvm::count_if(Holes,
+                          [](const Hole &Each) { return !Each.Earlier; });
   }
 };
 
@@ -88,6 +93,8 @@ struct Step {
   /// How many uncaptured stores of the same call come next. Most events are
   /// such, and they need no replay.
   uint16_t StoresAfter = 0;
+  /// In its run.
+  uint32_t Index = 0;
 
   /// Whether a stretch of a call begins here.
   bool opens() const { return has(Where->Kind, format::OpensStretch); }
@@ -98,6 +105,7 @@ struct Run {
   /// Of the record, without ticks.
   uint32_t Size;
   uint32_t CaptureCount = 0;
+  RunShape Shape;
   std::vector<Step> Steps;
   /// The step that resumes or destroys a coroutine, if there is one.
   const Step *Hop = nullptr;

@@ -155,4 +155,14 @@ Path parsePath(StringRef Text) {
                                : Path{PathStep::member(Text)};
 }
 
+std::optional<EventId> parseEventId(StringRef Text) {
+  EventId Id;
+  Text = Text.trim().trim('"');
+  if (Text.consumeInteger(10, Id.Chunk) || !Text.consume_front(".") ||
+      Text.consumeInteger(10, Id.Offset) || !Text.consume_front("."))
+    return std::nullopt;
+  Id.IsInferred = Text.consume_front("r");
+  return to_integer(Text, Id.Index, 10) ? std::optional(Id) : std::nullopt;
+}
+
 } // namespace lstrace

@@ -2,7 +2,7 @@
 #ifndef LSTRACE_READER_SYNTAX_H
 #define LSTRACE_READER_SYNTAX_H
 
-#include "reader/Path.h"
+#include "reader/Event.h"
 
 namespace lstrace {
 
@@ -18,6 +18,7 @@ std::optional<Value> consumeQuoted(llvm::StringRef &Text);
 
 /// Text that is not a path becomes a single step.
 Path parsePath(llvm::StringRef Text);
+std::optional<EventId> parseEventId(llvm::StringRef Text);
 
 } // namespace lstrace
 

@@ -9,7 +9,7 @@ using Progress = ThreadReplay::Progress;
 
 static constexpr size_t BatchSize = 64;
 
-/// The size of a builtin record that starts with a Moment, or else 0.
+/// The least size of a builtin record that starts with a Moment, or else 0.
 static size_t momentSize(Builtin Kind) {
   switch (Kind) {
   case Builtin::Switch:
@@ -28,21 +28,26 @@ static size_t momentSize(Builtin Kind) {
 }
 
 ThreadReplay::ThreadReplay(ProcessState &Process, ArrayRef<ChunkEntry> Chunks,
-                           uint32_t Index, std::vector<Event> &Out)
+                           ArrayRef<ChunkSummary> Summaries, uint32_t Index,
+                           std::vector<Event> &Out)
     : Process(Process), File(Process.File),
       Identity{File.header().Process, Chunks.front().Header.Thread, Index},
       OwnId(Identity.Id), Out(Out), Stack(Process, Identity, Out),
-      ChunksLeft(Chunks) {
+      ChunksLeft(Chunks), SummariesLeft(Summaries) {
   lookAtNextChunk();
 }
 
 Progress ThreadReplay::advance(uint64_t TimeLimit) {
   Progress Made = Progress::Advanced;
   while (Made == Progress::Advanced && Out.size() < BatchSize) {
+    if (End && offset() > End->Offset) [[unlikely]]
+      return Progress::Stopped;
     Record Next = Record::at(Rest, File);
     // Only a plain run leaves alone all that the earlier events refer to.
     if (!Out.empty() && (!Next.Layout || Next.Layout->Hop))
       break;
+    if (Chunk)
+      Stack.moveTo(Chunk->Base >> 32, offset());
     if (Next.Layout) [[likely]]
       Made = replayRun(Next, TimeLimit);
     else if (!Next.Bytes.empty())
@@ -56,18 +61,31 @@ Progress ThreadReplay::advance(uint64_t TimeLimit) {
 }
 
 void ThreadReplay::lookAtNextChunk() {
-  if (!ChunksLeft.empty())
+  if (!SummariesLeft.empty())
+    Stack.Now = SummariesLeft.front().FirstTime;
+  else if (!ChunksLeft.empty())
     Stack.Now = File.timeAt(firstTicksOf(ChunksLeft.front(), File));
 }
 
+void ThreadReplay::endChunk() {
+  const format::ChunkHeader &Ended = *std::exchange(Chunk, nullptr);
+  if (Picked) {
+    Stack.reportSkips();
+    Stack.Now = Picked->LastTime;
+  }
+  Picked = nullptr;
+  Stack.IsPicking = false;
+  if (Bytes.size() < Ended.Used)
+    gap(Bytes.empty() ? GapCause::Overwritten : GapCause::Cut);
+  else if (Ended.LostAfter != format::Loss::None)
+    gap(causeOf(Ended.LostAfter));
+  lookAtNextChunk();
+}
+
 Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
-  if (const format::ChunkHeader *Ended = std::exchange(Chunk, nullptr)) {
-    if (Bytes.size() < Ended->Used)
-      gap(Bytes.empty() ? GapCause::Overwritten : GapCause::Cut);
-    else if (Ended->LostAfter != format::Loss::None)
-      gap(causeOf(Ended->LostAfter));
-    lookAtNextChunk();
-    return Progress::Advanced;
+  if (Chunk) {
+    endChunk();
+    return End ? Progress::Stopped : Progress::Advanced;
   }
   if (ChunksLeft.empty()) {
     Bytes = ChunkBytes();
@@ -78,29 +96,77 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
   const format::ChunkHeader &Next = ChunksLeft.front().Header;
   if (now() > TimeLimit)
     return Progress::Early;
+  Stack.moveTo(Next.Base >> 32, 0);
   // A gap goes out alone, while the calls that it interrupts are as they were.
   if (Next.Index != std::exchange(NextIndex, Next.Index))
     gap(File.causeOfMissingChunk());
   else if (Next.LostBefore != format::Loss::None)
     gap(causeOf(Next.LostBefore));
-  if (!Out.empty())
-    return Progress::Advanced;
-
-  File.read(ChunksLeft.front(), Bytes);
-  ChunksLeft = ChunksLeft.drop_front();
-  Chunk = &Next;
-  NextIndex = Next.Index + 1;
-  BytesRead += Next.Used;
-  ChunkView View(Next, Bytes);
-  Rest = View.Records;
-  if (Bytes.size() >= Next.Start && std::exchange(NeedsRestart, false))
-    Stack.restart(View.Restated, Next.Current);
+  if (Out.empty())
+    beginChunk();
   return Progress::Advanced;
+}
+
+void ThreadReplay::beginChunk() {
+  File.read(ChunksLeft.front(), Bytes);
+  Chunk = &ChunksLeft.front().Header;
+  ChunksLeft = ChunksLeft.drop_front();
+  const ChunkSummary *Summary =
+      SummariesLeft.empty() ? nullptr : &SummariesLeft.front();
+  if (Summary) {
+    SummariesLeft = SummariesLeft.drop_front();
+    Stack.NextRestated = Summary->FirstNumber;
+    Stack.NextEntered = Stack.RestatedEnd = Summary->firstEntered();
+  }
+  NextIndex = Chunk->Index + 1;
+  BytesRead += Chunk->Used;
+  const Focus *Wanted = Process.Wanted;
+  if (Wanted && Wanted->End && Wanted->End->Chunk == Chunk->Base >> 32)
+    End = &*Wanted->End;
+  ChunkView View(*Chunk, Bytes);
+  Rest = View.Records;
+  // After a gap, any event may be the first of a call whose entry was lost.
+  bool MayFindLostCalls = NeedsRestart && Chunk->Current;
+  if (Bytes.size() >= Chunk->Start && std::exchange(NeedsRestart, false))
+    Stack.restart(View, Chunk->Current);
+  if (!Process.Picker || !Summary->IsRegular || Bytes.size() != Chunk->Used ||
+      MayFindLostCalls || End || Wanted->Whole.contains(Summary))
+    return;
+  Picked = Summary;
+  Stack.IsPicking = true;
+  Picks = Process.Picker->pick(*Summary, Bytes, Stack.innermost());
+  std::ranges::reverse(Picks);
+  goToPick();
+}
+
+void ThreadReplay::goToPick() {
+  const Bookmark &At = Picks.empty() ? Picked->End : Picks.back().At;
+  Rest = ArrayRef<uint8_t>(Bytes).drop_front(At.Offset);
+  Stack.NextEntered = Picked->firstEntered() + At.Entries;
+  SkippedTicks = At.TicksAt && !Picks.empty()
+                     ? loadUnaligned<uint64_t>(&Bytes[At.TicksAt])
+                     : 0;
+}
+
+[[gnu::noinline]] Progress ThreadReplay::replayPick(const Record &Next,
+                                                    format::Token Position,
+                                                    ArrayRef<Capture> Taken) {
+  bool IsEnd = End && End->Offset == offset() && !End->IsInferred;
+  Stack.applySome(Next, Position, Taken,
+                  Picks.empty() ? UINT64_MAX : Picks.back().Mask,
+                  IsEnd ? End->Index : UINT32_MAX);
+  consume(Next);
+  if (!Picks.empty()) {
+    Picks.pop_back();
+    goToPick();
+  }
+  return IsEnd ? Progress::Stopped : Progress::Advanced;
 }
 
 [[gnu::always_inline]] inline Progress
 ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
-  if (Next.hasTicks() && !reaches(Next.ticks(), TimeLimit))
+  if (Next.hasTicks() ? !reaches(Next.ticks(), TimeLimit)
+                      : SkippedTicks && !reaches(SkippedTicks, TimeLimit))
     return Progress::Early;
   if (const Step *Hopping = Next.Layout->Hop) {
     Hop Arriving = Hop::of(*Hopping, Next.Bytes.data());
@@ -109,17 +175,19 @@ ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
       return Progress::Waiting;
     }
   }
-  format::Token Position = Chunk->Base + (Rest.data() - Bytes.data());
-  Stack.apply(Next, Position, Captures.take(Next.Layout->CaptureCount));
+  format::Token Position = Chunk->Base + offset();
+  ArrayRef<Capture> Taken = Captures.take(Next.Layout->CaptureCount);
   OpenGap.reset();
+  if (Picked || End) [[unlikely]]
+    return replayPick(Next, Position, Taken);
+  Stack.apply(Next, Position, Taken);
   consume(Next);
   return Progress::Advanced;
 }
 
 Progress ThreadReplay::replayBuiltin(const Record &Next, uint64_t TimeLimit) {
   auto Kind = static_cast<Builtin>(Next.Id);
-  bool IsPiece = Kind >= Builtin::Value && Kind <= Builtin::Difference;
-  if (Next.Bytes.size() == momentSize(Kind)) {
+  if (momentSize(Kind) && Next.Bytes.size() >= momentSize(Kind)) {
     if (!reaches(loadUnaligned<format::Moment>(Next.Bytes.data()).Ticks,
                  TimeLimit))
       return Progress::Early;
@@ -127,7 +195,10 @@ Progress ThreadReplay::replayBuiltin(const Record &Next, uint64_t TimeLimit) {
   } else if (Kind == Builtin::Unnamed ||
              (Next.Id >= format::FirstRunId && File.mayLackTables())) {
     gap(GapCause::NoTable);
-  } else if (!IsPiece || !Captures.add(Kind, Next.Bytes)) {
+  } else if (Next.Id && Next.Id < format::FirstRunId && !Next.isPiece() &&
+             !momentSize(Kind) && File.header().Version > 1) {
+    ++Process.UnknownEvents;
+  } else if (!Next.isPiece() || !Captures.add(Kind, Next.Bytes)) {
     loseRestOfChunk();
     return Progress::Advanced;
   }
@@ -173,7 +244,9 @@ bool ThreadReplay::reaches(uint64_t Ticks, uint64_t TimeLimit) {
 
 void ThreadReplay::loseRestOfChunk() {
   gap(Bytes.size() < Chunk->Used ? GapCause::Cut : GapCause::Damaged);
-  Rest = {};
+  Rest = Rest.take_back(0);
+  Picks.clear();
+  SkippedTicks = 0;
 }
 
 void ThreadReplay::gap(GapCause Cause) {

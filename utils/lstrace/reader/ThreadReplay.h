@@ -8,8 +8,10 @@ namespace lstrace {
 
 class ThreadReplay {
 public:
+  /// `Summaries` are empty without an index.
   ThreadReplay(ProcessState &Process, llvm::ArrayRef<ChunkEntry> Chunks,
-               uint32_t Index, std::vector<Event> &Out);
+               llvm::ArrayRef<ChunkSummary> Summaries, uint32_t Index,
+               std::vector<Event> &Out);
 
   enum class Progress : uint8_t {
     Advanced,
@@ -18,6 +20,8 @@ public:
     /// Its next record follows a stretch of `awaited()` on another thread.
     Waiting,
     Finished,
+    /// It has come to the focus's end.
+    Stopped,
   };
 
   /// Replays records until some have made events.
@@ -35,6 +39,12 @@ public:
 private:
   void lookAtNextChunk();
   Progress nextChunk(uint64_t TimeLimit);
+  void endChunk();
+  void beginChunk();
+  void goToPick();
+  Progress replayPick(const Record &Next, format::Token Position,
+                      llvm::ArrayRef<Capture> Taken);
+  uint32_t offset() const { return Rest.data() - Bytes.data(); }
   Progress replayRun(const Record &Next, uint64_t TimeLimit);
   Progress replayBuiltin(const Record &Next, uint64_t TimeLimit);
   void replayMoment(const Record &Next);
@@ -53,10 +63,18 @@ private:
   CaptureStack Captures;
 
   llvm::ArrayRef<ChunkEntry> ChunksLeft;
+  llvm::ArrayRef<ChunkSummary> SummariesLeft;
   /// Null before the first chunk, and between two.
   const format::ChunkHeader *Chunk = nullptr;
   ChunkBytes Bytes;
   llvm::ArrayRef<uint8_t> Rest;
+  /// Of a chunk that is not replayed whole. The next pick is the last.
+  const ChunkSummary *Picked = nullptr;
+  std::vector<Pick> Picks;
+  /// The time that the records which were left out have reached, or 0.
+  uint64_t SkippedTicks = 0;
+  /// The focus's end, if it is in this chunk.
+  const EventId *End = nullptr;
   uint64_t NextIndex = 0;
   uint64_t BytesRead = 0;
 

@@ -7,5 +7,6 @@ add_library(lstrace-render STATIC
   Stack.cpp
   Statistics.cpp
   Text.cpp
+  Timeline.cpp
 )
 target_link_libraries(lstrace-render PUBLIC lstrace-query)

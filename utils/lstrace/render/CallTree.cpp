@@ -45,6 +45,7 @@ struct Node {
   std::shared_ptr<Strand> In;
   uint64_t SuspendedAt = 0;
   uint32_t SuspendedOn = 0;
+  bool HasShownEntry = false;
 
   Node *creator() const {
     return Creator && Creator->Serial == CreatorSerial ? Creator : nullptr;
@@ -104,6 +105,7 @@ private:
     }
     Values.observe(Next, Stored ? &*Stored : nullptr);
 
+    Own.HasShownEntry |= IsShown && Next.startsCall();
     if (IsShown && Next.Kind == EventKind::Enter)
       begin(Own, *Next.On);
     else if (IsShown && !(Next.isArgument() && isUnannounced(Own)))
@@ -188,7 +190,7 @@ private:
     std::string Notes = "  " + printable(sys::path::filename(Start.File));
     if (Called.Instance)
       Notes += ", instance " + std::to_string(*Called.Instance);
-    if (Called.IsRestated)
+    if (Called.IsRestated || !Own->HasShownEntry)
       Notes += ", entered earlier";
     if (Files)
       Notes += describeSource(Files->fileOf(Start));
@@ -232,16 +234,17 @@ private:
   void printEvent(Node &Own, const Event &Next, StringRef Text) {
     Strand &In = prepare(Own, *Next.On);
     const Site &Where = *Next.Where;
+    uint32_t Line = Next.line();
     const Site *Last = std::exchange(In.LastSource, &Where);
-    if (Files && (!Last || Last == &Where || Last->Line != Where.Line ||
+    if (Files && (!Last || Last == &Where || Last->Line != Line ||
                   Last->File != Where.File))
-      if (StringRef Code = Files->fileOf(Where).line(Where.Line); !Code.empty())
-        printLine(In, Where.Line, Own.Depth + 1,
+      if (StringRef Code = Files->fileOf(Where).line(Line); !Code.empty())
+        printLine(In, Line, Own.Depth + 1,
                   Style.paint(Ink::Faint, "| " + Code.ltrim().str()));
     std::string Elsewhere;
     if (Where.File != Where.Owner->Start.File)
-      Elsewhere = Style.paint(Ink::Faint, "  " + placeOf(Where));
-    printLine(In, Where.Line, Own.Depth + 1, Text.str() + Elsewhere);
+      Elsewhere = Style.paint(Ink::Faint, "  " + placeOf(Where, Line));
+    printLine(In, Line, Own.Depth + 1, Text.str() + Elsewhere);
   }
 
   void printFold(const Fold &Begun, const Call &Looping, const Thread &On) {

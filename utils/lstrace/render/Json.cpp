@@ -125,8 +125,8 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
   case EventKind::Enter:
     if (Shown.In->Caller)
       Json.attribute("caller", Shown.In->Caller);
-    if (Shown.In->CallLine)
-      Json.attribute("call_line", Shown.In->CallLine);
+    if (Shown.In->CalledAt)
+      Json.attribute("call_line", Shown.In->CalledAt->Line);
     if (Shown.In->This)
       writeAttribute(Json, "this", spellAddress(Shown.In->This));
     if (!Shown.In->Callee->Container.empty())
@@ -163,19 +163,20 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
   }
 }
 
-void writePlace(json::OStream &Json, const Site &Where) {
+void writePlace(json::OStream &Json, const Site &Where, uint32_t Line) {
   writeAttribute(Json, "function", Where.Owner->Name);
   writeAttribute(Json, "file", Where.File);
-  Json.attribute("line", Where.Line);
+  Json.attribute("line", Line ? Line : Where.Line);
 }
 
 void writeCommonFields(json::OStream &Json, const Event &Shown) {
   writeAttribute(Json, "event", nameOf(Shown.Kind));
+  writeAttribute(Json, "id", spell(Shown.id()));
   Json.attribute("process", Shown.On->Process);
   Json.attribute("thread", Shown.On->Id);
   if (Shown.Where) {
     Json.attribute("call", Shown.In->Number);
-    writePlace(Json, *Shown.Where);
+    writePlace(Json, *Shown.Where, Shown.line());
     if (Shown.In->HasInstance)
       Json.attribute("instance", Shown.In->Instance);
   }

@@ -38,8 +38,9 @@ void writeObjects(llvm::json::OStream &Json, llvm::StringRef Key,
   });
 }
 
-/// Writes `function`, `file` and `line`.
-void writePlace(llvm::json::OStream &Json, const Site &Where);
+/// Writes `function`, `file` and `line`: the site's, unless one is given.
+void writePlace(llvm::json::OStream &Json, const Site &Where,
+                uint32_t Line = 0);
 /// Adds the fields that every kind of event has to the open object.
 void writeCommonFields(llvm::json::OStream &Json, const Event &Shown);
 void writeStoreFields(llvm::json::OStream &Json, const Event &Shown,

@@ -155,4 +155,9 @@ std::string spell(PathRef Steps) {
   return Text;
 }
 
+std::string spell(EventId Id) {
+  return shortest(Id.Chunk) + '.' + shortest(Id.Offset) +
+         (Id.IsInferred ? ".r" : ".") + shortest(Id.Index);
+}
+
 } // namespace lstrace

@@ -2,7 +2,7 @@
 #ifndef LSTRACE_RENDER_SPELLING_H
 #define LSTRACE_RENDER_SPELLING_H
 
-#include "reader/Path.h"
+#include "reader/Event.h"
 
 namespace lstrace {
 
@@ -12,6 +12,8 @@ std::string spell(const Value &Scalar);
 std::string spellAddress(uint64_t Address);
 /// As the source would: `this->rows[2]`, `stock["pear"]`, `*out`.
 std::string spell(PathRef Steps);
+/// Such as "7.4096.2", or "7.0.r1" for what the reader made.
+std::string spell(EventId Id);
 
 /// Stops at `Limit`, and returns false if there is more. Control characters and
 /// bytes that are not UTF-8 are escaped; a `Quote` and the backslash are too,

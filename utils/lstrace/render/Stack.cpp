@@ -29,12 +29,13 @@ static void printFolded(raw_ostream &OS, ArrayRef<T> All, TextStyle Style,
 /// Whether its name means another variable where the call stands.
 static bool isHidden(const Locals::Entry &Each, const Frame &Called) {
   return Each.Subject &&
-         Called.Variables.holderOf(Each.Steps, Called.Where->Line) != &Each;
+         Called.Variables.holderOf(Each.Steps, Called.Line) != &Each;
 }
 
 static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
                        StringRef Outcome = "") {
-  std::string Notes = "  " + placeOf(*Called.Where);
+  std::string Notes = "  " + placeOf(*Called.Where, Called.Line) + ", call " +
+                      std::to_string(Called.Number);
   if (Called.Instance)
     Notes += ", instance " + std::to_string(*Called.Instance);
   OS << "  " << Style.signature(Called) << Outcome
@@ -47,7 +48,7 @@ static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
     if (isHidden(Each, Called))
       OS << Style.paint(Ink::Faint,
                         "  (of line " + utostr(Each.Subject->Line) + ")");
-    if (Each.IsStale)
+    if (Each.IsStale || Each.IsPartlyWatched)
       OS << Style.paint(Ink::Alarm, "  (may be out of date)");
     OS << '\n';
   }
@@ -85,6 +86,11 @@ void printFinalState(raw_ostream &OS, const FinalState &State,
   ListSeparator Blank("\n");
   for (const FinalState::ThreadState &Each : State.Threads)
     printThread(OS << Blank, Each, Style);
+  if (!State.Threads.empty() && State.Threads.front().Open.empty())
+    OS << Blank
+       << "Every call had ended. `stack --call N` gives one with its callers;\n"
+          "`show --last 50`, `--function NAME` and `--where CONDITION` give "
+          "their events.\n";
   if (State.Threads.empty())
     OS << Blank << "The trace holds no call.\n";
   if (!State.Parked.empty()) {
@@ -111,7 +117,7 @@ void writeFrameFields(json::OStream &Json, const Frame &Called) {
   Json.attribute("process", Called.Process);
   Json.attribute("thread", Called.Thread);
   Json.attribute("call", Called.Number);
-  writePlace(Json, *Called.Where);
+  writePlace(Json, *Called.Where, Called.Line);
   if (Called.Instance)
     Json.attribute("instance", *Called.Instance);
   Json.attributeObject("arguments", [&] {
@@ -135,7 +141,9 @@ void writeFrameFields(json::OStream &Json, const Frame &Called) {
     if (!Entries.empty())
       writeStrings(Json, Key, make_first_range(Entries));
   };
-  ListNames("stale", [](const Locals::Entry *Each) { return Each->IsStale; });
+  ListNames("stale", [](const Locals::Entry *Each) {
+    return Each->IsStale || Each->IsPartlyWatched;
+  });
   ListNames("partial",
             [](const Locals::Entry *Each) { return Each->Held.isTruncated(); });
 }

@@ -37,9 +37,9 @@ static std::string subjectOf(const Site &Where) {
 
 Statistics::Statistics(const Traces &Input)
     : File(*Input.Files.front()), Sites(File.siteCount()) {
-  Reader All(Input);
+  Reader All(Input, Reader::Unnumbered());
   while (const Event *Next = All.next()) {
-    if (Next->Kind == EventKind::Forget)
+    if (Next->isHidden())
       continue;
     ++Events;
     if (Next->Where) {
@@ -53,6 +53,7 @@ Statistics::Statistics(const Traces &Input)
       ++Losses[Next->Cause];
     }
   }
+  Unknown = All.unknownEvents();
   erase_if(Sites, [](const SiteCount &Each) { return !Each.Where; });
   sort(Sites, [](const SiteCount &A, const SiteCount &B) {
     return std::pair(B.Events, A.Where->Number) <
@@ -115,6 +116,7 @@ void Statistics::printJson(raw_ostream &OS, size_t Top) const {
     Json.attribute("events", Events);
     Json.attribute("calls", Calls);
     Json.attribute("gaps", Gaps);
+    Json.attribute("unknown", Unknown);
     Json.attributeObject("losses", [&] {
       for (auto [Cause, Count] : Losses)
         Json.attribute(nameOf(Cause), Count);

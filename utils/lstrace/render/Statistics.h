@@ -30,7 +30,7 @@ private:
   void sumByFunction();
 
   const TraceFile &File;
-  uint64_t Events = 0, Calls = 0, Gaps = 0;
+  uint64_t Events = 0, Calls = 0, Gaps = 0, Unknown = 0;
   std::map<GapCause, uint64_t> Losses;
   /// Both have the noisiest first.
   std::vector<SiteCount> Sites;

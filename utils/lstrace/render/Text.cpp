@@ -92,9 +92,9 @@ std::string duration(uint64_t Nanoseconds) {
   return formatv("{0:F2} s", Amount / 1000);
 }
 
-std::string placeOf(const Site &Where) {
+std::string placeOf(const Site &Where, uint32_t Line) {
   return printable(sys::path::filename(Where.File)) + ':' +
-         std::to_string(Where.Line);
+         std::to_string(Line ? Line : Where.Line);
 }
 
 std::string TextStyle::paint(Ink With, StringRef Text) const {

@@ -17,7 +17,7 @@ std::string counted(uint64_t Number, llvm::StringRef Noun);
 /// Such as "1.25 ms".
 std::string duration(uint64_t Nanoseconds);
 /// Such as "cart.cpp:14".
-std::string placeOf(const Site &Where);
+std::string placeOf(const Site &Where, uint32_t Line = 0);
 
 enum class Ink : uint8_t { Function, Variable, Value, Keyword, Faint, Alarm };
 

@@ -1,0 +1,87 @@
+#include "query/Seeking.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+using Chunks = ArrayRef<ChunkSummary>;
+
+static std::vector<Chunks> threadsOf(const Traces &Input) {
+  std::vector<Chunks> Threads;
+  for (const std::unique_ptr<TraceFile> &File : Input.Files)
+    if (const Index *Summaries = Input.indexOf(*File))
+      append_range(Threads, Summaries->threads());
+  return Threads;
+}
+
+static const ChunkSummary *chunkOf(const Traces &Input, EventId Id) {
+  const Index *Summaries = Input.indexOf(*Input.Files.front());
+  return Summaries ? Summaries->find(Id.Chunk) : nullptr;
+}
+
+uint64_t focusOnLastEvents(const Traces &Input, uint64_t Count,
+                           std::optional<uint32_t> Thread, Focus &Wanted) {
+  std::vector<Chunks> Threads = threadsOf(Input);
+  std::vector<const ChunkSummary *> Counted;
+  for (Chunks Each : Threads)
+    if (!Thread || Each.front().Entry->Header.Thread == Thread)
+      append_range(Counted, make_pointer_range(Each));
+  std::ranges::sort(Counted, std::greater(), &ChunkSummary::FirstTime);
+  auto Enough =
+      find_if(Counted, [&, Sum = uint64_t()](const ChunkSummary *Each) mutable {
+        return (Sum += Each->Events) > Count;
+      });
+  uint64_t From = Enough == Counted.end() ? 0 : (*Enough)->FirstTime;
+  for (Chunks Each : Threads) {
+    const ChunkSummary *First = find_if(Each, [&](const ChunkSummary &Chunk) {
+      return Chunk.LastTime >= From;
+    });
+    // The chunk before may have the key of the first one's first store.
+    if (First != Each.begin() && First != Each.end())
+      --First;
+    for (; First != Each.end(); ++First)
+      Wanted.Whole.insert(First);
+  }
+  return From;
+}
+
+void focusOnLastCalls(const Traces &Input, uint64_t Count, Focus &Wanted) {
+  const ChunkSummary *End = Wanted.End ? chunkOf(Input, *Wanted.End) : nullptr;
+  for (Chunks Each : threadsOf(Input)) {
+    uint64_t Ends = 0;
+    for (const ChunkSummary &Chunk : reverse(Each)) {
+      if (End && Chunk.FirstTime > End->LastTime)
+        continue;
+      bool MayBeCut = End && Chunk.LastTime >= End->FirstTime;
+      if (MayBeCut || (Chunk.Ends && Ends < Count))
+        Wanted.Whole.insert(&Chunk);
+      Ends += MayBeCut ? 0 : Chunk.Ends;
+    }
+  }
+}
+
+Error checkEvent(const Traces &Input, EventId Id) {
+  Focus Wanted;
+  Wanted.Whole.insert(chunkOf(Input, Id));
+  Reader Events(Input, &Wanted);
+  while (const Event *Next = Events.next())
+    if (Next->id() == Id && !Next->isHidden())
+      return Error::success();
+  return createStringError("no event has that id");
+}
+
+Expected<EventId> lastEventOf(const Traces &Input, uint64_t Call) {
+  std::optional<EventId> Last;
+  Focus Wanted;
+  Wanted.Calls[Call] = Detail::LastValues;
+  Reader Events(Input, &Wanted);
+  while (const Event *Next = Events.next())
+    if (Next->Where && Next->In->Number == Call && !Next->isHidden() &&
+        (!Last || (Next->Source && Next->Kind != EventKind::Destroy)))
+      Last = Next->id();
+  if (!Last)
+    return createStringError("no call has the number " + Twine(Call));
+  return *Last;
+}
+
+} // namespace lstrace
