@@ -1,0 +1,4 @@
+target_sources(lstrace-runtime-objects PRIVATE
+  FlowHooks.cpp
+  Labels.cpp
+  Shadow.cpp)

@@ -1,0 +1,16 @@
+// Makes a change from elsewhere a step, in a program that records flow.
+#ifndef LSTRACE_RUNTIME_FLOW_CHANGES_H
+#define LSTRACE_RUNTIME_FLOW_CHANGES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace lstrace::runtime {
+
+/// Call it once for each change that is recorded, before its captures. `Before`
+/// has the bytes as they were; it is null if they are not known.
+void noteChangeForFlow(const void *Address, const uint8_t *Before, size_t Size);
+
+} // namespace lstrace::runtime
+
+#endif
