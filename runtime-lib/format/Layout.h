@@ -41,7 +41,7 @@ struct FileHeader {
   uint32_t ContentsLimit;
   /// Threads that have published a chunk. If fewer are found, some are lost.
   uint32_t Threads;
-  /// A file that is shorter than this has been cut.
+  /// A file that is shorter than this has been cut. In a snapshot, HeaderSize.
   uint64_t End;
   /// One moment by the tick counter, CLOCK_MONOTONIC and CLOCK_REALTIME.
   uint64_t StartTicks;
@@ -126,7 +126,7 @@ struct ChunkHeader {
   Loss LostAfter;
   /// Events that preceded this chunk's first record were dropped.
   Loss LostBefore;
-  /// ChunkFlags. A snapshot has none.
+  /// ChunkFlags. They mean nothing in a snapshot.
   uint16_t Flags;
   /// 0 if no records are kept.
   uint32_t Kept;

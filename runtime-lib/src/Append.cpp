@@ -12,8 +12,11 @@ extern "C" void lstraceAppendSlowly(uint64_t HeadLow, uint64_t HeadHigh,
                                     size_t HeadSize, const void *Body,
                                     size_t BodySize) {
   const uint64_t Head[] = {HeadLow, HeadHigh};
+  // The body may fault, and the program's handler must then be able to run.
+  void *Copy = __builtin_alloca(BodySize);
+  copyBytes(Copy, Body, BodySize);
   SignalsBlocked Blocked;
-  thisThread().append(Head, HeadSize, Body, BodySize);
+  thisThread().append(Head, HeadSize, Copy, BodySize);
 }
 
 /// `Shape` is a run hook's kind, W and N, a byte each.
@@ -54,12 +57,15 @@ extern "C" void lstraceAppendRunSlowly(void *, const uint64_t *Arguments,
   }
 }
 
+static uint32_t registerRun(Cell *Run) {
+  SignalsBlocked Blocked;
+  TheProcess.start();
+  return headerOf(Run);
+}
+
 extern "C" void lstraceAppendNewRun(void *, const uint64_t *Arguments,
                                     Cell *Run, uint32_t Shape) {
-  SignalsBlocked Blocked;
-  thisThread().noticeFork();
-  TheProcess.start();
-  lstraceAppendRunSlowly(nullptr, Arguments, headerOf(Run), Shape);
+  lstraceAppendRunSlowly(nullptr, Arguments, registerRun(Run), Shape);
 }
 
 } // namespace lstrace::runtime

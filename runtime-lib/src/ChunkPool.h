@@ -9,8 +9,18 @@
 
 namespace lstrace::runtime {
 
+/// Puts a word that is not 0 at that offset, if the chunk has room, and returns
+/// the offset after it. See format::ChunkIsSealed.
+inline uint32_t sealAt(format::ChunkHeader &Chunk, uint32_t Offset) {
+  if (Offset >= Chunk.Block.Size)
+    return Offset;
+  reinterpret_cast<uint32_t *>(&Chunk)[Offset / sizeof(uint32_t)] = UINT32_MAX;
+  return Offset + sizeof(uint32_t);
+}
+
 /// `Host` has these static functions:
 ///   void *mapGroup(size_t Size)        zeroed memory, or null
+///   bool reserve(void *, size_t)       may that much of it be written?
 ///   bool isAlive(uint32_t Thread)
 ///   bool retire(ChunkHeader &Chunk)    may a dead thread's chunk be reused?
 ///   bool pause()                       lets other threads run; is it worth it?
@@ -34,13 +44,15 @@ public:
     return Groups;
   }
 
-  /// Unmaps everything. No other thread may be running.
+  /// Lets go of the ring, in a forked child. If the fork was not seen, a thread
+  /// still points at its chunk: it now finds zeros there, and so no room.
   void stop() {
     if (!Groups)
       return;
     for (uint32_t Index = 0; Index < GroupCount; ++Index)
       if (Groups[Index].Memory)
-        systemCall(SYS_munmap, Groups[Index].Memory, GroupSize);
+        systemCall(SYS_mmap, Groups[Index].Memory, GroupSize, PROT_READ,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     systemCall(SYS_munmap, Groups, GroupCount * sizeof(Group));
     Groups = nullptr;
   }
@@ -67,6 +79,8 @@ public:
   /// seized every group, and be about to share them out. The tries are counted,
   /// so one that has been stopped cannot hold this one up for good.
   Lease claimFirst(uint32_t Thread) {
+    if (Lease Inherited = claimVacant(Thread); Inherited.Chunk)
+      return Inherited;
     constexpr unsigned MostTries = 10000;
     for (unsigned Try = 1;; ++Try) {
       Lease Taken = claim(Thread, /*IsBusy=*/false);
@@ -94,14 +108,37 @@ public:
     disown(Holder, Unit);
   }
 
+  /// As release(), for a thread that ends: a new one gets the unused rest of
+  /// its unit, so that a short thread takes little of the ring.
+  void bequeath(const Lease &Held) {
+    ChunkHeader &Chunk = *Held.Chunk;
+    uint32_t Size = alignUp(sealAt(Chunk, Chunk.Used), format::BlockAlignment);
+    if (Chunk.Block.Size == GroupSize || Size == Chunk.Block.Size)
+      return release(Held);
+    reset(chunkAfter(&Chunk, Size), Chunk.Block.Size - Size);
+    storeRelease(Chunk.Block.Size, Size);
+    storeRelease(Groups[Held.RingOffset / GroupSize]
+                     .Owners[Held.RingOffset % GroupSize / unitSize()],
+                 IsVacant | (Held.RingOffset % unitSize() + Size));
+  }
+
   /// The chunk that holds that offset now. It may be reused at any moment.
   const ChunkHeader *chunkAt(uint32_t RingOffset) const {
     uint32_t Index = RingOffset / GroupSize;
     if (Index >= GroupCount || !loadAcquire(Groups[Index].Memory))
       return nullptr;
     bool Split = loadAcquire(Groups[Index].State) & IsSplit;
-    return unitOf(Groups[Index],
-                  Split ? RingOffset % GroupSize / unitSize() : 0);
+    if (!Split)
+      return unitOf(Groups[Index], 0);
+    ChunkHeader *Chunk =
+        unitOf(Groups[Index], RingOffset % GroupSize / unitSize());
+    for (uint32_t Rest = RingOffset % unitSize();;) {
+      uint32_t Size = loadAcquire(Chunk->Block.Size);
+      if (Rest < Size || !Size || Size % format::BlockAlignment)
+        return Chunk;
+      Chunk = chunkAfter(Chunk, Size);
+      Rest -= Size;
+    }
   }
 
 private:
@@ -112,6 +149,8 @@ private:
   static constexpr uint32_t IsSplit = 1 << Units;
   static constexpr uint32_t IsRecent = 2 << Units;
   static constexpr uint32_t HandedOut = 4 << Units;
+  /// In place of a unit's owner, with the offset of its unused rest.
+  static constexpr uint32_t IsVacant = 1U << 31;
 
   struct Group {
     uint32_t State;
@@ -126,6 +165,10 @@ private:
                                            size_t(Unit) * unitSize());
   }
 
+  static ChunkHeader *chunkAfter(ChunkHeader *Chunk, uint32_t Size) {
+    return Chunk + Size / sizeof *Chunk;
+  }
+
   /// Empties a chunk before it says anything else, for the reader's sake.
   static void reset(ChunkHeader *Chunk, uint32_t Size) {
     __atomic_store_n(&Chunk->Base, 0, __ATOMIC_SEQ_CST);
@@ -136,6 +179,8 @@ private:
 
   Lease lease(uint32_t Index, uint32_t Unit, uint32_t Size, uint32_t Thread) {
     ChunkHeader *Chunk = unitOf(Groups[Index], Unit);
+    if (!Host::reserve(Chunk, Size))
+      return {};
     reset(Chunk, Size);
     storeRelease(Groups[Index].Owners[Unit], Thread);
     return {Chunk, Index * GroupSize + Unit * unitSize()};
@@ -158,7 +203,7 @@ private:
   void releaseDeadThreads(Group &Holder) {
     for (uint32_t Unit = 0; Unit < Units; ++Unit) {
       uint32_t Thread = loadAcquire(Holder.Owners[Unit]);
-      if (!Thread || Host::isAlive(Thread) ||
+      if (!Thread || (!(Thread & IsVacant) && Host::isAlive(Thread)) ||
           !compareExchange(Holder.Owners[Unit], Thread, 0))
         continue;
       // Pairs with the dead thread's last commit.
@@ -235,6 +280,23 @@ private:
     storeRelease(Holder.State, IsSplit | HandedOut | 1);
     storeRelease(OpenGroup, Index);
     return First;
+  }
+
+  /// Looks among the groups that were split last.
+  Lease claimVacant(uint32_t Thread) {
+    constexpr uint32_t MostGroups = 64;
+    uint32_t Newest = loadAcquire(OpenGroup) + GroupCount;
+    for (uint32_t Age = 0; Age < min(MostGroups, GroupCount); ++Age) {
+      uint32_t Index = (Newest - Age) % GroupCount;
+      for (uint32_t Unit = 0; Unit < Units; ++Unit) {
+        uint32_t &Place = Groups[Index].Owners[Unit];
+        if (uint32_t Owner = loadAcquire(Place);
+            Owner & IsVacant && compareExchange(Place, Owner, Thread))
+          return {chunkAfter(unitOf(Groups[Index], Unit), Owner - IsVacant),
+                  Index * GroupSize + Unit * unitSize() + Owner - IsVacant};
+      }
+    }
+    return {};
   }
 
   /// Takes a split group's next unit or, if `MayOverwrite`, any free one.

@@ -13,18 +13,15 @@ uint64_t nanosOf(clockid_t Clock) {
   return uint64_t(Now.tv_sec) * 1'000'000'000 + Now.tv_nsec;
 }
 
-struct Sample {
-  uint64_t Ticks;
-  uint64_t Nanos;
-};
+} // namespace
 
 /// The tightest of a few tries, as any one may be preempted.
-Sample takeSample() {
+ClockCalibration::Sample ClockCalibration::takeSample(int Clock) {
   Sample Best = {0, 0};
   uint64_t Tightest = UINT64_MAX;
   for (int Try = 0; Try < 4; ++Try) {
     uint64_t Before = readTicks();
-    uint64_t Nanos = nanosOf(CLOCK_MONOTONIC);
+    uint64_t Nanos = nanosOf(Clock);
     uint64_t Spread = readTicks() - Before;
     if (Spread < Tightest) {
       Tightest = Spread;
@@ -34,36 +31,37 @@ Sample takeSample() {
   return Best;
 }
 
-} // namespace
-
 void ClockCalibration::start() {
-  Sample First = takeSample();
-  StartTicks = First.Ticks;
-  StartNanos = First.Nanos;
+  RateStart = takeSample(CLOCK_BOOTTIME);
+  Start = takeSample(CLOCK_MONOTONIC);
   StartWallNanos = nanosOf(CLOCK_REALTIME);
 }
 
 void ClockCalibration::describe(format::FileHeader &Header) {
-  Header.StartTicks = StartTicks;
-  Header.StartNanos = StartNanos;
+  Header.StartTicks = Start.Ticks;
+  Header.StartNanos = Start.Nanos;
   Header.StartWallNanos = StartWallNanos;
-  MeasuredOver = 0;
   refine(Header);
 }
 
 void ClockCalibration::refine(format::FileHeader &Header) {
-  if ((readTicks() - StartTicks) / 2 <= loadAcquire(MeasuredOver))
+  if ((readTicks() - RateStart.Ticks) / 2 <= loadAcquire(Header.MeasuredTicks))
     return;
-  Sample Now = takeSample();
-  uint64_t Ticks = Now.Ticks - StartTicks;
-  uint64_t Nanos = Now.Nanos - StartNanos;
-  storeRelease(MeasuredOver, Ticks);
+  Sample Now = takeSample(CLOCK_BOOTTIME);
+  uint64_t Measured = Now.Ticks - RateStart.Ticks;
+  uint64_t Ticks = Measured, Nanos = Now.Nanos - RateStart.Nanos;
   // In integers, so that the program's floating-point flags stay as they are.
   while (Nanos >> 32) {
     Nanos /= 2;
     Ticks /= 2;
   }
-  storeRelease(Header.NanosPerTick, (Nanos << 32) / max<uint64_t>(Ticks, 1));
+  uint64_t Rate = (Nanos << 32) / max<uint64_t>(Ticks, 1);
+  // A counter that a sleep has stopped or reset gives a very different one.
+  if (uint64_t Known = loadAcquire(Header.NanosPerTick);
+      Known && max(Rate, Known) - min(Rate, Known) > Known / 16)
+    return;
+  storeRelease(Header.MeasuredTicks, Measured);
+  storeRelease(Header.NanosPerTick, Rate);
 }
 
 } // namespace lstrace::runtime

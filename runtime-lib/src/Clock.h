@@ -15,10 +15,16 @@ public:
   void refine(format::FileHeader &Header);
 
 private:
-  uint64_t StartTicks = 0;
-  uint64_t StartNanos = 0;
+  struct Sample {
+    uint64_t Ticks = 0;
+    uint64_t Nanos = 0;
+  };
+  static Sample takeSample(int Clock);
+
+  Sample Start;
   uint64_t StartWallNanos = 0;
-  uint64_t MeasuredOver = 0;
+  /// By CLOCK_BOOTTIME, which like the ticks goes on while the machine sleeps.
+  Sample RateStart;
 };
 
 } // namespace lstrace::runtime

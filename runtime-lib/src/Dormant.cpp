@@ -4,6 +4,7 @@
 
 #include "Dormant.h"
 
+#include "ForkProof.h"
 #include "Switching.h"
 #include "Thread.h"
 #include "Warnings.h"
@@ -25,28 +26,16 @@ struct Unit {
 };
 
 constexpr uint32_t MaxUnits = 1 << 14;
+/// Lock::Switches guards these three. No traced code runs under it.
 Unit Units[MaxUnits];
 uint32_t UnitCount = 0;
 RulesBlock *Rules = nullptr;
-
-/// Guards the three above. No traced code runs under it.
-class UnitsLocked {
-public:
-  UnitsLocked() {
-    while (__atomic_exchange_n(&IsHeld, true, __ATOMIC_ACQUIRE))
-      systemCall(SYS_sched_yield);
-  }
-  ~UnitsLocked() { storeRelease(IsHeld, false); }
-  UnitsLocked(const UnitsLocked &) = delete;
-
-  static inline bool IsHeld = false;
-};
 
 /// The rules as of this thread's fork(), since the parent goes on changing
 /// them.
 struct SavedRules {
   RulesBlock *Copy;
-  long Parent;
+  uint32_t Generation;
 };
 [[gnu::tls_model(
     "initial-exec")]] constinit thread_local SavedRules AtFork = {};
@@ -139,7 +128,7 @@ int request(const char *Glob, bool On) {
   if (!Glob)
     return -EINVAL;
   SignalsBlocked Blocked;
-  UnitsLocked Locked;
+  Locked Switching(Lock::Switches);
   if (!createRules())
     return -ENOENT;
   if (int Error = addRule(*Rules, Glob, On))
@@ -153,8 +142,6 @@ int request(const char *Glob, bool On) {
 }
 
 void renewInChild() {
-  // The thread that held the lock, if any, is not in this process.
-  UnitsLocked::IsHeld = false;
   if (!Rules)
     return;
   forEachUnit(leaveParent);
@@ -171,8 +158,8 @@ void renewInChild() {
 } // namespace
 
 void saveSwitchesBeforeFork() {
-  AtFork.Parent = systemCall(SYS_getpid);
-  UnitsLocked Locked;
+  AtFork.Generation = TheProcess.Generation;
+  Locked Switching(Lock::Switches);
   if (!Rules)
     return;
   AtFork.Copy = static_cast<RulesBlock *>(mapMemory(RulesSize));
@@ -181,17 +168,17 @@ void saveSwitchesBeforeFork() {
 }
 
 void renewSwitchesAfterFork() {
-  if (AtFork.Parent != systemCall(SYS_getpid))
+  if (AtFork.Generation != TheProcess.Generation)
     renewInChild();
   if (AtFork.Copy)
     systemCall(SYS_munmap, AtFork.Copy, RulesSize);
-  AtFork.Copy = nullptr;
+  AtFork = {nullptr, TheProcess.Generation};
 }
 
 extern "C" void LSTRACE_HOOK(load_switches)(void *Memory,
                                             const SwitchesHeader *Image) {
   SignalsBlocked Blocked;
-  UnitsLocked Locked;
+  Locked Switching(Lock::Switches);
   createRules();
   Unit *Loaded = unitFor(*Image);
   if (!Loaded)
@@ -203,7 +190,7 @@ extern "C" void LSTRACE_HOOK(load_switches)(void *Memory,
 
 extern "C" void LSTRACE_HOOK(unload_switches)(void *Memory) {
   SignalsBlocked Blocked;
-  UnitsLocked Locked;
+  Locked Switching(Lock::Switches);
   forEachUnit([Memory](Unit &Known) {
     if (Known.Memory == Memory)
       Known.Memory = nullptr;

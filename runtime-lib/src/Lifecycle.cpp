@@ -1,8 +1,12 @@
 // What the runtime does when it is loaded, at a fork, and when a thread or the
 // process ends.
 #include "Dormant.h"
+#include "Exit.h"
 #include "Thread.h"
+#include "interposing/Interposing.h"
+#include "signals/Masks.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 using namespace lstrace::format;
@@ -15,11 +19,14 @@ bool HasThreadEndKey = false;
 
 void recordThreadEnd(void *) {
   SignalsBlocked Blocked;
-  Thread &Self = thisThread();
-  if (!Self.Cursor.Current)
-    return;
-  Self.append(moment<Moment>(Builtin::ThreadEnd));
-  Self.Cursor.Current = 0;
+  LstraceFaultMask.IsEnding = true;
+  LstraceFaultMask.ReadsDirectly = false;
+  thisThread().end();
+}
+
+void startRecording() {
+  SignalsBlocked Blocked;
+  TheProcess.start();
 }
 
 // The file is created now, as the program may later change its folder, its
@@ -31,11 +38,16 @@ void recordThreadEnd(void *) {
                    ThreadEndKey < 32);
   pthread_atfork(LSTRACE_HOOK(before_fork), LSTRACE_HOOK(after_fork),
                  LSTRACE_HOOK(after_fork));
-  SignalsBlocked Blocked;
-  TheProcess.start();
+  int Error = errno;
+  startRecording();
+  watchExit();
+  interposeOnLibc();
+  errno = Error;
 }
 
 [[gnu::destructor(101)]] void unload() {
+  SignalsBlocked Blocked;
+  TheProcess.noticeFork();
   if (FileHeader *Header = TheProcess.File.header())
     TheProcess.Clock.refine(*Header);
 }
@@ -49,8 +61,11 @@ void watchThreadEnd(Thread &Self) {
 
 extern "C" void LSTRACE_HOOK(before_fork)() {
   SignalsBlocked Blocked;
-  thisThread().beforeFork();
-  saveSwitchesBeforeFork();
+  Thread &Self = thisThread();
+  Self.noticeFork();
+  if (!Self.Forking)
+    saveSwitchesBeforeFork();
+  Self.beforeFork();
 }
 
 extern "C" void LSTRACE_HOOK(after_fork)() {

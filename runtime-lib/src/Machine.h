@@ -1,54 +1,53 @@
-// What is particular to x86-64 Linux, beside the hooks in Hooks-x86_64.S.
+// All that the runtime knows of the processor. For each one, machine/ has a
+// header that defines the inline functions and constants, and the assembly: the
+// hooks of format/Hooks.h that keep registers, and the two routines below.
 #ifndef LSTRACE_RUNTIME_MACHINE_H
 #define LSTRACE_RUNTIME_MACHINE_H
 
 #include <stddef.h>
 #include <stdint.h>
+#include <ucontext.h>
 
 namespace lstrace::runtime {
 
-inline constexpr uintptr_t PageSize = 4096;
-inline constexpr uintptr_t HugePageSize = 2 << 20;
-/// No user memory lies outside these.
-inline constexpr uintptr_t LowestAddress = PageSize;
-inline constexpr uintptr_t AddressLimit = uintptr_t(1) << 56;
-
-inline uint64_t readTicks() { return __builtin_ia32_rdtsc(); }
-
-inline char *threadPointer() {
-  char *Pointer;
-  asm volatile("mov %%fs:0, %0" : "=r"(Pointer));
-  return Pointer;
-}
-
+inline uint64_t readTicks();
+inline char *threadPointer();
 inline long rawSystemCall(long Number, long A = 0, long B = 0, long C = 0,
-                          long D = 0, long E = 0, long F = 0) {
-  register long R10 asm("r10") = D;
-  register long R8 asm("r8") = E;
-  register long R9 asm("r9") = F;
-  asm volatile("syscall"
-               : "+a"(Number)
-               : "D"(A), "S"(B), "d"(C), "r"(R10), "r"(R8), "r"(R9)
-               : "rcx", "r11", "memory");
-  return Number;
-}
+                          long D = 0, long E = 0, long F = 0);
 
-/// libc's memcpy and memset clear the upper halves of the vector registers,
-/// and the program may have replaced them with traced ones.
-inline void copyBytes(void *To, const void *From, size_t Size) {
-  asm volatile("rep movsb" : "+D"(To), "+S"(From), "+c"(Size) : : "memory");
-}
+/// libc's memcpy clears the upper halves of the vector registers, and the
+/// program may have replaced it with a traced one.
+inline void copyBytes(void *To, const void *From, size_t Size);
 
-inline void fillBytes(void *To, uint8_t Byte, size_t Size) {
-  asm volatile("rep stosb" : "+D"(To), "+c"(Size) : "a"(Byte) : "memory");
-}
+/// Reads the byte, though nothing uses it.
+inline void touch(const char &Byte);
+
+/// Where a context that a signal interrupted will go on.
+inline uintptr_t &resumeAddress(ucontext_t &Context);
+
+/// Calls `Prepare`, then jumps to `Target` with the caller's own arguments and
+/// stack. So that may be variadic, or return twice.
+template <void (&Prepare)(uintptr_t First, uintptr_t Second), void *&Target>
+long prepareAndJump(long, long, long, long, long, long);
+
+extern "C" {
 
 /// Appends a head of 8 or 16 bytes and a body as one record, in a restartable
 /// sequence. If that fails, it goes on in lstraceAppendSlowly.
-extern "C" void lstraceAppend(uint64_t HeadLow, uint64_t HeadHigh,
-                              size_t HeadSize, const void *Body,
-                              size_t BodySize);
+void lstraceAppend(uint64_t HeadLow, uint64_t HeadHigh, size_t HeadSize,
+                   const void *Body, size_t BodySize);
+
+/// Copies and returns `Size` if faults are handled and the thread reads
+/// directly; else it goes on in lstraceCopyCarefully. Up to lstraceCopyEnd it
+/// leaves its arguments and the stack alone, so a handler can restart it.
+size_t lstraceCopy(uintptr_t Address, size_t Size, uint8_t *Buffer);
+[[gnu::visibility("hidden")]] extern const char lstraceCopyEnd[]; // NOLINT
+}
 
 } // namespace lstrace::runtime
+
+#ifdef __x86_64__
+#include "machine/x86_64.h"
+#endif
 
 #endif

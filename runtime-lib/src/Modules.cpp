@@ -1,5 +1,6 @@
 #include "Modules.h"
 
+#include "ForkProof.h"
 #include "Process.h"
 
 #include <dlfcn.h>
@@ -31,24 +32,10 @@ template <typename Visitor> void forEachTable(Visitor Visit) {
       Visit(Tables[Index]);
 }
 
-/// Threads that start together would each write a copy of the same table. The
-/// lock holds a process id, so that a forked child does not wait for it.
-class Registering {
-public:
-  Registering() {
-    while (__atomic_exchange_n(&Holder, TheProcess.Id, __ATOMIC_ACQUIRE) ==
-           TheProcess.Id)
-      systemCall(SYS_sched_yield);
-  }
-  ~Registering() { storeRelease(Holder, 0); }
-
-private:
-  static inline uint32_t Holder = 0;
-};
-
 /// Returns the id of the module's first run, or 0.
 uint32_t writeTable(const Module &Unit) {
-  Registering Locked;
+  // Threads that start together would each write a copy of the same table.
+  Locked Writing(Lock::Tables);
   uint64_t Checksum;
   __builtin_memcpy(&Checksum, Unit.Table, sizeof Checksum);
   // A library that is loaded again gets the ids that it had.

@@ -133,6 +133,7 @@ void restateOpenCalls(ChunkHeader &To, uint32_t Budget, const ChunkHeader *From,
   if (Written > Budget)
     Written = copyBothEnds(Out, Budget, Written, From, Current);
   To.Current = Current;
+  To.Kept = 0;
   To.Start = sizeof To + Written;
   storeRelease(To.Used, To.Start);
 }

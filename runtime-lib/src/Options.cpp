@@ -78,6 +78,18 @@ constexpr Option AllOptions[] = {
        Into.Active = Value;
        return true;
      }},
+    {"reads", "direct or kernel",
+     "default direct; kernel reads doubtful memory by system call, and "
+     "installs no signal handler",
+     [](Text Value, Options &Into) {
+       return parseChoice(Value, "direct", "kernel", Into.Reads);
+     }},
+    {"keep", "always or failure",
+     "default always; failure removes the trace if the process exits with "
+     "status 0",
+     [](Text Value, Options &Into) {
+       return parseChoice(Value, "always", "failure", Into.Keep);
+     }},
     {"help", "0 or 1", "default 0; prints this table",
      [](Text Value, Options &Into) {
        return parseChoice(Value, "0", "1", Into.Help);
@@ -153,7 +165,7 @@ Options parseOptions(Text Settings) {
       apply(Setting, Result);
   if (Result.Help)
     for (const Option &Known : AllOptions)
-      warn(Known.Key, " (", Known.Takes, "): ", Known.Meaning);
+      print(Known.Key, " (", Known.Takes, "): ", Known.Meaning);
   return Result;
 }
 

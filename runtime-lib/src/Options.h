@@ -7,6 +7,9 @@
 
 namespace lstrace::runtime {
 
+enum class Reads : uint8_t { Direct, Kernel };
+enum class Keep : uint8_t { Always, Failure };
+
 struct Options {
   Text Output = "%e.%p.lstrace";
   format::Mode Mode = format::Mode::Ring;
@@ -14,6 +17,8 @@ struct Options {
   format::Clock Clock = format::Clock::Calls;
   uint32_t Contents = 256;
   Text Active;
+  runtime::Reads Reads = Reads::Direct;
+  runtime::Keep Keep = Keep::Always;
   bool Help = false;
 };
 

@@ -9,16 +9,11 @@
 namespace lstrace::runtime {
 namespace {
 
-void appendHost(Path &To) {
-  utsname System;
-  if (systemCall(SYS_uname, &System) == 0)
-    To << Text(static_cast<const char *>(System.nodename));
-}
-
 /// Renames the file to the first free one of NAME.1, NAME.2 and so on.
 long moveAside(const char *Name) {
   struct stat Found;
-  if (long Error = systemCall(SYS_lstat, Name, &Found))
+  if (long Error = systemCall(SYS_newfstatat, AT_FDCWD, Name, &Found,
+                              AT_SYMLINK_NOFOLLOW))
     return Error == -ENOENT ? 0 : Error;
   // As root, this would otherwise rename /dev/null or the link /dev/stdout.
   if (!S_ISREG(Found.st_mode) &&
@@ -33,14 +28,16 @@ long moveAside(const char *Name) {
     Aside->clear();
     *Aside << Text(Name) << '.' << Number;
     // Creating the name first keeps two processes from picking the same one.
-    Result = Aside->isFull() ? -ENAMETOOLONG
-                             : systemCall(SYS_mknod, Aside->terminated(),
-                                          S_IFREG | 0600, 0);
+    Result = Aside->isFull()
+                 ? -ENAMETOOLONG
+                 : systemCall(SYS_mknodat, AT_FDCWD, Aside->terminated(),
+                              S_IFREG | 0600, 0);
   }
   if (Result == 0) {
-    Result = systemCall(SYS_rename, Name, Aside->terminated());
+    Result =
+        systemCall(SYS_renameat, AT_FDCWD, Name, AT_FDCWD, Aside->terminated());
     if (Result)
-      systemCall(SYS_unlink, Aside->terminated());
+      removeFile(Aside->terminated());
   }
   systemCall(SYS_munmap, Aside, sizeof(Path));
   return Result == -ENOENT ? 0 : Result;
@@ -51,6 +48,12 @@ long moveAside(const char *Name) {
 Text programName() {
   return Text(reinterpret_cast<const char *>(getauxval(AT_EXECFN)))
       .afterLast('/');
+}
+
+Text hostName() {
+  static utsname System;
+  systemCall(SYS_uname, &System);
+  return static_cast<const char *>(System.nodename);
 }
 
 void appendWorkingDirectory(Path &To) {
@@ -76,7 +79,7 @@ void expandPattern(Text Pattern, uint32_t Process, bool IsForked, Path &To) {
     else if (Rest.startsWith("%p"))
       To << Process;
     else if (Rest.startsWith("%h"))
-      appendHost(To);
+      To << hostName();
     else if (Rest.startsWith("%%"))
       To << '%';
     else
@@ -89,8 +92,8 @@ void expandPattern(Text Pattern, uint32_t Process, bool IsForked, Path &To) {
 int createPrivateFile(const char *Name) {
   // Several processes may be moving each other's files aside.
   for (int Try = 0; Try < 100; ++Try) {
-    long Result =
-        systemCall(SYS_open, Name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    long Result = systemCall(SYS_openat, AT_FDCWD, Name,
+                             O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (Result != -EEXIST)
       return int(Result);
     if (long Error = moveAside(Name))

@@ -11,6 +11,8 @@ namespace lstrace::runtime {
 using Path = TextBuffer<PATH_MAX>;
 
 Text programName();
+/// NUL-terminated. One thread at a time may ask.
+Text hostName();
 void appendWorkingDirectory(Path &To);
 
 /// Appends `Pattern` with its %e, %p and %h filled in. A forked child's name

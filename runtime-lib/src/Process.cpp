@@ -1,18 +1,29 @@
 #include "Process.h"
 
+#include "ForkProof.h"
 #include "Modules.h"
+#include "Warnings.h"
 
 #include <errno.h>
-#include <time.h>
+#include <limits.h>
+#include <pthread.h>
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
 constinit Process TheProcess = {};
+constinit ForkProofPage WipedOnFork = {};
+
+/// What each file starts with. A child's has its parent's first warnings.
+static FileHeader FirstHeader;
 
 void *PoolHost::mapGroup(size_t Size) {
   return TheProcess.Ring.mapGroup(TheProcess.File, Size);
+}
+
+bool PoolHost::reserve(void *Chunk, size_t Size) {
+  return TheProcess.Ring.reserve(TheProcess.File, Chunk, Size);
 }
 
 bool PoolHost::isAlive(uint32_t Thread) {
@@ -22,10 +33,11 @@ bool PoolHost::isAlive(uint32_t Thread) {
 bool PoolHost::retire(ChunkHeader &Chunk) {
   if (TheProcess.Settings.Mode == Mode::Ring || !Chunk.Base)
     return true;
+  uint32_t Size = sealAt(Chunk, Chunk.Used);
   ChunkHeader Copy = Chunk;
-  Copy.Block = {BlockKind::Spilled, TraceFile::blockSize(Chunk.Used)};
+  Copy.Block = {BlockKind::Spilled, TraceFile::blockSize(Size)};
   if (!TheProcess.File.writeBlock(&Copy, sizeof Copy, &Chunk + 1,
-                                  Chunk.Used - sizeof Chunk))
+                                  Size - sizeof Chunk))
     return false;
   storeRelease(Chunk.Base, 0);
   TheProcess.Spills.advance(TheProcess.File);
@@ -36,24 +48,29 @@ bool PoolHost::pause() {
   // What could not be mapped or copied out never comes free.
   if (TheProcess.File.isFull())
     return false;
-  timespec Briefly = {0, 100'000};
-  systemCall(SYS_nanosleep, &Briefly, 0);
+  sleepFor(/*Nanoseconds=*/100'000);
   return true;
 }
 
+void Process::readSettings() {
+  systemCall(SYS_madvise, &WipedOnFork, sizeof WipedOnFork, MADV_WIPEONFORK);
+  storeRelease(WipedOnFork.IsClaimed, true);
+  storeRelease(Id, systemCall(SYS_getpid));
+  Clock.start();
+  noteStandardError();
+  keepWarningsIn(&FirstHeader);
+  Settings = optionsFromEnvironment();
+  if (!Settings.Output.startsWith("/"))
+    appendWorkingDirectory(Directory);
+}
+
 bool Process::createFile() {
-  Id = systemCall(SYS_getpid);
-  if (!ForkedFrom) {
-    Clock.start();
-    Settings = optionsFromEnvironment();
-    if (!Settings.Output.startsWith("/"))
-      appendWorkingDirectory(Directory);
-  }
   File.Name.clear();
   File.Name << Directory.text();
   expandPattern(Settings.Output, Id, ForkedFrom, File.Name);
 
-  static FileHeader Header;
+  keepWarningsIn(nullptr);
+  FileHeader &Header = FirstHeader;
   copyBytes(Header.Magic, FileMagic, sizeof FileMagic);
   Header.Version = FormatVersion;
   Header.Process = Id;
@@ -65,8 +82,12 @@ bool Process::createFile() {
   Text Program = programName();
   copyBytes(Header.Program, Program.Data,
             min(Program.Size, sizeof Header.Program - 1));
+  Text Host = hostName();
+  static_assert(sizeof Header.Host > HOST_NAME_MAX);
+  copyBytes(Header.Host, Host.Data, Host.Size + 1);
   if (!File.create(Header))
     return false;
+  keepWarningsIn(File.header());
   Clock.describe(*File.header());
   Ring.start(Settings.Size);
   if (Chunks.start(Settings.Size) && rewriteTablesAfterFork())
@@ -76,25 +97,49 @@ bool Process::createFile() {
 }
 
 bool Process::start() {
-  Stage Now = loadAcquire(Reached);
-  if (Now == Stage::Unborn && compareExchange(Reached, Now, Stage::Starting))
-    storeRelease(Reached, createFile() ? Stage::Recording : Stage::Failed);
-  // Another thread may be creating the file.
-  while ((Now = loadAcquire(Reached)) == Stage::Starting)
-    systemCall(SYS_sched_yield);
-  return Now == Stage::Recording;
+  noticeFork();
+  if (loadAcquire(Reached) == Stage::Unborn) {
+    Locked Starting(Lock::Starting);
+    if (!Id)
+      readSettings();
+    if (Reached == Stage::Unborn)
+      storeRelease(Reached, createFile() ? Stage::Recording : Stage::Failed);
+  }
+  return loadAcquire(Reached) == Stage::Recording;
 }
 
-void Process::restartAfterFork() {
+void Process::noticeFork() {
+  if (!loadAcquire(Id) || loadAcquire(WipedOnFork.IsClaimed))
+    return;
+  Locked Starting(Lock::Starting);
+  if (WipedOnFork.IsClaimed)
+    return;
+  keepWarningsIn(nullptr);
   Chunks.stop();
   Ring.stop();
   Spills = {};
   File.abandon();
   ForkedFrom = Id;
   Id = systemCall(SYS_getpid);
+  ++Generation;
   // A parent with no file has given the one warning.
   if (Reached != Stage::Failed)
     Reached = Stage::Unborn;
+  storeRelease(WipedOnFork.IsClaimed, true);
+}
+
+bool Process::isBorrowed() {
+  noticeFork();
+  return systemCall(SYS_getpid) != Id;
+}
+
+uint32_t Process::threadId() const {
+  if (systemCall(SYS_getpid) == Id)
+    return systemCall(SYS_gettid);
+  // glibc makes this from its own copy of the id, as the kernel defines it.
+  clockid_t Clock = 0;
+  pthread_getcpuclockid(pthread_self(), &Clock);
+  return ~(Clock >> 3);
 }
 
 } // namespace lstrace::runtime

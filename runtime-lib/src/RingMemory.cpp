@@ -5,7 +5,7 @@ namespace lstrace::runtime {
 void RingMemory::stop() {
   if (Spare.Pages)
     systemCall(SYS_munmap, Spare.FirstPage * PageSize, Spare.Pages * PageSize);
-  Spare = {};
+  *this = {};
 }
 
 bool RingMemory::spend(size_t Size) {
@@ -39,7 +39,36 @@ void RingMemory::mapHugePage(TraceFile &File) {
                                 Page ? HugePageSize / PageSize : 0, false});
 }
 
+void *RingMemory::mapLazyGroup(TraceFile &File) {
+  LazyOffset = File.place(LazySize);
+  auto *Group = static_cast<char *>(File.mapAt(LazyOffset, LazySize));
+  storeRelease(LazyGroup, Group);
+  // The pool looks at the start of a group before it hands any of it out.
+  return Group && reserve(File, Group, PageSize) ? Group : nullptr;
+}
+
+bool RingMemory::reserve(TraceFile &File, void *Chunk, size_t Size) {
+  size_t Offset = reinterpret_cast<uintptr_t>(Chunk) -
+                  reinterpret_cast<uintptr_t>(loadAcquire(LazyGroup));
+  if (Offset >= LazySize)
+    return true;
+  // Chunks are handed out in order, so the pages that it lacks are its last.
+  size_t Page = Offset / PageSize, End = (Offset + Size) / PageSize;
+  while (Page < End && loadAcquire(ReservedPages) >> Page & 1)
+    ++Page;
+  if (Page == End)
+    return true;
+  if (!File.reserve(LazyOffset + Page * PageSize, (End - Page) * PageSize))
+    return false;
+  __atomic_fetch_or(&ReservedPages, UINT64_MAX >> (64 - (End - Page)) << Page,
+                    __ATOMIC_RELEASE);
+  return true;
+}
+
 void *RingMemory::mapGroup(TraceFile &File, size_t Size) {
+  if (uint64_t Untouched = Whole;
+      Size == LazySize && compareExchange(Unmapped, Untouched, Whole - Size))
+    return mapLazyGroup(File);
   mapHugePage(File);
   if (void *Group = takeSpare(Size))
     return Group;

@@ -2,8 +2,8 @@
 #ifndef LSTRACE_RUNTIME_SAFEREAD_H
 #define LSTRACE_RUNTIME_SAFEREAD_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "Machine.h"
+#include "TrustedMemory.h"
 
 namespace lstrace::runtime {
 
@@ -20,7 +20,11 @@ struct Bytes {
 /// Copies as much of the range's start as can be read, and returns how much
 /// that was. A small copy takes a few nanoseconds; an unreadable address takes
 /// microseconds, unless it is null or made of the fill for unset bytes.
-size_t copySafely(uintptr_t Address, size_t Size, uint8_t *Buffer);
+inline size_t copySafely(uintptr_t Address, size_t Size, uint8_t *Buffer) {
+  return Address - LowestAddress < AddressLimit - LowestAddress
+             ? lstraceCopy(Address, Size, Buffer)
+             : 0;
+}
 
 /// Returns whether all of `Value` could be read.
 template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
@@ -28,18 +32,17 @@ template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
                     reinterpret_cast<uint8_t *>(&Value)) == sizeof Value;
 }
 
-/// Whether the range is in memory that cannot go away during the read: the
-/// thread's live stack, the executable, or the heap of a single thread.
-bool isSurelyReadable(uintptr_t Address, size_t Size);
+inline size_t copyThroughKernel(uintptr_t Address, size_t Size,
+                                uint8_t *Buffer) {
+  return copySafely(Address, Size, Buffer);
+}
 
-/// Has the kernel copy the range. Returns how much of its start was readable.
-size_t copyThroughKernel(uintptr_t Address, size_t Size, uint8_t *Buffer);
+/// Where the fault handler sends lstraceCopy.
+size_t copyAfterFault(uintptr_t Address, size_t Size, uint8_t *Buffer);
 
-/// The readable start of the range, in place or in `Buffer`.
+/// The readable start of the range, in `Buffer`.
 inline Bytes readSafely(uintptr_t Address, size_t Size, uint8_t *Buffer) {
-  if (isSurelyReadable(Address, Size))
-    return {reinterpret_cast<const uint8_t *>(Address), Size};
-  return {Buffer, copyThroughKernel(Address, Size, Buffer)};
+  return {Buffer, copySafely(Address, Size, Buffer)};
 }
 
 } // namespace lstrace::runtime

@@ -5,6 +5,7 @@
 
 #include "Thread.h"
 #include "Warnings.h"
+#include "format/Blocks.h"
 
 #include <errno.h>
 
@@ -12,20 +13,6 @@ using namespace lstrace::format;
 using namespace lstrace::runtime;
 
 namespace {
-
-/// The scan steps through a chunk that was begun after it had passed its start,
-/// and finds records there.
-bool isBlock(BlockHeader Block) {
-  switch (Block.Kind) {
-  case BlockKind::Chunk:
-  case BlockKind::Spilled:
-  case BlockKind::Table:
-  case BlockKind::Switches:
-  case BlockKind::Rules:
-    return Block.Size % BlockAlignment == 0;
-  }
-  return false;
-}
 
 /// Its functions return 0, or an errno value negated.
 struct Copier {
@@ -42,31 +29,39 @@ struct Copier {
     Header.End = HeaderSize;
     long Error = put(HeaderSize);
     // A second pass takes the tables, so that it has those of every record.
-    for (bool Tables : (bool[]){false, true})
-      for (uint64_t Offset = HeaderSize;
-           !Error && Offset < loadAcquire(Live.End);) {
-        ChunkHeader Block = headerAt(Offset);
-        bool IsChunk = Block.Block.Kind == BlockKind::Chunk ||
-                       Block.Block.Kind == BlockKind::Spilled;
-        bool IsTooNew = IsChunk && int32_t((Block.Base >> 32) - LastSerial) > 0;
-        if (Block.Block.Size && !IsTooNew &&
-            (Block.Block.Kind == BlockKind::Table) == Tables)
-          Error = Block.Block.Kind == BlockKind::Chunk
-                      ? copyChunk(Offset, Block)
-                      : copy(Offset, Block.Block.Size);
-        Offset += max(Block.Block.Size, BlockAlignment);
-      }
+    for (bool Tables : (bool[]){false, true}) {
+      ChunkHeader Found;
+      scanBlocks(
+          HeaderSize, BlockAlignment,
+          [&](uint64_t Offset) {
+            return Error || Offset >= loadAcquire(Live.End);
+          },
+          [&](uint64_t Offset) {
+            return claimedSize((Found = headerAt(Offset)).Block);
+          },
+          [&](uint64_t Offset, uint64_t) {
+            if ((Found.Block.Kind == BlockKind::Table) == Tables)
+              Error = copyBlock(Offset, Found);
+            return true;
+          });
+    }
     return Error;
   }
 
-  /// Its size is 0 if no block starts there.
   ChunkHeader headerAt(uint64_t Offset) const {
     ChunkHeader Header;
     if (systemCall(SYS_pread64, From, &Header, sizeof Header, Offset) !=
-            sizeof Header ||
-        !isBlock(Header.Block))
+        sizeof Header)
       Header.Block.Size = Header.Base = 0;
     return Header;
+  }
+
+  long copyBlock(uint64_t Offset, const ChunkHeader &Seen) {
+    bool IsMapped = Seen.Block.Kind == BlockKind::Chunk;
+    if ((IsMapped || Seen.Block.Kind == BlockKind::Spilled) &&
+        int32_t((Seen.Base >> 32) - LastSerial) > 0)
+      return 0;
+    return IsMapped ? copyChunk(Offset, Seen) : copy(Offset, Seen.Block.Size);
   }
 
   long copyChunk(uint64_t Offset, const ChunkHeader &Seen) {
@@ -121,6 +116,6 @@ int lstrace_snapshot(const char *Path) {
     systemCall(SYS_munmap, Buffer, MaxChunkSize);
   systemCall(SYS_close, To);
   if (Error)
-    systemCall(SYS_unlink, Path);
+    removeFile(Path);
   return int(-Error);
 }

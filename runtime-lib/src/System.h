@@ -5,7 +5,10 @@
 
 #include "Machine.h"
 
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 namespace lstrace::runtime {
@@ -54,23 +57,74 @@ inline void *mapMemory(size_t Size, int Flags = MAP_PRIVATE | MAP_ANONYMOUS,
   return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
 }
 
+inline void sleepFor(long Nanoseconds) {
+  timespec Span = {0, Nanoseconds};
+  systemCall(SYS_nanosleep, &Span, 0);
+}
+
+/// Returns how much was read.
+inline size_t readFile(const char *Path, char *Buffer, size_t Size) {
+  long File = systemCall(SYS_openat, AT_FDCWD, Path, O_RDONLY | O_CLOEXEC);
+  if (File < 0)
+    return 0;
+  long Read = systemCall(SYS_read, File, Buffer, Size);
+  systemCall(SYS_close, File);
+  return max(Read, 0L);
+}
+
+inline void removeFile(const char *Path) {
+  systemCall(SYS_unlinkat, AT_FDCWD, Path, 0);
+}
+
+/// Tells one file from every other. All is 0 for none.
+struct FileIdentity {
+  uint64_t Device = 0;
+  uint64_t Inode = 0;
+
+  /// Of the open file, or of what is at `Path` from there.
+  static FileIdentity of(int Descriptor, const char *Path = "") {
+    struct stat Found;
+    if (systemCall(SYS_newfstatat, Descriptor, Path, &Found,
+                   AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW))
+      return {};
+    return {Found.st_dev, Found.st_ino};
+  }
+  bool operator==(const FileIdentity &) const = default;
+};
+
+/// A set of signals, as the kernel takes it.
+using SignalSet = uint64_t;
+constexpr SignalSet signalSetOf(int Signal) {
+  return SignalSet(1) << (Signal - 1);
+}
+
+/// Returns the thread's mask as it was.
+inline SignalSet changeSignalMask(int How, SignalSet Signals) {
+  SignalSet Before = 0;
+  systemCall(SYS_rt_sigprocmask, How, &Signals, &Before, sizeof Signals);
+  return Before;
+}
+
+/// A stack that would overflow in a slow path does so here, while the program's
+/// handler can still run.
+[[gnu::noinline]] inline void probeStack() {
+  char Deepest[1024];
+  touch(Deepest[0]);
+}
+
 /// The runtime changes its state only while one of these exists, so a signal
 /// handler never finds it half changed, and cannot jump out of it.
 class SignalsBlocked {
 public:
   SignalsBlocked() {
-    uint64_t All = UINT64_MAX;
-    systemCall(SYS_rt_sigprocmask, /*SIG_BLOCK*/ 0, &All, &Before, sizeof All);
+    probeStack();
+    Restored = changeSignalMask(SIG_BLOCK, UINT64_MAX);
   }
-  ~SignalsBlocked() {
-    systemCall(SYS_rt_sigprocmask, /*SIG_SETMASK*/ 2, &Before, 0,
-               sizeof Before);
-  }
+  ~SignalsBlocked() { changeSignalMask(SIG_SETMASK, Restored); }
   SignalsBlocked(const SignalsBlocked &) = delete;
   SignalsBlocked &operator=(const SignalsBlocked &) = delete;
 
-private:
-  uint64_t Before = 0;
+  SignalSet Restored;
 };
 
 } // namespace lstrace::runtime

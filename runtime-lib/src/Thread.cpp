@@ -2,6 +2,7 @@
 
 #include "OpenCalls.h"
 #include "Warnings.h"
+#include "signals/Masks.h"
 
 #include <sys/rseq.h>
 
@@ -58,6 +59,8 @@ void Thread::publish(const ChunkHeader *Previous) {
   Chunk.ThreadSerial = Serial;
   Chunk.LostAfter = Loss::None;
   Chunk.LostBefore = Lost;
+  Chunk.Flags = ChunkIsSealed;
+  sealAt(Chunk, Chunk.Block.Size - sizeof(uint32_t));
   Lost = Loss::None;
   uint64_t ChunkSerial = fetchAdd(TheProcess.ChunkSerials, 1) % UINT32_MAX + 1;
   storeRelease(Chunk.Base, ChunkSerial << 32 | Held.RingOffset);
@@ -87,7 +90,7 @@ bool Thread::renewChunk() {
   Pool &Chunks = TheProcess.Chunks;
   bool KeepsAll = TheProcess.Settings.Mode == Mode::All;
   if (!Id) {
-    Id = systemCall(SYS_gettid);
+    Id = TheProcess.threadId();
     Serial = fetchAdd(TheProcess.ThreadSerials, 1) + 1;
   }
   Pool::Lease Full = Held;
@@ -104,6 +107,10 @@ bool Thread::renewChunk() {
   publish(Full.Chunk ? Full.Chunk : AtFork);
   if (!Forking)
     dropForkCopy();
+  // The next read checks that no handler or mask has changed unseen.
+  LstraceFaultMask.ReadsDirectly = false;
+  if (Full.Chunk)
+    Full.Chunk->Flags |= ChunkHasSuccessor;
   // A chunk that could not be copied out is never released, so it stays whole.
   if (Full.Chunk && PoolHost::retire(*Full.Chunk)) {
     Chunks.release(Full);
@@ -160,10 +167,23 @@ void Thread::dropForkCopy() {
   AtFork = nullptr;
 }
 
+void Thread::end() {
+  if (Cursor.Current)
+    append(moment<Moment>(Builtin::ThreadEnd));
+  Cursor = {&FullChunk, 0};
+  noticeFork();
+  // A destructor that runs later takes a new chunk.
+  if (Held.Chunk && TheProcess.Settings.Mode == Mode::Ring) {
+    TheProcess.Chunks.bequeath(Held);
+    Held = {};
+    EndIsWatched = false;
+  }
+}
+
 void Thread::beforeFork() {
   // Until afterFork(), the slow path asks which process it is in.
   Cursor.Chunk = &FullChunk;
-  Forking = systemCall(SYS_getpid);
+  ++Forking;
   if (!Held.Chunk)
     return;
   dropForkCopy();
@@ -173,9 +193,11 @@ void Thread::beforeFork() {
 }
 
 void Thread::noticeFork() {
-  if (!Forking || Forking == systemCall(SYS_getpid))
+  TheProcess.noticeFork();
+  if (Generation == TheProcess.Generation)
     return;
-  TheProcess.restartAfterFork();
+  Generation = TheProcess.Generation;
+  Cursor.Chunk = &FullChunk;
   Held = Spare = {};
   Forking = Id = 0;
   NextIndex = 0;
@@ -184,7 +206,7 @@ void Thread::noticeFork() {
 
 void Thread::afterFork() {
   noticeFork();
-  Forking = 0;
+  Forking -= Forking != 0;
   if (Held.Chunk)
     dropForkCopy();
 }

@@ -10,8 +10,8 @@ namespace lstrace::runtime {
 /// Always full, so it sends every record down the slow path.
 extern constinit format::ChunkHeader FullChunk;
 
-/// Call its functions with signals blocked. It is never torn down: the pool
-/// takes a chunk back only once its thread is gone, so destructors are traced.
+/// Call its functions with signals blocked. It is never torn down, so
+/// destructors are traced.
 struct Thread {
   /// Writes one record, of the size in its header. Returns its position.
   format::Token append(const void *Head, size_t HeadSize,
@@ -19,6 +19,9 @@ struct Thread {
   template <typename Record> format::Token append(const Record &Whole) {
     return append(&Whole, sizeof Whole);
   }
+
+  /// Gives up its chunk. Calls that are still open were unwound.
+  void end();
 
   void beforeFork();
   /// Lets go of the parent's trace, if this has become a forked child.
@@ -42,8 +45,9 @@ struct Thread {
   Pool::Lease Spare;
   /// The open calls as of fork(), since the parent goes on writing its chunk.
   format::ChunkHeader *AtFork = nullptr;
-  /// The process id while a fork is under way, else 0.
+  /// How many forks are under way: the pass and the runtime may both see one.
   uint32_t Forking = 0;
+  uint32_t Generation = 0;
   uint32_t Id = 0;
   uint32_t Serial = 0;
   uint64_t NextIndex = 0;

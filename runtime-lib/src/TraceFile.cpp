@@ -5,8 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
 
 using namespace lstrace::format;
@@ -23,7 +23,7 @@ template <typename T> static Text bytesOf(const T &Object) {
 /// they would get untraced.
 static int outOfTheWay(int Descriptor) {
   rlimit Limit = {0, 0};
-  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  systemCall(SYS_prlimit64, 0, RLIMIT_NOFILE, 0, &Limit);
   long High = systemCall(SYS_fcntl, Descriptor, F_DUPFD_CLOEXEC,
                          min<rlim_t>(Limit.rlim_cur, 1024) * 31 / 32);
   if (High < 0)
@@ -32,15 +32,22 @@ static int outOfTheWay(int Descriptor) {
   return int(High);
 }
 
+/// A file system that copies on write, such as btrfs, would need new space for
+/// each lap of the ring, and raise SIGBUS when it had none.
+static void overwriteInPlace(int Descriptor) {
+  int Flags = 0;
+  systemCall(SYS_ioctl, Descriptor, FS_IOC_GETFLAGS, &Flags);
+  Flags = (Flags | FS_NOCOW_FL) & ~(FS_COMPR_FL | FS_NOCOMP_FL);
+  systemCall(SYS_ioctl, Descriptor, FS_IOC_SETFLAGS, &Flags);
+}
+
 bool TraceFile::create(const FileHeader &First) {
   long Error =
       Name.isFull() ? -ENAMETOOLONG : createPrivateFile(Name.terminated());
   if (Error >= 0) {
-    Descriptor = outOfTheWay(int(Error));
-    struct stat Created;
-    systemCall(SYS_fstat, Descriptor, &Created);
-    Device = Created.st_dev;
-    Inode = Created.st_ino;
+    storeRelease(Descriptor, outOfTheWay(int(Error)));
+    Identity = FileIdentity::of(Descriptor);
+    overwriteInPlace(Descriptor);
     Error = writeAt(DescriptorOffset, HeaderSize - DescriptorOffset,
                     bytesOf(TheDescriptor));
     if (!Error)
@@ -51,7 +58,7 @@ bool TraceFile::create(const FileHeader &First) {
       Error = -ENOMEM;
     }
     if (!Header) {
-      systemCall(SYS_unlink, Name.terminated());
+      removeFile(Name.terminated());
       systemCall(SYS_close, Descriptor);
     }
   }
@@ -72,22 +79,33 @@ void TraceFile::abandon() {
   Header = nullptr;
 }
 
+void TraceFile::remove() {
+  if (!Header)
+    return;
+  const char *Now = Name.terminated();
+  // Another process may have moved it aside.
+  static char Moved[PATH_MAX];
+  if (FileIdentity::of(AT_FDCWD, Now) != Identity) {
+    TextBuffer<32> Link;
+    Link << "/proc/self/fd/" << uint32_t(Descriptor);
+    systemCall(SYS_readlinkat, AT_FDCWD, Link.terminated(), Moved,
+               sizeof Moved - 1);
+    Now = Moved;
+  }
+  if (FileIdentity::of(AT_FDCWD, Now) == Identity)
+    removeFile(Now);
+}
+
 void TraceFile::noteLoss(Loss Cause) {
   if (Header)
     __atomic_fetch_or(&Header->Losses, 1U << unsigned(Cause), __ATOMIC_RELAXED);
-}
-
-bool TraceFile::isOurs(int Candidate) const {
-  struct stat Found;
-  return systemCall(SYS_fstat, Candidate, &Found) == 0 &&
-         Found.st_dev == Device && Found.st_ino == Inode;
 }
 
 int TraceFile::descriptor() {
   int Known = loadAcquire(Descriptor);
   if (isOurs(Known))
     return Known;
-  int Opened = int(systemCall(SYS_open, Name.terminated(),
+  int Opened = int(systemCall(SYS_openat, AT_FDCWD, Name.terminated(),
                               O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   if (Opened < 0)
     return Opened;
@@ -152,14 +170,25 @@ void *TraceFile::mapBlock(size_t Size, uint64_t *PlacedAt) {
   uint64_t Offset = place(Size);
   if (PlacedAt)
     *PlacedAt = Offset;
-  long Error = writeAt(Offset, Size);
-  void *Block =
-      Error ? nullptr : mapMemory(Size, MAP_SHARED, descriptor(), Offset);
-  if (Block)
-    raiseTo(Header->End, Offset + Size);
-  else
-    stopGrowing(Error ? Error : -ENOMEM);
+  return reserve(Offset, Size) ? mapAt(Offset, Size) : nullptr;
+}
+
+void *TraceFile::mapAt(uint64_t Offset, size_t Size) {
+  void *Block = mapMemory(Size, MAP_SHARED, descriptor(), Offset);
+  if (!Block)
+    stopGrowing(-ENOMEM);
   return Block;
+}
+
+bool TraceFile::reserve(uint64_t Offset, size_t Size) {
+  if (isFull())
+    return false;
+  long Error = writeAt(Offset, Size);
+  if (Error)
+    stopGrowing(Error);
+  else
+    raiseTo(Header->End, Offset + Size);
+  return !Error;
 }
 
 void *TraceFile::mapHugeBlock() {

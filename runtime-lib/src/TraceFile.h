@@ -18,6 +18,9 @@ public:
   /// Lets go of the parent's file, in a forked child.
   void abandon();
 
+  /// Takes away its name. Recording goes on.
+  void remove();
+
   /// Null if there is no file.
   format::FileHeader *header() const { return Header; }
   void noteLoss(format::Loss Cause);
@@ -26,6 +29,11 @@ public:
   /// These warn the first time that one fails; after that, all fail.
   /// Maps a new block of zeros, whose disk space is reserved.
   void *mapBlock(size_t Size, uint64_t *PlacedAt = nullptr);
+  /// The steps of that, for a block whose pages are reserved as they are
+  /// needed.
+  uint64_t place(size_t Size);
+  bool reserve(uint64_t Offset, size_t Size);
+  void *mapAt(uint64_t Offset, size_t Size);
   /// Writes a new block. Returns its offset, or 0.
   uint64_t writeBlock(const void *Head, size_t HeadSize, const void *Body,
                       size_t BodySize);
@@ -41,9 +49,15 @@ public:
   /// failure, an errno value negated.
   int descriptor();
 
+  int lastDescriptor() const { return loadAcquire(Descriptor); }
+  bool isOpenAs(int Candidate) const {
+    return Candidate == lastDescriptor() && Header && isOurs(Candidate);
+  }
+
 private:
-  bool isOurs(int Candidate) const;
-  uint64_t place(size_t Size);
+  bool isOurs(int Candidate) const {
+    return FileIdentity::of(Candidate) == Identity;
+  }
   /// Writes the head, the body, and zeros up to `Size`. Returns 0, or an errno
   /// value negated.
   long writeAt(uint64_t Offset, size_t Size, Text Head = {}, Text Body = {});
@@ -52,8 +66,7 @@ private:
 
   format::FileHeader *Header = nullptr;
   int Descriptor = 0;
-  uint64_t Device = 0;
-  uint64_t Inode = 0;
+  FileIdentity Identity;
   uint64_t NextOffset = 0;
   uint32_t Holes = 0;
   bool IsFull = false;

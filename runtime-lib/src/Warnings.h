@@ -3,6 +3,7 @@
 #define LSTRACE_RUNTIME_WARNINGS_H
 
 #include "Text.h"
+#include "format/Layout.h"
 
 namespace lstrace::runtime {
 
@@ -12,12 +13,25 @@ void cancelSignalOfWrite(long Result);
 /// Words for an errno value.
 Text describeError(int Error);
 
-void printParts(const Text *Parts, size_t Count);
+/// Notes which file standard error is. A program that closes it may open its
+/// own data as descriptor 2.
+void noteStandardError();
+
+/// The header that takes warnings from now on, or null.
+void keepWarningsIn(format::FileHeader *Header);
+
+void printParts(const Text *Parts, size_t Count, bool IsWarning);
 
 /// Prints one line on standard error.
-template <typename... Types> void warn(Types... Words) {
+template <bool IsWarning = false, typename... Types>
+void print(Types... Words) {
   const Text Parts[] = {"lstrace: ", Words..., "\n"};
-  printParts(Parts, sizeof...(Words) + 2);
+  printParts(Parts, sizeof...(Words) + 2, IsWarning);
+}
+
+/// Also keeps the line in the trace.
+template <typename... Types> void warn(Types... Words) {
+  print<true>(Words...);
 }
 
 } // namespace lstrace::runtime

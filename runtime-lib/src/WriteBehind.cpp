@@ -4,15 +4,19 @@
 
 namespace lstrace::runtime {
 
-/// False too on a kernel that cannot tell, which is one before Linux 6.5.
-static bool isWrittenBack(int Descriptor, uint64_t Offset, uint64_t Size) {
-  constexpr long CacheStat = 451;
-  const uint64_t Range[] = {Offset, Size};
-  struct {
-    uint64_t Cached, Dirty, UnderWriteback, Evicted, RecentlyEvicted;
-  } Pages = {};
-  return !systemCall(CacheStat, Descriptor, Range, &Pages, 0) &&
-         !Pages.UnderWriteback;
+/// Starts to write the range's dirty pages, and frees its clean ones. Returns
+/// whether the last has gone. Unlike sync_file_range and cachestat, these calls
+/// reach through overlayfs.
+static bool evict(int Descriptor, uint64_t Start, uint64_t End) {
+  systemCall(SYS_fadvise64, Descriptor, Start, End - Start,
+             POSIX_FADV_DONTNEED);
+  uint8_t IsCached = 1;
+  if (void *Last =
+          mapMemory(PageSize, MAP_SHARED, Descriptor, End - PageSize)) {
+    systemCall(SYS_mincore, Last, PageSize, &IsCached);
+    systemCall(SYS_munmap, Last, PageSize);
+  }
+  return !(IsCached & 1);
 }
 
 void WriteBehind::advance(TraceFile &File) {
@@ -24,14 +28,10 @@ void WriteBehind::advance(TraceFile &File) {
       Size <= Due || !compareExchange(NextLook, Due, UINT64_MAX))
     return;
   int Descriptor = File.descriptor();
-  if (isWrittenBack(Descriptor, Start, max<uint64_t>(End - Start, 1))) {
-    if (Start < End)
-      systemCall(SYS_fadvise64, Descriptor, Start, End - Start,
-                 POSIX_FADV_DONTNEED);
+  if (Start == End || evict(Descriptor, Start, End)) {
     Start = End;
     End = min(Size, Start + MaxWindow);
-    systemCall(SYS_sync_file_range, Descriptor, Start, End - Start,
-               SYNC_FILE_RANGE_WRITE);
+    evict(Descriptor, Start, End);
   }
   storeRelease(NextLook, Size);
 }

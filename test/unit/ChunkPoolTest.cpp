@@ -19,6 +19,7 @@ struct Host {
     OnMap();
     return runtime::mapMemory(Size);
   }
+  static bool reserve(void *, size_t) { return true; }
   static bool isAlive(uint32_t) { return true; }
   static bool retire(format::ChunkHeader &) { return true; }
   static bool pause() {

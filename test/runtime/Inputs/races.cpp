@@ -10,8 +10,9 @@ using namespace lstrace::format;
 
 static const uint8_t Table[16] = {1};
 static struct {
-  Module Unit = {Table, sizeof Table, 1};
+  Module Unit = {Table, sizeof Table, 1, 0, 0};
   Cell Run = recordHeader(0, 16) | CellIsNew;
+  uint8_t Role = RunWritesBefore;
 } Registered;
 
 static void *work(void *) {

@@ -25,7 +25,7 @@ static ShowOptions Showing(RunCommand);
 static Expected<int> runInto(StringRef Folder) {
   std::string Options = StringRef(std::getenv("LSTRACE_OPTIONS")).str();
   Options += Options.empty() || Options.back() == ':' ? "" : ":";
-  Options += "output=\"" + Folder.str() + "/%e.%p.lstrace\"";
+  Options += "keep=always:output=\"" + Folder.str() + "/%e.%p.lstrace\"";
   setenv("LSTRACE_OPTIONS", Options.c_str(), /*overwrite=*/1);
 
   pid_t Child;
@@ -42,22 +42,48 @@ static Expected<int> runInto(StringRef Folder) {
   return Status;
 }
 
+static std::string TraceFolder;
+static std::vector<std::string> WrittenTraces;
+
+static void removeTraces() {
+  for (const std::string &Path : WrittenTraces)
+    unlink(Path.c_str());
+  rmdir(TraceFolder.c_str());
+}
+
+/// A closed pipe or an interrupt leaves nothing behind.
+static void removeTracesOnSignal() {
+  auto Remove = [](int Signal) {
+    removeTraces();
+    std::signal(Signal, SIG_DFL);
+    std::raise(Signal);
+  };
+  for (int Signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP})
+    if (std::signal(Signal, Remove) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
+}
+
+/// Traces that cannot be read are kept.
 static Error showTracesIn(StringRef Folder, Filters Wanted) {
-  std::vector<std::string> Paths;
+  TraceFolder = Folder;
   std::error_code Failure;
   for (sys::fs::directory_iterator Each(Folder, Failure), End;
        Each != End && !Failure; Each.increment(Failure))
-    Paths.push_back(Each->path());
-  if (Paths.empty())
+    WrittenTraces.push_back(Each->path());
+  if (WrittenTraces.empty())
     return createFileError(
         RunCommand.Program[0],
         createStringError("it wrote no trace: no traced function ran"));
-  sort(Paths);
-  Expected<Traces> Input = openTraces(Paths);
-  // Open files can still be read, and a closed pipe then leaves nothing behind.
+  sort(WrittenTraces);
+  Expected<Traces> Input = openTraces(WrittenTraces);
+  if (!Input)
+    return Input.takeError();
   if (Keep.empty())
-    std::ignore = sys::fs::remove_directories(Folder);
-  return Input ? Showing.show(*Input, std::move(Wanted)) : Input.takeError();
+    removeTracesOnSignal();
+  Error Shown = Showing.show(*Input, std::move(Wanted));
+  if (Keep.empty())
+    removeTraces();
+  return Shown;
 }
 
 static int exitAs(int WaitStatus) {

@@ -1,6 +1,6 @@
 #include "control/SharedState.h"
 
-#include "format/Layout.h"
+#include "format/Blocks.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -71,18 +71,23 @@ std::vector<Region> SharedState::blocks(StringRef Kind) {
       Kinds.push_back(Entry.Value);
 
   std::vector<Region> Found;
-  for (uint64_t Offset = header().Size;
-       Step && Offset + Step <= File.Size && !hasFailed();) {
-    Region Start = File.part(Offset, Step);
-    uint64_t Is = load(Start, "Block.Kind");
-    Region Block = File.part(Offset, load(Start, "Block.Size"));
-    // Anything else is space that is reserved, or is just being written.
-    if (!is_contained(Kinds, Is) || !Block.Size || Block.Size % Step)
-      Block = Start;
-    else if (Is == Wanted)
-      Found.push_back(Block);
-    Offset += Block.Size;
-  }
+  uint64_t Is = 0;
+  format::scanBlocks(
+      header().Size, Step,
+      [&](uint64_t Offset) {
+        return !Step || Offset + Step > File.Size || hasFailed();
+      },
+      [&](uint64_t Offset) {
+        Region Start = File.part(Offset, Step);
+        Is = load(Start, "Block.Kind");
+        return is_contained(Kinds, Is) ? load(Start, "Block.Size") : 0;
+      },
+      [&](uint64_t Offset, uint64_t Size) {
+        Region Block = File.part(Offset, Size);
+        if (Block.Size && Is == Wanted)
+          Found.push_back(Block);
+        return Block.Size != 0;
+      });
   return Found;
 }
 

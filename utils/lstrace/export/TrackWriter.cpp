@@ -18,8 +18,18 @@ namespace trace {
 enum : uint8_t { Packet = 1 };
 } // namespace trace
 namespace packet {
-enum : uint8_t { Timestamp = 8, Sequence = 10, Event = 11, Track = 60 };
+enum : uint8_t {
+  Clocks = 6,
+  Timestamp = 8,
+  Sequence = 10,
+  Event = 11,
+  Clock = 58,
+  Track = 60
+};
 } // namespace packet
+namespace clocks {
+enum : uint8_t { Primary = 2 };
+} // namespace clocks
 namespace track {
 enum : uint8_t { Uuid = 1, Name, Process, Thread, Parent, Counter = 8 };
 } // namespace track
@@ -39,6 +49,8 @@ enum : uint8_t {
 namespace annotation {
 enum : uint8_t { Bool = 2, Integer = 4, Real, String, Name = 10 };
 } // namespace annotation
+
+constexpr uint32_t MonotonicClock = 3;
 
 void writePacket(raw_ostream &OS, function_ref<void(pbf_writer &)> Fill) {
   std::string Bytes;
@@ -77,6 +89,14 @@ void writeAnnotation(pbf_writer &Event, StringRef Name, const Value &Held) {
 
 } // namespace
 
+TrackWriter::TrackWriter(raw_ostream &OS) : OS(OS) {
+  // Else Perfetto drops the events, for want of a way to its default clock.
+  writePacket(OS, [](pbf_writer &Packet) {
+    pbf_writer(Packet, packet::Clocks)
+        .add_uint32(clocks::Primary, MonotonicClock);
+  });
+}
+
 TrackWriter::TrackId TrackWriter::addProcess(uint32_t Process, StringRef Name) {
   return writeTrack(OS, ++LastTrack, [&](pbf_writer &Track) {
     pbf_writer Owner(Track, track::Process);
@@ -104,6 +124,7 @@ TrackWriter::TrackId TrackWriter::addCounter(TrackId Process, StringRef Name) {
 void TrackWriter::write(const TrackEvent &Happened) {
   writePacket(OS, [&](pbf_writer &Packet) {
     Packet.add_uint64(packet::Timestamp, Happened.Time);
+    Packet.add_uint32(packet::Clock, MonotonicClock);
     pbf_writer Event(Packet, packet::Event);
     Event.add_enum(event::Type, static_cast<int32_t>(Happened.Does));
     Event.add_uint64(event::Track, Happened.Track);

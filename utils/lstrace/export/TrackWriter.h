@@ -28,7 +28,7 @@ public:
     double Amount = 0;
   };
 
-  explicit TrackWriter(llvm::raw_ostream &OS) : OS(OS) {}
+  explicit TrackWriter(llvm::raw_ostream &OS);
 
   TrackId addProcess(uint32_t Process, llvm::StringRef Name);
   TrackId addThread(uint32_t Process, uint32_t Thread);

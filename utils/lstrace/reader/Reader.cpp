@@ -158,10 +158,8 @@ private:
 
 Expected<Traces> Traces::open(ArrayRef<std::string> Paths) {
   Traces Opened;
-  for (const std::string &Path : Paths)
-    if (Error Failure =
-            TraceFile::open(Path).moveInto(Opened.Files.emplace_back()))
-      return Failure;
+  if (Error Failure = TraceFile::openAll(Paths).moveInto(Opened.Files))
+    return Failure;
   return Opened;
 }
 

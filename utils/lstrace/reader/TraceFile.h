@@ -5,8 +5,10 @@
 #include "reader/ChunkBytes.h"
 #include "reader/Gap.h"
 #include "reader/Symbols.h"
+#include "reader/TickClock.h"
 
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
 
 namespace lstrace {
 
@@ -20,15 +22,23 @@ struct ChunkEntry {
 class TraceFile {
 public:
   static llvm::Expected<std::unique_ptr<TraceFile>> open(llvm::StringRef Path);
+  /// They share equal tables, a numbering of sites, a few descriptors and, if
+  /// they are from one machine, a clock. The files must keep their names.
+  static llvm::Expected<std::vector<std::unique_ptr<TraceFile>>>
+  openAll(llvm::ArrayRef<std::string> Paths);
   TraceFile(const TraceFile &) = delete;
   TraceFile &operator=(const TraceFile &) = delete;
-  ~TraceFile();
 
   llvm::StringRef path() const { return Path; }
   const format::FileHeader &header() const { return Header; }
   llvm::StringRef program() const;
-  llvm::ArrayRef<std::unique_ptr<Table>> tables() const { return Tables; }
-  uint32_t siteCount() const { return NextSite; }
+  /// Empty in format 1.
+  llvm::StringRef host() const;
+  /// What the runtime warned of.
+  std::vector<std::string> warnings() const;
+  llvm::ArrayRef<std::shared_ptr<Table>> tables() const { return Tables; }
+  /// Of all the files that were opened together.
+  uint32_t siteCount() const;
 
   /// Null if no table describes it.
   const Run *run(uint32_t Id) const {
@@ -38,7 +48,8 @@ public:
   /// Each thread's chunks, in order.
   llvm::ArrayRef<llvm::ArrayRef<ChunkEntry>> threads() const { return Threads; }
   /// Reads the chunk up to `Used`. It is shorter if the file is cut, and empty
-  /// if the chunk has been reused since the file was opened.
+  /// if the chunk has been reused since the file was opened. Threads may call
+  /// it at once.
   void read(const ChunkEntry &Chunk, ChunkBytes &Bytes,
             size_t Limit = format::MaxChunkSize) const;
 
@@ -48,34 +59,47 @@ public:
   GapCause causeOfMissingChunk() const;
   bool mayLackTables() const { return IsCut || IsDamaged; }
 
-  /// Nanoseconds of CLOCK_MONOTONIC.
-  uint64_t timeAt(uint64_t Ticks) const {
-    __int128 Elapsed = static_cast<int64_t>(Ticks - Header.StartTicks);
-    return Header.StartNanos + uint64_t(Elapsed * Header.NanosPerTick >> 32);
-  }
+  /// Nanoseconds of CLOCK_MONOTONIC, and of any sleep since the process began.
+  uint64_t timeAt(uint64_t Ticks) const { return Clock.timeAt(Ticks); }
 
 private:
-  TraceFile(llvm::StringRef Path, int Descriptor)
-      : Path(Path), Descriptor(Descriptor) {}
+  struct Shared;
+  struct PlacedTable {
+    uint32_t FirstRun;
+    const Table *Contents;
+    auto operator<=>(const PlacedTable &) const = default;
+  };
 
+  TraceFile(llvm::StringRef Path, std::shared_ptr<Shared> Common)
+      : Path(Path), Common(std::move(Common)) {}
+
+  static void shareClocks(llvm::ArrayRef<std::unique_ptr<TraceFile>> Files);
+  llvm::Error load();
   size_t readAt(uint64_t Offset, void *Buffer, size_t Length) const;
   llvm::Error readHeader();
   void scanBlocks();
-  uint64_t skipZeros(uint64_t Offset);
+  uint64_t zerosAt(uint64_t Offset);
   bool addBlock(uint64_t Offset, const format::ChunkHeader &Start);
   bool addChunk(uint64_t Offset, const format::ChunkHeader &Chunk);
   bool addTable(uint64_t Offset);
+  void indexRuns();
   void groupChunks();
   void copyMappedChunks();
+  size_t writtenSize(const ChunkEntry &Chunk,
+                     llvm::ArrayRef<uint8_t> Bytes) const;
   void findLosses();
+  /// Whether its chunks' flags hold.
+  bool isFinal() const { return !IsLive && Header.End != format::HeaderSize; }
 
   std::string Path;
-  int Descriptor;
+  std::shared_ptr<Shared> Common;
+  llvm::sys::fs::UniqueID Identity = {};
   uint64_t Size = 0;
   format::FileHeader Header = {};
-  std::vector<std::unique_ptr<Table>> Tables;
-  uint32_t NextSite = 0;
-  std::vector<const Run *> Runs;
+  TickClock Clock;
+  std::vector<std::shared_ptr<Table>> Tables;
+  std::vector<PlacedTable> Placed;
+  llvm::ArrayRef<const Run *> Runs;
   std::vector<ChunkEntry> Chunks;
   std::vector<llvm::ArrayRef<ChunkEntry>> Threads;
   std::vector<GapCause> Losses;

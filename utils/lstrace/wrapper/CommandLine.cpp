@@ -59,12 +59,15 @@ Error addPluginOption(StringRef Argument, CommandLine &Line) {
   return Error::success();
 }
 
-void noteLastPhase(StringRef Argument, StringRef Previous, CommandLine &Line) {
+void noteClangFlag(StringRef Argument, StringRef Previous, CommandLine &Line) {
   // In `-Xlinker -E`, for one, the flag is another tool's.
   if (Previous.starts_with("-X"))
     return;
   Line.OnlyPreprocesses |= Argument == "-E";
   Line.StopsBeforeLinking |= is_contained({"-E", "-S", "-c"}, Argument);
+  Line.CountsLines |= is_contained(
+      {"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage"},
+      Argument);
 }
 
 } // namespace
@@ -84,7 +87,7 @@ Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Argv) {
     if (PassWhole && StringRef(Given) != "--")
       Line.ClangArguments.emplace_back(Given);
     for (StringRef Argument : Expanded) {
-      noteLastPhase(Argument, std::exchange(Previous, Argument), Line);
+      noteClangFlag(Argument, std::exchange(Previous, Argument), Line);
       if (isPluginOption(Argument)) {
         if (Error Failure = addPluginOption(Argument, Line))
           return Failure;

@@ -16,6 +16,8 @@ struct CommandLine {
   /// The lists and profiles that those name.
   Arguments PluginInputs;
   bool SelectsAll = false;
+  /// For gcov.
+  bool CountsLines = false;
   bool OnlyPreprocesses = false;
   /// If false, only clang can tell.
   bool StopsBeforeLinking = false;

@@ -35,6 +35,10 @@ Expected<Arguments> fingerprintFlags(const Installation &Install,
 Expected<Arguments> compileFlags(const Installation &Install,
                                  const CommandLine &Line, const DryRun &Plan) {
   Arguments Flags = Install.compileFlags();
+  // The cleanups that this adds at -O0 would make gcov count a `return` twice.
+  if (auto Marks = find(Flags, "-fsanitize-address-use-after-scope");
+      Line.CountsLines && Marks != Flags.end())
+    Flags.erase(std::prev(Marks), std::next(Marks));
 
   Arguments Options = Line.PluginOptions;
   if (Line.SelectsAll)

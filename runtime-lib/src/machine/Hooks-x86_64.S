@@ -1,5 +1,5 @@
 // The out-of-line fast paths. docs/runtime.md argues that they are safe.
-#include "Assembly.h"
+#include "machine/Assembly.h"
 #include "format/Append-x86_64.h"
 
 #define SAVED_TICKS -8(%rsp)

@@ -1,6 +1,6 @@
 // What the runtime's assembly files share.
-#ifndef LSTRACE_RUNTIME_ASSEMBLY_H
-#define LSTRACE_RUNTIME_ASSEMBLY_H
+#ifndef LSTRACE_RUNTIME_MACHINE_ASSEMBLY_H
+#define LSTRACE_RUNTIME_MACHINE_ASSEMBLY_H
 // clang-format off
 
 // Marks the file as fit for indirect branch tracking and shadow stacks.

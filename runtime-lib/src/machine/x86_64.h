@@ -1,0 +1,55 @@
+// Machine.h for x86-64 Linux.
+#ifndef LSTRACE_RUNTIME_MACHINE_X86_64_H
+#define LSTRACE_RUNTIME_MACHINE_X86_64_H
+
+namespace lstrace::runtime {
+
+inline constexpr uintptr_t PageSize = 4096;
+inline constexpr uintptr_t HugePageSize = 2 << 20;
+/// No user memory lies outside these.
+inline constexpr uintptr_t LowestAddress = PageSize;
+inline constexpr uintptr_t AddressLimit = uintptr_t(1) << 56;
+
+inline uint64_t readTicks() { return __builtin_ia32_rdtsc(); }
+
+inline char *threadPointer() {
+  char *Pointer;
+  asm volatile("mov %%fs:0, %0" : "=r"(Pointer));
+  return Pointer;
+}
+
+inline long rawSystemCall(long Number, long A, long B, long C, long D, long E,
+                          long F) {
+  register long R10 asm("r10") = D;
+  register long R8 asm("r8") = E;
+  register long R9 asm("r9") = F;
+  asm volatile("syscall"
+               : "+a"(Number)
+               : "D"(A), "S"(B), "d"(C), "r"(R10), "r"(R8), "r"(R9)
+               : "rcx", "r11", "memory");
+  return Number;
+}
+
+inline void copyBytes(void *To, const void *From, size_t Size) {
+  asm volatile("rep movsb" : "+D"(To), "+S"(From), "+c"(Size) : : "memory");
+}
+
+inline void touch(const char &Byte) {
+  asm volatile("cmpb $0, %0" : : "m"(Byte) : "cc");
+}
+
+inline uintptr_t &resumeAddress(ucontext_t &Context) {
+  return reinterpret_cast<uintptr_t &>(Context.uc_mcontext.gregs[REG_RIP]);
+}
+
+template <void (&Prepare)(uintptr_t, uintptr_t), void *&Target>
+long prepareAndJump(long A, long B, long C, long D, long E, long F) {
+  Prepare(A, B);
+  using Function = long(long, long, long, long, long, long);
+  [[clang::musttail]] return reinterpret_cast<Function *>(Target)(A, B, C, D, E,
+                                                                  F);
+}
+
+} // namespace lstrace::runtime
+
+#endif

@@ -1,0 +1,220 @@
+#include "signals/Handlers.h"
+
+#include "ForkProof.h"
+#include "Process.h"
+#include "SafeRead.h"
+#include "signals/Masks.h"
+
+namespace lstrace::runtime {
+
+bool LstraceHandlesFaults = false;
+
+namespace {
+
+using Handler = void (*)(int, siginfo_t *, void *);
+
+/// What the program asked for. The kernel has the mask and the other flags.
+struct ProgramAction {
+  /// Only a fault's is ever SIG_DFL or SIG_IGN. Any other signal keeps its last
+  /// function, for a delivery that is under way.
+  sighandler_t Function;
+  int Flags;
+};
+constexpr int OverriddenFlags = SA_SIGINFO | SA_RESETHAND | SA_RESTART;
+
+ProgramAction ProgramActions[NSIG];
+ActionCall *LibcAction;
+bool HasStoppedHandling = false;
+
+bool isFault(int Signal) { return Signal == SIGSEGV || Signal == SIGBUS; }
+
+bool isCopying(ucontext_t &Context) {
+  return resumeAddress(Context) >= reinterpret_cast<uintptr_t>(lstraceCopy) &&
+         resumeAddress(Context) < reinterpret_cast<uintptr_t>(lstraceCopyEnd);
+}
+
+/// Makes the interrupted code look again at whether it may read directly.
+void interruptDirectReads(ucontext_t &Context) {
+  LstraceFaultMask.ReadsDirectly = false;
+  if (isCopying(Context))
+    resumeAddress(Context) = reinterpret_cast<uintptr_t>(lstraceCopy);
+}
+
+/// The handler finds the program's own masks, in force and in its context.
+void callHandler(sighandler_t Function, int Signal, siginfo_t *Info,
+                 ucontext_t &Context) {
+  SignalSet &Interrupted = kernelPart(Context.uc_sigmask);
+  SignalSet Hidden = LstraceFaultMask.Hidden;
+  SignalSet Added = Hidden & ~Interrupted;
+  Interrupted |= Added;
+  interruptDirectReads(Context);
+  revealMask();
+  __builtin_bit_cast(Handler, Function)(Signal, Info, &Context);
+  // The interrupted code may itself be about to reveal what was hidden.
+  LstraceFaultMask.ReadsDirectly = false;
+  LstraceFaultMask.Hidden = Hidden & Interrupted;
+  Interrupted &= ~Added;
+}
+
+void onSignal(int Signal, siginfo_t *Info, void *Context) {
+  callHandler(loadAcquire(ProgramActions[Signal].Function), Signal, Info,
+              *static_cast<ucontext_t *>(Context));
+}
+
+/// Sends the signal again as it was. It stays pending while this handler runs.
+void resend(int Signal, siginfo_t *Info, bool ToProcess) {
+  changeSignalMask(SIG_BLOCK, signalSetOf(Signal));
+  long Self = systemCall(SYS_gettid);
+  // Only by its own id may a thread pass on another sender's signal.
+  if (ToProcess)
+    systemCall(SYS_rt_sigqueueinfo, Self, Signal, Info);
+  else
+    systemCall(SYS_rt_tgsigqueueinfo, systemCall(SYS_getpid), Self, Signal,
+               Info);
+}
+
+/// The core dump has the registers and the cause of the first delivery.
+void dieOf(int Signal, siginfo_t *Info, ucontext_t &Context) {
+  stopHandlingFaults();
+  const uint64_t DefaultAction[4] = {};
+  systemCall(SYS_rt_sigaction, Signal, DefaultAction, 0, sizeof(SignalSet));
+  kernelPart(Context.uc_sigmask) &= ~signalSetOf(Signal);
+  resend(Signal, Info, /*ToProcess=*/false);
+}
+
+void leavePending(int Signal, siginfo_t *Info, ucontext_t &Context) {
+  interruptDirectReads(Context);
+  kernelPart(Context.uc_sigmask) |= LstraceFaultMask.Hidden;
+  revealMask();
+  resend(Signal, Info, /*ToProcess=*/Info->si_code != SI_TKILL);
+}
+
+void onFault(int Signal, siginfo_t *Info, void *Interrupted) {
+  auto &Context = *static_cast<ucontext_t *>(Interrupted);
+  bool WasSent = Info->si_code <= 0 ||
+                 (Signal == SIGBUS && Info->si_code == BUS_MCEERR_AO);
+  if (!WasSent && isCopying(Context)) {
+    resumeAddress(Context) = reinterpret_cast<uintptr_t>(copyAfterFault);
+    return;
+  }
+  if (LstraceFaultMask.Hidden & signalSetOf(Signal))
+    return WasSent ? leavePending(Signal, Info, Context)
+                   : dieOf(Signal, Info, Context);
+
+  ProgramAction &Action = ProgramActions[Signal];
+  sighandler_t Function =
+      loadAcquire(Action.Flags) & SA_RESETHAND
+          ? __atomic_exchange_n(&Action.Function, SIG_DFL, __ATOMIC_ACQ_REL)
+          : loadAcquire(Action.Function);
+  if (Function == SIG_DFL)
+    dieOf(Signal, Info, Context);
+  else if (Function != SIG_IGN)
+    callHandler(Function, Signal, Info, Context);
+}
+
+bool isOurHandler(const struct sigaction &Action) {
+  return Action.sa_sigaction == onFault || Action.sa_sigaction == onSignal;
+}
+
+/// An ignored fault is left to the kernel, so that it stays so across `exec`.
+void updateHandlesFaults() {
+  storeRelease(LstraceHandlesFaults,
+               !loadAcquire(HasStoppedHandling) &&
+                   loadAcquire(ProgramActions[SIGSEGV].Function) != SIG_IGN &&
+                   loadAcquire(ProgramActions[SIGBUS].Function) != SIG_IGN);
+}
+
+/// Notes the program's action, and turns it into the one for the kernel.
+void adopt(int Signal, struct sigaction &Action) {
+  if (isOurHandler(Action))
+    return;
+  bool IsDefault = Action.sa_handler == SIG_DFL;
+  bool IsIgnored = Action.sa_handler == SIG_IGN;
+  storeRelease(ProgramActions[Signal].Flags, Action.sa_flags);
+  if (!isFault(Signal) && (IsDefault || IsIgnored))
+    return;
+  storeRelease(ProgramActions[Signal].Function, Action.sa_handler);
+  if (IsIgnored)
+    return updateHandlesFaults();
+  Action.sa_sigaction = isFault(Signal) ? onFault : onSignal;
+  Action.sa_flags |= SA_SIGINFO | (IsDefault ? SA_RESTART : 0);
+  if (isFault(Signal))
+    Action.sa_flags &= ~SA_RESETHAND;
+}
+
+/// The reverse: turns the kernel's action into the one that the program set.
+void disguise(struct sigaction &Action, ProgramAction Asked) {
+  bool WasReset =
+      Action.sa_handler == SIG_DFL && Action.sa_flags & SA_RESETHAND;
+  if (isOurHandler(Action))
+    Action.sa_handler = Asked.Function;
+  else if (!WasReset)
+    return;
+  Action.sa_flags =
+      (Action.sa_flags & ~OverriddenFlags) | (Asked.Flags & OverriddenFlags);
+}
+
+/// For copies of the program's arguments, which cannot fault.
+int exchangeCopies(int Signal, struct sigaction *New, struct sigaction &Old) {
+  SignalsBlocked Blocked;
+  // A vfork child has actions of its own, but its parent's memory.
+  bool Adopts = New && !TheProcess.isBorrowed();
+  Locked Actions(Lock::Actions);
+  ProgramAction Before = {loadAcquire(ProgramActions[Signal].Function),
+                          ProgramActions[Signal].Flags};
+  if (Adopts)
+    adopt(Signal, *New);
+  if (LibcAction(Signal, New, &Old))
+    return -1;
+  disguise(Old, Before);
+  updateHandlesFaults();
+  return 0;
+}
+
+} // namespace
+
+void takeOverHandlers(ActionCall *Libc) {
+  LibcAction = Libc;
+  SignalsBlocked Blocked;
+  for (int Signal = 1; Signal < NSIG; ++Signal) {
+    struct sigaction Action;
+    if (Libc(Signal, nullptr, &Action))
+      continue;
+    adopt(Signal, Action);
+    if (isOurHandler(Action) && Libc(Signal, &Action, nullptr))
+      stopHandlingFaults();
+  }
+  updateHandlesFaults();
+}
+
+int exchangeAction(int Signal, const struct sigaction *New,
+                   struct sigaction *Old) {
+  if (Signal <= 0 || Signal >= NSIG)
+    return LibcAction(Signal, New, Old);
+  struct sigaction Wanted, Before;
+  if (New)
+    copyBytes(&Wanted, New, sizeof Wanted);
+  if (exchangeCopies(Signal, New ? &Wanted : nullptr, Before))
+    return -1;
+  if (Old)
+    copyBytes(Old, &Before, sizeof Before);
+  return 0;
+}
+
+void stopHandlingFaults() {
+  storeRelease(HasStoppedHandling, true);
+  updateHandlesFaults();
+}
+
+bool checkFaultHandlers() {
+  for (int Signal : (int[]){SIGSEGV, SIGBUS}) {
+    // The kernel's form of an action starts with its handler.
+    Handler Found[4] = {onFault};
+    systemCall(SYS_rt_sigaction, Signal, 0, Found, sizeof(SignalSet));
+    if (Found[0] != onFault)
+      stopHandlingFaults();
+  }
+  return loadAcquire(LstraceHandlesFaults);
+}
+
+} // namespace lstrace::runtime
