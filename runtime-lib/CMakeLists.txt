@@ -36,6 +36,7 @@ add_library(lstrace-runtime-objects OBJECT
   src/signals/Handlers.cpp
   src/signals/Masks.cpp)
 add_subdirectory(src/exceptions)
+add_subdirectory(src/flow)
 add_subdirectory(src/values)
 add_subdirectory(src/watches)
 target_include_directories(lstrace-runtime-objects PUBLIC include src)

@@ -36,6 +36,7 @@ enum class Builtin : uint32_t {
   Unpause,    ///< Transfer. `Call` is the innermost linked call now.
   Mark,       ///< Moment. Takes a capture: the label.
   Unnamed,    ///< Stands for a run whose table could not be written.
+  Flow,       ///< FlowNode, in Flow.h.
 };
 
 /// Followed by `Length` bytes, then padding.

@@ -8,15 +8,15 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-extern "C" void lstraceAppendSlowly(uint64_t HeadLow, uint64_t HeadHigh,
-                                    size_t HeadSize, const void *Body,
-                                    size_t BodySize) {
+extern "C" Token lstraceAppendSlowly(uint64_t HeadLow, uint64_t HeadHigh,
+                                     size_t HeadSize, const void *Body,
+                                     size_t BodySize) {
   const uint64_t Head[] = {HeadLow, HeadHigh};
   // The body may fault, and the program's handler must then be able to run.
   void *Copy = __builtin_alloca(BodySize);
   copyBytes(Copy, Body, BodySize);
   SignalsBlocked Blocked;
-  thisThread().append(Head, HeadSize, Copy, BodySize);
+  return thisThread().append(Head, HeadSize, Copy, BodySize);
 }
 
 /// `Shape` is a run hook's kind, W and N, a byte each.

@@ -33,9 +33,10 @@ long prepareAndJump(long, long, long, long, long, long);
 extern "C" {
 
 /// Appends a head of 8 or 16 bytes and a body as one record, in a restartable
-/// sequence. If that fails, it goes on in lstraceAppendSlowly.
-void lstraceAppend(uint64_t HeadLow, uint64_t HeadHigh, size_t HeadSize,
-                   const void *Body, size_t BodySize);
+/// sequence. If that fails, it goes on in lstraceAppendSlowly. Returns the
+/// record's position, whose serial is 0 if it was discarded.
+uint64_t lstraceAppend(uint64_t HeadLow, uint64_t HeadHigh, size_t HeadSize,
+                       const void *Body, size_t BodySize);
 
 /// Copies and returns `Size` if faults are handled and the thread reads
 /// directly; else it goes on in lstraceCopyCarefully. Up to lstraceCopyEnd it

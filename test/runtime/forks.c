@@ -17,7 +17,7 @@
 // IDS-NEXT: [[#BORROWER:]]
 LSTRACE static void finish(int Status) { _exit(Status); }
 
-// CHILD-NEXT: "event":"enter","process":[[#FORKED]],{{.*}}"function":"spawn",{{.*}}"restated":true
+// CHILD-NEXT: "event":"enter",{{.*}}"process":[[#FORKED]],{{.*}}"function":"spawn",{{.*}}"restated":true
 // CHILD-NEXT: "path":"Tag",{{.*}}"value":7
 // CHILD-NEXT: "path":"Child",{{.*}}"value":0
 // CHILD-NEXT: "event":"enter",{{.*}}"function":"finish"

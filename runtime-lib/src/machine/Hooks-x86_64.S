@@ -246,7 +246,11 @@ function lstraceAppend
   jmp 7b
 1:movups (%rcx), %xmm0
   movups %xmm0, (%r9)
-8:LSTRACE_APPEND_COMMIT(%r11, %r10d)
+8:mov LSTRACE_CHUNK_BASE(%r11), %rax
+  LSTRACE_APPEND_COMMIT(%r11, %r10d)
+  sub %rdx, %r9
+  sub %r11, %r9
+  add %r9, %rax
   ret
   on_abort
   mov -8(%rsp), %r8

@@ -22,6 +22,7 @@ constexpr PluginOption PluginOptions[] = {
     {"--lstrace-exception-profile", Takes::File},
     {"--lstrace-exception-rewrite", Takes::Value},
     {"--lstrace-exception-threshold", Takes::Value},
+    {"--lstrace-flow", Takes::Nothing},
     {"--lstrace-list", Takes::File},
     {"--lstrace-prune", Takes::Value},
     {"--lstrace-report-unused-rules", Takes::Nothing},
