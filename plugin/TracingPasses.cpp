@@ -4,7 +4,7 @@
 #include "lowering/MarkerLowering.h"
 #include "transform/Instrument.h"
 #include "transform/ReferenceFolding.h"
-#include "versions/Holdings.h"
+#include "versions/InlinedVersions.h"
 #include "versions/SwitchTable.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -44,8 +44,9 @@ static bool addNamedPass(StringRef Name, ModulePassManager &Passes,
     Passes.addPass(instrumentPass());
   else if (Name == "lstrace-fold-references")
     Passes.addPass(createModuleToFunctionPassAdaptor(ReferenceFoldingPass()));
-  else if (Name == "lstrace-merge-holdings")
-    Passes.addPass(createModuleToFunctionPassAdaptor(MergeHoldingsPass()));
+  else if (Name == "lstrace-merge-inlined-versions")
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(MergeInlinedVersionsPass()));
   else if (Name == "lstrace-finish-versions")
     Passes.addPass(FinishVersionsPass());
   else if (Name == "lstrace-lower")
@@ -71,7 +72,8 @@ void registerTracingPasses(PassBuilder &Builder) {
   Builder.registerCGSCCOptimizerLateEPCallback(
       [](CGSCCPassManager &Passes, OptimizationLevel) {
         if (Dormant)
-          Passes.addPass(createCGSCCToFunctionPassAdaptor(MergeHoldingsPass()));
+          Passes.addPass(
+              createCGSCCToFunctionPassAdaptor(MergeInlinedVersionsPass()));
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto...) {

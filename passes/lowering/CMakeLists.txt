@@ -1,7 +1,7 @@
 add_library(lstrace-lowering STATIC
   CallLinking.cpp
   Faults.cpp
-  InlineAppend.cpp
+  Machine-x86_64.cpp
   InlinePolicy.cpp
   MarkerLowering.cpp
   RunSinking.cpp

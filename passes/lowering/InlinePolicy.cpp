@@ -1,6 +1,6 @@
 #include "lowering/InlinePolicy.h"
 
-#include "lowering/InlineAppend.h"
+#include "lowering/Machine.h"
 
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"

@@ -2,8 +2,8 @@
 
 #include "format/ExceptionHooks.h"
 #include "format/WatchHooks.h"
-#include "lowering/InlineAppend.h"
 #include "lowering/InlinePolicy.h"
+#include "lowering/Machine.h"
 #include "lowering/RunSinking.h"
 #include "lowering/Unrolling.h"
 
@@ -79,8 +79,7 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
     TryInline(nullptr);
   // With `clock=calls`, that one fails for the size in the cell.
   if (IsInline && Run.Tracker)
-    TryInline(Builder.CreateIntrinsic(Builder.getInt64Ty(),
-                                      Intrinsic::readcyclecounter, {}));
+    TryInline(emitTicks(Builder));
   packInto(format::maxRunValues(Run.Kind), Values, Builder);
   emitRunHook(Builder, Run.Kind, Run.Tracker, Place.Cell, Values);
 }
@@ -106,7 +105,11 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
           (IsAlias ? 0U : format::EventIsCaptured),
       {{FieldEncoding::Word64, 4}, {FieldEncoding::Unsigned32, 12}}};
   SmallVector<Value *> Arguments = {
-      Table.add({16, {Event}}, Timing::Never).Cell};
+      Table
+          .add({16, {Event}}, Timing::Never,
+               IsLinked ? format::RunWritesBefore | format::RunNamesVariable
+                        : 0)
+          .Cell};
   append_range(Arguments, Each.operands());
   if (Each.Event == MarkerEvent::Change)
     emitHook(Builder, LSTRACE_DECLARED(check), ArrayRef(Arguments).drop_back());
@@ -197,7 +200,8 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
       emitOwnHook(Each, Links, Table);
   // Backwards again, for the runs in line.
   for (const PlannedRun &Run : reverse(Runs))
-    emitRun(Run, Table.add(Run.describe(), Run.Timed), Inline.contains(&Run));
+    emitRun(Run, Table.add(Run.describe(), Run.Timed, Run.role()),
+            Inline.contains(&Run));
 
   SmallVector<WeakTrackingVH> MaybeDead;
   for (const Marker &Each : Markers) {
@@ -227,6 +231,7 @@ PreservedAnalyses MarkerLoweringPass::run(Module &M,
   Table.finish(
       cast<MDString>(Symbols->getOperand(0)->getOperand(0))->getString());
   Symbols->clearOperands();
+  bindHooksEagerly(M);
   return PreservedAnalyses::none();
 }
 

@@ -1,6 +1,7 @@
 #include "lowering/RunTable.h"
 
 #include "format/TableCodec.h"
+#include "lowering/Machine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -16,7 +17,7 @@ RunTable::RunTable(Module &M)
       Placeholder(new GlobalVariable(M, Type::getInt8Ty(M.getContext()), false,
                                      GlobalValue::ExternalLinkage, nullptr)) {}
 
-RunPlace RunTable::add(const format::Run &Run, Timing Timed) {
+RunPlace RunTable::add(const format::Run &Run, Timing Timed, uint8_t Role) {
   std::string Encoded;
   format::encode(Run, Encoded);
   auto [Known, IsNew] = Indices.try_emplace(Encoded, Cells.size());
@@ -25,6 +26,7 @@ RunPlace RunTable::add(const format::Run &Run, Timing Timed) {
     Cells.push_back(
         format::recordHeader(Cells.size(), Size) | format::CellIsNew |
         (Timed == Timing::WithClockCalls ? format::CellIsTimed : 0));
+    Roles.push_back(Role);
     EncodedRuns += Encoded;
   }
   IRBuilder<> Folder(M.getContext());
@@ -56,13 +58,15 @@ GlobalVariable *RunTable::createModule(StringRef Symbols) {
   };
   Type *Int32 = Type::getInt32Ty(Context);
   return Private(
-      ConstantStruct::getAnon({Private(ConstantDataArray::getString(
-                                           Context, Table, /*AddNull=*/false),
-                                       true, "lstrace.table"),
-                               ConstantInt::get(Int32, Table.size()),
-                               ConstantInt::get(Int32, Cells.size()),
-                               ConstantInt::get(Type::getInt64Ty(Context), 0),
-                               ConstantDataArray::get(Context, Cells)}),
+      ConstantStruct::getAnon(
+          {Private(
+               ConstantDataArray::getString(Context, Table, /*AddNull=*/false),
+               true, "lstrace.table"),
+           ConstantInt::get(Int32, Table.size()),
+           ConstantInt::get(Int32, Cells.size()), ConstantInt::get(Int32, 0),
+           ConstantInt::get(Int32, staysArmed(M)),
+           ConstantDataArray::get(Context, Cells),
+           ConstantDataArray::get(Context, Roles)}),
       false, "lstrace.module");
 }
 

@@ -19,7 +19,7 @@ public:
   explicit RunTable(llvm::Module &M);
 
   /// Unrolled copies share one cell.
-  RunPlace add(const format::Run &Run, Timing Timed);
+  RunPlace add(const format::Run &Run, Timing Timed, uint8_t Role);
   /// `Symbols` are the encoded format::Symbols.
   void finish(llvm::StringRef Symbols);
 
@@ -30,6 +30,7 @@ private:
   llvm::GlobalVariable *Placeholder;
   llvm::StringMap<uint32_t> Indices;
   std::vector<format::Cell> Cells;
+  std::vector<uint8_t> Roles;
   std::string EncodedRuns;
 };
 

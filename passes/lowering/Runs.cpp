@@ -53,6 +53,24 @@ uint32_t PlannedRun::size() const {
          (Kind == RunKind::Enter ? sizeof(format::Token) : 0) + Values.size();
 }
 
+uint8_t PlannedRun::role() const {
+  uint8_t Role = Kind == RunKind::Enter   ? format::RunEnters
+                 : Kind == RunKind::Leave ? format::RunLeaves
+                                          : 0;
+  uint8_t Writes = format::RunWritesBefore;
+  for (const PlannedEvent &Each : Events) {
+    if (!Each.IsLinked)
+      continue;
+    if (Each.opensCall() || Each.closesCall()) {
+      Writes = format::RunWritesAfter;
+      Role &= ~Writes;
+    } else if (Each.Event != MarkerEvent::Line) {
+      Role |= Writes;
+    }
+  }
+  return Role;
+}
+
 format::Run PlannedRun::describe() const {
   format::Run Described = {size(), {}};
   for (const PlannedEvent &Each : Events) {

@@ -31,6 +31,8 @@ struct PlannedRun {
   /// Without ticks.
   uint32_t size() const;
   format::Run describe() const;
+  /// Bits of format::RunRole.
+  uint8_t role() const;
 };
 
 class RunPlanner {

@@ -1,6 +1,6 @@
 add_library(lstrace-versions STATIC
   CodeVersions.cpp
-  Holdings.cpp
+  InlinedVersions.cpp
   LastingLoops.cpp
   SwitchTable.cpp)
 target_link_libraries(lstrace-versions PUBLIC lstrace-analysis lstrace-markers)

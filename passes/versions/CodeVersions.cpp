@@ -1,7 +1,7 @@
 #include "versions/CodeVersions.h"
 
 #include "Markers.h"
-#include "versions/Holdings.h"
+#include "versions/InlinedVersions.h"
 #include "versions/LastingLoops.h"
 #include "versions/SwitchTable.h"
 
@@ -283,12 +283,12 @@ void CodeVersions::install(Module &M) {
       nameAfter(*Relay, *Entry, format::RelaySuffix);
       setAside(*Relay);
       divert(*Relay, *Traced, Table.field(Index, offsetof(Switch, IsOn)));
-      addHolding(*Entry, {unsigned(Index), Holding::Check});
+      addInlinedVersion(*Entry, {unsigned(Index), InlinedVersion::Check});
     }
     if (Plain) {
       nameAfter(*Plain, *Entry, format::PlainSuffix);
       Plain->setLinkage(GlobalValue::AvailableExternallyLinkage);
-      addHolding(*Plain, {unsigned(Index), Holding::Copy});
+      addInlinedVersion(*Plain, {unsigned(Index), InlinedVersion::Copy});
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include "HookCalls.h"
 #include "types/SourceNames.h"
-#include "versions/Holdings.h"
+#include "versions/InlinedVersions.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"

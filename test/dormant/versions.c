@@ -6,7 +6,7 @@
 // RUN: FileCheck %s --input-file=%t.ll --check-prefix=ENTRY
 // RUN: FileCheck %s --input-file=%t.ll --check-prefix=RELAY
 // RUN: FileCheck %s --input-file=%t.ll --check-prefix=TRACED
-// RUN: %{opt}='lstrace-instrument,inline,lstrace-merge-holdings,verify' \
+// RUN: %{opt}='lstrace-instrument,inline,lstrace-merge-inlined-versions,verify' \
 // RUN:   | FileCheck %s --check-prefix=MERGED
 // RUN: %{opt}='default<O2>,verify' | FileCheck %s --check-prefix=FINAL \
 // RUN:   --implicit-check-not=.plain --implicit-check-not=lstrace.holds

@@ -1,4 +1,4 @@
-#include "versions/Holdings.h"
+#include "versions/InlinedVersions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -13,16 +13,16 @@ namespace lstrace {
 
 static constexpr StringLiteral MarkerName = "lstrace.holds";
 
-using Holdings = std::set<Holding>;
+using InlinedVersions = std::set<InlinedVersion>;
 
-static void putHoldings(Function &F, const Holdings &All) {
+static void putInlinedVersions(Function &F, const InlinedVersions &All) {
   BasicBlock &Entry = F.getEntryBlock();
   IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
   Builder.SetCurrentDebugLocation({});
   FunctionCallee Marker = F.getParent()->getOrInsertFunction(
       MarkerName, FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/true));
   SmallVector<Value *> Operands;
-  for (Holding Held : All)
+  for (InlinedVersion Held : All)
     Operands.push_back(Builder.getInt32(Held.Index * 2 + Held.What));
   CallInst *Call = Builder.CreateCall(Marker, Operands);
   Call->setOnlyAccessesInaccessibleMemory();
@@ -32,30 +32,32 @@ static void putHoldings(Function &F, const Holdings &All) {
   Call->addFnAttr(Attribute::get(F.getContext(), "call-inline-cost", "0"));
 }
 
-static Holdings takeHoldings(Function &F) {
+static InlinedVersions takeInlinedVersions(Function &F) {
   const Function *Marker = F.getParent()->getFunction(MarkerName);
-  Holdings All;
+  InlinedVersions All;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);
     if (!Call || Call->getCalledOperand() != Marker)
       continue;
     for (const Use &Operand : Call->args()) {
       unsigned Code = cast<ConstantInt>(Operand)->getZExtValue();
-      All.insert({Code / 2, Holding::Kind(Code % 2)});
+      All.insert({Code / 2, InlinedVersion::Kind(Code % 2)});
     }
     Call->eraseFromParent();
   }
   return All;
 }
 
-void addHolding(Function &F, Holding Held) { putHoldings(F, {Held}); }
+void addInlinedVersion(Function &F, InlinedVersion Held) {
+  putInlinedVersions(F, {Held});
+}
 
-PreservedAnalyses MergeHoldingsPass::run(Function &F,
-                                         FunctionAnalysisManager &) {
-  Holdings All = takeHoldings(F);
+PreservedAnalyses MergeInlinedVersionsPass::run(Function &F,
+                                                FunctionAnalysisManager &) {
+  InlinedVersions All = takeInlinedVersions(F);
   if (All.empty())
     return PreservedAnalyses::all();
-  putHoldings(F, All);
+  putInlinedVersions(F, All);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
@@ -75,9 +77,9 @@ static SetVector<const Function *> waysInto(const Function &F) {
 }
 
 std::vector<std::set<unsigned>> takeHosts(Module &M, unsigned Count) {
-  std::map<const Function *, Holdings> Held;
+  std::map<const Function *, InlinedVersions> Held;
   for (Function &F : M)
-    Held[&F] = takeHoldings(F);
+    Held[&F] = takeInlinedVersions(F);
   if (Function *Marker = M.getFunction(MarkerName))
     Marker->eraseFromParent();
 
@@ -86,10 +88,10 @@ std::vector<std::set<unsigned>> takeHosts(Module &M, unsigned Count) {
     Hosts.push_back({Index});
   for (const Function &F : M)
     for (const Function *Way : waysInto(F))
-      for (Holding Check : Held[Way])
-        if (Check.What == Holding::Check)
-          for (Holding Copy : Held[&F])
-            if (Copy.What == Holding::Copy)
+      for (InlinedVersion Check : Held[Way])
+        if (Check.What == InlinedVersion::Check)
+          for (InlinedVersion Copy : Held[&F])
+            if (Copy.What == InlinedVersion::Copy)
               Hosts[Copy.Index].insert(Check.Index);
   return Hosts;
 }

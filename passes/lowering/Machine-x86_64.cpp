@@ -1,5 +1,5 @@
 // The lowering's side of x86-64.
-#include "lowering/InlineAppend.h"
+#include "lowering/Machine.h"
 
 #include "format/Append-x86_64.h"
 

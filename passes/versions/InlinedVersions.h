@@ -1,8 +1,8 @@
 // Follows dormant functions through the inliner. A call at a function's entry
 // lists what it holds; inlining copies that call, and a pass then merges it
 // into the caller's own, before it can get in an optimization's way.
-#ifndef LSTRACE_PASSES_VERSIONS_HOLDINGS_H
-#define LSTRACE_PASSES_VERSIONS_HOLDINGS_H
+#ifndef LSTRACE_PASSES_VERSIONS_INLINEDVERSIONS_H
+#define LSTRACE_PASSES_VERSIONS_INLINEDVERSIONS_H
 
 #include "llvm/IR/PassManager.h"
 
@@ -10,7 +10,7 @@
 
 namespace lstrace {
 
-struct Holding {
+struct InlinedVersion {
   /// Of the dormant function's switch.
   unsigned Index;
   enum Kind : uint8_t {
@@ -18,13 +18,14 @@ struct Holding {
     Check, ///< Its check, which leads past any copies that follow it.
   } What;
 
-  auto operator<=>(const Holding &) const = default;
+  auto operator<=>(const InlinedVersion &) const = default;
 };
 
-void addHolding(llvm::Function &F, Holding Held);
+void addInlinedVersion(llvm::Function &F, InlinedVersion Held);
 
 /// Runs after the inliner has been through a function.
-struct MergeHoldingsPass : llvm::PassInfoMixin<MergeHoldingsPass> {
+struct MergeInlinedVersionsPass
+    : llvm::PassInfoMixin<MergeInlinedVersionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
 };
