@@ -13,8 +13,9 @@ namespace lstrace::format {
 struct PassedLabels {
   static constexpr unsigned MaxArguments = 16;
 
-  const void *Callee;
-  const void *Returner;
+  /// A hash of its name, or its address for an indirect call.
+  uint64_t Callee;
+  uint64_t Returner;
   Label Result;
   /// For a struct that is passed in memory: the address of the original.
   Label Arguments[MaxArguments];

@@ -15,6 +15,7 @@ add_executable(lstrace
   Stats.cpp
   Switch.cpp
   Versions.cpp
+  Why.cpp
   Writes.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")

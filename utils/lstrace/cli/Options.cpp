@@ -1,5 +1,6 @@
 #include "cli/Options.h"
 
+#include "reader/Syntax.h"
 #include "render/CallTree.h"
 #include "render/Json.h"
 #include "render/Timeline.h"
@@ -55,6 +56,9 @@ Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
   Expected<Traces> Opened = Traces::open(Paths);
   if (!Opened)
     return Opened;
+  for (const std::unique_ptr<TraceFile> &File : Opened->Files)
+    for (const std::string &Warning : File->warnings())
+      note(File->path() + ": the program was warned: " + Warning);
   if (errs().is_displayed())
     Opened->OnProgress = ProgressLine();
   Opened->OnUnknownEvents = [IsNoted = false](uint64_t Count) mutable {
@@ -68,6 +72,13 @@ Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
 void note(const Twine &Message) {
   outs().flush();
   errs() << "lstrace: " + printable(Message.str()) + '\n';
+}
+
+Expected<EventId> parseAt(StringRef Text) {
+  if (std::optional<EventId> Id = parseEventId(Text))
+    return *Id;
+  return createStringError(
+      "--at takes an event's id, such as 7.4096.2, from --json");
 }
 
 Error writeFile(StringRef Path, const Traces &Input,

@@ -14,6 +14,9 @@ llvm::Expected<Traces> openTraces(llvm::ArrayRef<std::string> Paths);
 /// Prints a line on standard error.
 void note(const llvm::Twine &Message);
 
+/// The value of an `--at` option.
+llvm::Expected<EventId> parseAt(llvm::StringRef Text);
+
 /// Writes a file, or with "-" standard output.
 llvm::Error
 writeFile(llvm::StringRef Path, const Traces &Input,

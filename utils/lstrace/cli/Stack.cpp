@@ -2,7 +2,6 @@
 #include "render/Stack.h"
 #include "cli/Options.h"
 #include "query/Seeking.h"
-#include "reader/Syntax.h"
 
 using namespace llvm;
 using namespace lstrace;
@@ -36,13 +35,12 @@ static Expected<FinalState> findState(const Traces &Input) {
   }
   if (!At.getNumOccurrences())
     return FinalState::of(Input, Recent);
-  std::optional<EventId> Id = parseEventId(At);
+  Expected<EventId> Id = parseAt(At);
   if (!Id)
-    return createStringError(
-        "--at takes an event's id, such as 7.4096.2, from show --json");
+    return Id.takeError();
   if (Error Failure = checkEvent(Input, *Id))
     return Failure;
-  return FinalState::of(Input, Recent, Id);
+  return FinalState::of(Input, Recent, *Id);
 }
 
 static Expected<int> stack() {

@@ -12,9 +12,11 @@ add_library(lstrace-query STATIC
   MemberValues.cpp
   Names.cpp
   Operators.cpp
+  Questions.cpp
   Seeking.cpp
   Selection.cpp
   Strands.cpp
+  Why.cpp
   Writes.cpp
 )
 target_link_libraries(lstrace-query PUBLIC lstrace-reader)

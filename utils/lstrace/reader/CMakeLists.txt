@@ -2,6 +2,7 @@ add_library(lstrace-reader STATIC
   CallStack.cpp
   ChunkView.cpp
   Details.cpp
+  FlowGraph.cpp
   Format1.cpp
   Gap.cpp
   HopOrder.cpp

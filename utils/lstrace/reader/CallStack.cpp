@@ -63,7 +63,8 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
   }
 
   In->LastSite = (&Next)[StoresAfter].Where;
-  if (Kind == EventKind::Line)
+  if (Kind == EventKind::Line &&
+      !(Process.Wanted && Process.Wanted->IsStepwise))
     return;
   Event &New = emit(Kind, In, Next.Where);
   New.IsTimed = From.hasTicks();

@@ -2,6 +2,7 @@
 #ifndef LSTRACE_READER_CHUNKVIEW_H
 #define LSTRACE_READER_CHUNKVIEW_H
 
+#include "format/Flow.h"
 #include "format/Records.h"
 #include "reader/TraceFile.h"
 
@@ -34,6 +35,11 @@ struct Record {
     using enum format::Builtin;
     return llvm::is_contained({Value, More, Contents, Difference},
                               format::Builtin(Id));
+  }
+
+  bool isFlowNode() const {
+    return Id == uint32_t(format::Builtin::Flow) &&
+           Bytes.size() >= sizeof(format::FlowNode);
   }
 
   /// For a run.

@@ -180,7 +180,8 @@ std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored) {
 }
 
 std::optional<Value> decodeResult(const Event &Returned) {
-  size_t FieldCount = Returned.Source->Fields.size();
+  size_t FieldCount =
+      Returned.Source->Fields.size() - Returned.Where->trailingFields();
   if (FieldCount == 0 && !(Returned.Where->Flags & format::SiteNotCopied))
     return std::nullopt;
   return decodeValue(Returned, FieldCount);

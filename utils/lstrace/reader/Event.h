@@ -19,6 +19,8 @@ struct Thread {
   uint32_t Id;
   /// Dense, and unique among the traces that are read together.
   uint32_t Index;
+  /// Empty if the trace does not say.
+  llvm::StringRef Host;
 
   /// It stands in for the threads that a loss cannot be placed in.
   bool IsWholeProcess = false;

@@ -42,6 +42,9 @@ struct Focus {
   /// The reading ends at this event. If it would close its call, that stays
   /// open instead.
   std::optional<EventId> End;
+  /// For stepping: the recorded Line events are handed out, and of two threads
+  /// at one time the lower goes first, whatever is left out.
+  bool IsStepwise = false;
 };
 
 inline Detail Focus::ofNumber(uint64_t Number) const {

@@ -23,7 +23,8 @@ public:
       Rest = Rest.drop_front(Next.Bytes.size());
       if (!Next.Layout) {
         Captures += format::Builtin(Next.Id) == format::Builtin::Value;
-        Out.IsRegular &= Next.isPiece();
+        Out.HasFlow |= Next.isFlowNode();
+        Out.IsRegular &= Next.isPiece() || Next.isFlowNode();
         continue;
       }
       // The first run's captures may have begun in the chunk before.
@@ -100,31 +101,31 @@ private:
 
 } // namespace
 
-static void summarize(const TraceFile &File, bool FollowsGap,
-                      ChunkSummary &Out) {
+static void summarize(const TraceFile &File, ChunkSummary &Out) {
   static thread_local ChunkBytes Bytes;
   File.read(*Out.Entry, Bytes);
   Skimmer(File, Out).skim(Bytes);
-  if (FollowsGap)
+  if (!Out.Previous)
     Out.Restated =
         readRestatedEntries(ChunkView(Out.Entry->Header, Bytes).Restated, File)
             .size();
 }
 
 Index::Index(const TraceFile &File) {
-  for (ArrayRef<ChunkEntry> Chunks : File.threads())
+  for (ArrayRef<ChunkEntry> Chunks : File.threads()) {
+    ChunkSummary *Before = nullptr;
     for (auto [Entry, Summary] :
-         zip(Chunks, Threads.emplace_back(Chunks.size())))
-      BySerial.emplace_back(&Summary)->Entry = &Entry;
-  parallelFor(0, BySerial.size(), [&](size_t Position) {
-    const format::ChunkHeader &Header = BySerial[Position]->Entry->Header;
-    const format::ChunkHeader &Before =
-        BySerial[std::max<size_t>(Position, 1) - 1]->Entry->Header;
-    summarize(File,
-              Before.ThreadSerial != Header.ThreadSerial ||
-                  Before.Index + 1 != Header.Index,
-              *BySerial[Position]);
-  });
+         zip(Chunks, Threads.emplace_back(Chunks.size()))) {
+      Summary.Entry = &Entry;
+      if (Before && Before->Entry->Header.Index + 1 == Entry.Header.Index) {
+        Summary.Previous = Before;
+        Before->Next = &Summary;
+      }
+      Before = BySerial.emplace_back(&Summary);
+    }
+  }
+  parallelForEach(BySerial,
+                  [&](ChunkSummary *Each) { summarize(File, *Each); });
   std::ranges::sort(BySerial, {}, &ChunkSummary::serial);
   for (ChunkSummary *Each : BySerial) {
     Each->FirstNumber = LastNumber + 1;

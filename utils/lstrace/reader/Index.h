@@ -23,6 +23,8 @@ struct ChunkSummary {
   uint64_t firstEntered() const { return FirstNumber + Restated; }
 
   const ChunkEntry *Entry = nullptr;
+  /// Its thread's chunks just before and after it, or null.
+  const ChunkSummary *Previous = nullptr, *Next = nullptr;
   /// Its numbers go to the calls that it restates, and then to those that it
   /// enters.
   uint64_t FirstNumber = 0;
@@ -32,14 +34,16 @@ struct ChunkSummary {
   uint32_t Events = 0;
   int32_t LowestDepth = 0;
   bool MovesCoroutines = false;
+  bool HasFlow = false;
   /// In nanoseconds. Its events have times between these.
   uint64_t FirstTime = 0;
   uint64_t LastTime = 0;
   /// After its last run. Captures for the next chunk may follow.
   Bookmark End;
 
-  /// It holds only runs, each right after its captures. So its calls nest by
-  /// their depths, and any that starts and ends in it can be left out.
+  /// It holds only runs, each right after its captures and flow nodes. So its
+  /// calls nest by their depths, and any that starts and ends in it can be left
+  /// out.
   bool IsRegular = true;
   /// In a regular chunk, in order: the runs that close a call of an earlier
   /// chunk, that open one for a later chunk, or that have such a call's last
@@ -58,6 +62,12 @@ public:
   llvm::ArrayRef<std::vector<ChunkSummary>> threads() const { return Threads; }
   /// Null if the trace has no such chunk.
   const ChunkSummary *find(uint32_t Serial) const;
+  uint32_t lastSerial() const {
+    return BySerial.empty() ? 0 : BySerial.back()->serial();
+  }
+  bool hasFlow() const {
+    return llvm::any_of(BySerial, std::mem_fn(&ChunkSummary::HasFlow));
+  }
   /// Higher numbers go to calls of which no chunk has the entry.
   uint64_t lastNumber() const { return LastNumber; }
 

@@ -22,7 +22,8 @@ void KeptValues::add(format::KeptRecord Entry, ArrayRef<uint8_t> Records,
                      const TraceFile &File) {
   CaptureStack &Pieces = Captures.emplace_back();
   Record Next = Record::at(Records, File);
-  for (; Next.isPiece() && Pieces.add(format::Builtin(Next.Id), Next.Bytes);
+  for (; Next.isFlowNode() ||
+         (Next.isPiece() && Pieces.add(format::Builtin(Next.Id), Next.Bytes));
        Next = Record::at(Records, File))
     Records = Records.drop_front(Next.Bytes.size());
   if (!Next.Layout || Next.Bytes.empty())

@@ -15,7 +15,7 @@ class Reader::Merger {
 public:
   Merger(const Traces &Input, bool IsIndexed, const Focus *Wanted,
          std::vector<Event> &Out)
-      : Input(Input), Out(Out) {
+      : Input(Input), Out(Out), IsStepwise(Wanted && Wanted->IsStepwise) {
     for (const std::unique_ptr<TraceFile> &File : Input.Files) {
       const Index *Summaries = IsIndexed ? Input.indexOf(*File) : nullptr;
       ProcessState &Process =
@@ -54,6 +54,8 @@ public:
       if (!Running && !pickThread())
         return reportLosses();
       uint64_t Limit = Ready.empty() ? UINT64_MAX : Ready.top().first;
+      if (IsStepwise && Limit && !Ready.empty())
+        Limit -= Ready.top().second < Running->thread().Index;
       ThreadReplay::Progress Made = Running->advance(Limit);
       if (Made == ThreadReplay::Progress::Advanced)
         break;
@@ -120,7 +122,8 @@ private:
       const TraceFile &File = Processes[Owners.size()].File;
       uint32_t Id = File.header().Process;
       auto Index = static_cast<uint32_t>(Replays.size() + Owners.size());
-      const Thread &Owner = Owners.emplace_back(Thread{Id, Id, Index, true});
+      const Thread &Owner =
+          Owners.emplace_back(Thread{Id, Id, Index, File.host(), true});
       for (GapCause Cause : File.losses())
         Out.push_back({.Kind = EventKind::Gap,
                        .Cause = Cause,
@@ -139,6 +142,7 @@ private:
 
   const Traces &Input;
   std::vector<Event> &Out;
+  const bool IsStepwise;
   CallPool Pool;
   std::deque<ProcessState> Processes;
   std::deque<ThreadReplay> Replays;

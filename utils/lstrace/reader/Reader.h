@@ -40,7 +40,8 @@ public:
   /// Null at the end. An event, and what it refers to, lasts until the next.
   const Event *next() {
     const Event *Next = advance();
-    while (Next && Next->isHidden() && Next->Source) [[unlikely]] {
+    while (Next && Next->isHidden() && Next->Source &&
+           Next->Kind != EventKind::Line) [[unlikely]] {
       absorb(*Next);
       Next = advance();
     }

@@ -31,7 +31,8 @@ ThreadReplay::ThreadReplay(ProcessState &Process, ArrayRef<ChunkEntry> Chunks,
                            ArrayRef<ChunkSummary> Summaries, uint32_t Index,
                            std::vector<Event> &Out)
     : Process(Process), File(Process.File),
-      Identity{File.header().Process, Chunks.front().Header.Thread, Index},
+      Identity{File.header().Process, Chunks.front().Header.Thread, Index,
+               File.host()},
       OwnId(Identity.Id), Out(Out), Stack(Process, Identity, Out),
       ChunksLeft(Chunks), SummariesLeft(Summaries) {
   lookAtNextChunk();
@@ -43,6 +44,10 @@ Progress ThreadReplay::advance(uint64_t TimeLimit) {
     if (End && offset() > End->Offset) [[unlikely]]
       return Progress::Stopped;
     Record Next = Record::at(Rest, File);
+    if (!Next.Layout && Next.isFlowNode()) {
+      consume(Next);
+      continue;
+    }
     // Only a plain run leaves alone all that the earlier events refer to.
     if (!Out.empty() && (!Next.Layout || Next.Layout->Hop))
       break;

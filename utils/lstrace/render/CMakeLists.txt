@@ -1,5 +1,6 @@
 add_library(lstrace-render STATIC
   CallTree.cpp
+  Causes.cpp
   Json.cpp
   Outline.cpp
   Sources.cpp

@@ -174,6 +174,8 @@ void writeCommonFields(json::OStream &Json, const Event &Shown) {
   writeAttribute(Json, "id", spell(Shown.id()));
   Json.attribute("process", Shown.On->Process);
   Json.attribute("thread", Shown.On->Id);
+  if (!Shown.On->Host.empty())
+    writeAttribute(Json, "host", Shown.On->Host);
   if (Shown.Where) {
     Json.attribute("call", Shown.In->Number);
     writePlace(Json, *Shown.Where, Shown.line());

@@ -1,0 +1,189 @@
+#include "query/Questions.h"
+
+#include "query/Condition.h"
+#include "query/Names.h"
+#include "query/Seeking.h"
+#include "reader/Details.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace lstrace {
+
+/// No step has nodes for more.
+static constexpr uint64_t MaxBits =
+    uint64_t{8} * format::NodeBytes * format::FlowTag::Slices;
+
+static void setBits(const Member &Part, uint64_t Start, BitVector &Bits,
+                    unsigned &PartsLeft) {
+  const Type &Layout = *Part.Layout;
+  Start += Part.BitOffset;
+  if (Start >= MaxBits || !PartsLeft)
+    return;
+  --PartsLeft;
+  if (Layout.Kind == TypeKind::Struct && !Layout.Members.empty()) {
+    for (const Member &Each : Layout.Members)
+      setBits(Each, Start, Bits, PartsLeft);
+  } else if (Layout.Kind == TypeKind::Wrapper && !Part.BitSize) {
+    setBits({"", Layout.Element, 8 * Layout.Offset, 0}, Start, Bits, PartsLeft);
+  } else {
+    // A VLA has no size.
+    uint64_t Count = Part.BitSize  ? Part.BitSize
+                     : Layout.Size ? 8 * Layout.Size
+                                   : MaxBits;
+    Bits.set(Start, std::min(Start + Count, MaxBits));
+  }
+}
+
+/// `Inner` leads from the stored value to the part that is asked about. Nothing
+/// if that is not in the value's own bytes.
+static std::optional<Question> questionAbout(const Event &Step, PathRef Stored,
+                                             PathRef Inner) {
+  // A change's nodes are of all that was compared, not just of what changed.
+  bool IsChange = Step.Kind == EventKind::Change;
+  const Type &Whole = IsChange ? *variableOf(Step).Layout : *Step.Where->Layout;
+  Path Steps(Stored.drop_front(
+      std::min(Stored.size(), IsChange ? 1 : Step.Where->Steps.size())));
+  append_range(Steps, Inner);
+  std::optional<Member> Part = findPart(Whole, Steps);
+  if (!Part)
+    return std::nullopt;
+  Question Asked = {Step.id(), Step.Where, BitVector(MaxBits)};
+  unsigned PartsLeft = MaxBits;
+  setBits(*Part, 0, Asked.Bits, PartsLeft);
+  return Asked;
+}
+
+Question Question::about(const Event &Step) {
+  Path Stored = Step.isStore() ? decodeStore(Step).Steps : Path();
+  return questionAbout(Step, Stored, {})
+      .value_or(Question{Step.id(), Step.Where, BitVector(MaxBits, true)});
+}
+
+static bool isInFile(const Site &Where, StringRef Name) {
+  StringRef File = Where.File;
+  Name = sys::path::remove_leading_dotslash(Name);
+  return Name.ends_with(("/" + File).str()) ||
+         (File.consume_back(Name) && (File.empty() || File.back() == '/'));
+}
+
+namespace {
+
+class QuestionFinder {
+public:
+  QuestionFinder(const StepFilter &Wanted, const FunctionSet &Functions)
+      : Wanted(Wanted), Functions(Functions) {}
+
+  void observe(const Event &Next) {
+    bool IsResult = Next.Kind == EventKind::Return &&
+                    Next.Source->Fields.size() > Next.Where->trailingFields();
+    if ((!Next.isStore() && !IsResult) ||
+        !Functions.contains(Next.In->Callee) ||
+        (Wanted.Call && Next.In->Number != Wanted.Call) ||
+        (Wanted.Line &&
+         (Next.line() != Wanted.Line || !isInFile(*Next.Where, Wanted.File))))
+      return;
+    if (!Wanted.Steps) {
+      Last = Question::about(Next);
+      return;
+    }
+    PathRef Asked = *Wanted.Steps;
+    if (Asked.front().Name !=
+        (IsResult ? StringRef(Condition::Result) : variableOf(Next).Name))
+      return;
+    Path Stored = IsResult                 ? Path{Asked.front()}
+                  : Next.isFromElsewhere() ? decodeStore(Next).Steps
+                                           : pathOf(Next);
+    if (!startsWith(Stored, Asked) && !startsWith(Asked, Stored))
+      return;
+    // The pointer is not what it points at.
+    if (any_of(
+            PathRef(Stored).drop_front(std::min(Asked.size(), Stored.size())),
+            [](const PathStep &Each) {
+              return Each.Kind == StepKind::Dereference;
+            }))
+      return;
+    if (auto Found = questionAbout(
+            Next, IsResult ? PathRef() : PathRef(Stored),
+            Asked.drop_front(std::min(Asked.size(), Stored.size()))))
+      Last = std::move(Found);
+  }
+
+  std::optional<Question> Last;
+
+private:
+  const StepFilter &Wanted;
+  const FunctionSet &Functions;
+};
+
+} // namespace
+
+/// Reads the last chunks first, as that is where most steps are asked about.
+static std::optional<Question> findNearEnd(const Traces &Input,
+                                           QuestionFinder Finder) {
+  Focus Needed;
+  uint64_t ExactFrom = focusOnLastEvents(Input, 1, std::nullopt, Needed);
+  Reader Events(Input, &Needed);
+  while (const Event *Next = Events.next())
+    if (!Next->IsPicked && Next->Time >= ExactFrom)
+      Finder.observe(*Next);
+  return Finder.Last;
+}
+
+static std::optional<Question> findAnywhere(const Traces &Input,
+                                            const StepFilter &Wanted,
+                                            const FunctionSet &Functions) {
+  Focus Needed;
+  if (Wanted.At) {
+    // Only for choosing the chunks: the end itself would hide a return.
+    Needed.End = Wanted.At;
+    focusOnLastCalls(Input, 0, Needed);
+    Needed.End.reset();
+  }
+  if (Wanted.Steps || Wanted.Line || Wanted.Call)
+    for (const Function *Each : Functions)
+      Needed.Functions[Each] = Detail::Own;
+  QuestionFinder Finder(Wanted, Functions);
+  Reader Events(Input, &Needed);
+  while (const Event *Next = Events.next()) {
+    bool IsEnd = !Next->isHidden() && Next->id() == Wanted.At;
+    if (IsEnd || !Needed.Functions.empty())
+      Finder.observe(*Next);
+    if (IsEnd)
+      break;
+  }
+  return Finder.Last;
+}
+
+Expected<Question> findQuestion(const Traces &Input, const StepFilter &Wanted) {
+  Expected<FunctionSet> Functions =
+      findFunctions(Input, Wanted.FunctionGlob ? ArrayRef(*Wanted.FunctionGlob)
+                                               : ArrayRef<std::string>());
+  if (!Functions)
+    return Functions.takeError();
+  if (Wanted.Line) {
+    // A function may have its events in other files than its own.
+    FunctionSet InFile;
+    forEachSite(Input, *Functions, [&](const Site &Where) {
+      if ((Where.Line == Wanted.Line || Where.Flags & format::SiteHasLine) &&
+          isInFile(Where, Wanted.File))
+        InFile.insert(Where.Owner);
+    });
+    *Functions = std::move(InFile);
+  }
+  if (Wanted.At)
+    if (Error Failure = checkEvent(Input, *Wanted.At))
+      return Failure;
+  std::optional<Question> Found;
+  if (!Wanted.At)
+    Found = findNearEnd(Input, {Wanted, *Functions});
+  if (Found || (Found = findAnywhere(Input, Wanted, *Functions)))
+    return *Found;
+  if (Wanted.Steps && Wanted.Steps->front().Name != Condition::Result)
+    if (Error Failure = KnownNames(Input, *Functions).check(*Wanted.Steps))
+      return Failure;
+  return createStringError("no such store or return was recorded");
+}
+
+} // namespace lstrace

@@ -1,0 +1,150 @@
+#include "render/Causes.h"
+
+#include "render/Json.h"
+#include "render/Sources.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+/// What is shown of a step.
+struct Row {
+  std::string What, Place;
+  /// What takes the same room as `What`, with no colour.
+  size_t Width = 0;
+  StringRef Code;
+  uint32_t Thread = 0;
+  /// With those that are folded into it.
+  size_t Steps = 1;
+  Origin Rest = Origin::None;
+  bool HasSources = false;
+  size_t Depth = 0;
+  std::vector<size_t> Children;
+};
+
+std::string describe(const Event &Step, TextStyle Style) {
+  if (Step.isStore())
+    return Style.describe(Step);
+  return Style.paint(Ink::Keyword, "returned") + ' ' +
+         Style.value(decodeResult(Step).value_or(Value()));
+}
+
+StringRef explain(Origin Rest) {
+  if (Rest == Origin::Constant)
+    return "a constant";
+  return Rest == Origin::Outside ? "from outside" : "lost from the ring";
+}
+
+/// Each step goes beneath the nearest that has read it. All the steps of a site
+/// that has any folded go into the row of its first.
+void arrange(ArrayRef<Cause> Causes, std::vector<Row> &Rows) {
+  DenseSet<const Site *> Looping;
+  for (const Cause &Each : Causes)
+    if (Each.IsFolded)
+      Looping.insert(Each.Where);
+  DenseMap<const Site *, size_t> FirstOf;
+  std::vector<size_t> RowOf;
+  for (auto [Index, Each] : enumerate(Causes)) {
+    size_t Own = Looping.contains(Each.Where)
+                     ? FirstOf.try_emplace(Each.Where, Index).first->second
+                     : Index;
+    RowOf.push_back(Own);
+    Rows[Own].Steps += Own != Index;
+    Rows[Own].Rest = std::max(Rows[Own].Rest, Each.Rest);
+    Rows[Own].HasSources |= !Each.Sources.empty();
+    if (Own == Index && Index != 0) {
+      Rows[RowOf[Each.Reader]].Children.push_back(Index);
+      Rows[Index].Depth = Rows[RowOf[Each.Reader]].Depth + 1;
+    }
+  }
+}
+
+std::string notesOf(const Row &Shown, const Cause &Step, const Row &Reader) {
+  std::string Notes;
+  if (Shown.Thread != Reader.Thread)
+    Notes += "  thread " + utostr(Shown.Thread);
+  if (Step.Role != format::SourceRole::Data)
+    Notes += Step.Role == format::SourceRole::Address ? "  (address)"
+                                                      : "  (condition)";
+  if (Shown.Steps > 1)
+    Notes += "  (the nearest of " + grouped(Shown.Steps) + " steps)";
+  if (Shown.Rest != Origin::None)
+    Notes +=
+        (Shown.HasSources ? "  partly " : "  ") + explain(Shown.Rest).str();
+  return Notes;
+}
+
+} // namespace
+
+bool printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
+                 WhyOptions Options, TextStyle Style) {
+  Options.FoldsLoops = !Style.IsFull;
+  Sources Files(Input);
+  std::vector<Row> Rows;
+  Answer Found =
+      explain(Input, Asked, Options,
+              [&](size_t Index, const Cause &, const Event &Step) {
+                Rows.resize(std::max(Rows.size(), Index + 1));
+                Row &Own = Rows[Index];
+                Own.What = describe(Step, Style);
+                Own.Width = describe(Step, {false, Style.IsFull}).size();
+                Own.Place = Style.paint(Ink::Function,
+                                        printable(Step.In->Callee->Name)) +
+                            "  " + placeOf(*Step.Where, Step.line());
+                Own.Code = Files.fileOf(*Step.Where).line(Step.line()).trim();
+                Own.Thread = Step.On->Id;
+              });
+  Rows.resize(Found.Causes.size());
+  arrange(Found.Causes, Rows);
+
+  constexpr size_t MaxDepth = 30, PlaceColumn = 40, MaxCode = 100;
+  StringRef LastCode;
+  for (std::vector<size_t> ToPrint = {0}; !ToPrint.empty();) {
+    size_t Index = ToPrint.back();
+    ToPrint.pop_back();
+    const Row &Own = Rows[Index];
+    append_range(ToPrint, reverse(Own.Children));
+    size_t Indent = 2 * std::min(Own.Depth, MaxDepth);
+    OS.indent(Indent) << Own.What;
+    OS.indent(PlaceColumn - std::min(Indent + Own.Width, PlaceColumn - 2))
+        << Own.Place
+        << Style.paint(Ink::Keyword, notesOf(Own, Found.Causes[Index], Rows[0]))
+        << '\n';
+    if (!Own.Code.empty() &&
+        std::exchange(LastCode, Own.Code).data() != Own.Code.data())
+      OS.indent(PlaceColumn)
+          << Style.paint(Ink::Faint,
+                         "| " + printable(Style.IsFull
+                                              ? Own.Code
+                                              : Own.Code.take_front(MaxCode)))
+          << '\n';
+  }
+  return Found.IsCut;
+}
+
+bool printCausesAsJson(raw_ostream &OS, const Traces &Input,
+                       const Question &Asked, const WhyOptions &Options) {
+  std::vector<std::string> Lines;
+  Answer Found =
+      explain(Input, Asked, Options,
+              [&](size_t Index, const Cause &Own, const Event &Step) {
+                Lines.resize(std::max(Lines.size(), Index + 1));
+                raw_string_ostream Line(Lines[Index] = "");
+                printJsonLine(Line, [&](json::OStream &Json) {
+                  writeEventFields(Json, Step);
+                  writeStrings(Json, "sources",
+                               map_range(Own.Sources,
+                                         [](EventId Id) { return spell(Id); }));
+                  if (Own.Rest != Origin::None)
+                    writeAttribute(Json, "origin", nameOf(Own.Rest));
+                });
+              });
+  Lines.resize(Found.Causes.size());
+  interleave(Lines, OS, "");
+  return Found.IsCut;
+}
+
+} // namespace lstrace

@@ -1,0 +1,20 @@
+// The answer to `lstrace why`.
+#ifndef LSTRACE_RENDER_CAUSES_H
+#define LSTRACE_RENDER_CAUSES_H
+
+#include "query/Why.h"
+#include "render/Text.h"
+
+namespace lstrace {
+
+/// Both return whether the limit has left steps out.
+
+/// A tree with source lines, in which a loop's steps on one line are one row.
+bool printCauses(llvm::raw_ostream &OS, const Traces &Input,
+                 const Question &Asked, WhyOptions Options, TextStyle Style);
+bool printCausesAsJson(llvm::raw_ostream &OS, const Traces &Input,
+                       const Question &Asked, const WhyOptions &Options);
+
+} // namespace lstrace
+
+#endif
