@@ -13,11 +13,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from expectations import Event, observe, read_expectations
+from expectations import BadCase, Event, observe, read_expectations
 
 Command = list[str | Path]
 
 TIME_LIMIT_SECONDS = 300
+PLAIN_HEADER = "#define LSTRACE\n#define LSTRACE_SKIP\n#define LSTRACE_VIEW(pointer, length)\n"
 
 
 class Failure(Exception):
@@ -44,7 +45,7 @@ def build(case: Path, flags: list[str], prefix: Path, scratch: Path) -> None:
     clang = output_of([wrapper, "-print-prog-name=clang"]).strip() + suffix
     plain_flags = [flag for flag in flags if not flag.startswith("--lstrace")]
     (scratch / "lstrace").mkdir()
-    (scratch / "lstrace/lstrace.h").write_text("#define LSTRACE\n#define LSTRACE_SKIP\n")
+    (scratch / "lstrace/lstrace.h").write_text(PLAIN_HEADER)
     output_of([clang, *common, *plain_flags, "-I", scratch, "-o", scratch / "plain"])
 
 
@@ -60,15 +61,25 @@ def behaviour_of(program: Path) -> tuple[int, bytes, bytes]:
     return result.returncode, result.stdout, result.stderr
 
 
+def read_event(line: str) -> Event:
+    def without_repeats(fields: list[tuple[str, object]]) -> Event:
+        if len(dict(fields)) < len(fields):
+            raise Failure(f"an object has a key twice: {line}")
+        return dict(fields)
+
+    event: Event = json.loads(line, object_pairs_hook=without_repeats)
+    return event
+
+
 def read_traces(prefix: Path, scratch: Path) -> list[Event]:
     files = sorted(scratch.glob("*.lstrace"), key=lambda file: int(file.stem))
     if not files:
         raise Failure("no trace was written")
     texts = (output_of([prefix / "bin/lstrace", "show", "--json", file]) for file in files)
-    events = [json.loads(line) for text in texts for line in text.splitlines()]
+    events = [read_event(line) for text in texts for line in text.splitlines()]
     if any(event["event"] == "gap" for event in events):
         raise Failure("the trace has a gap")
-    return [event for event in events if not event.get("restated")]
+    return events
 
 
 def check(case: Path, flags: list[str], prefix: Path, scratch: Path) -> None:
@@ -102,7 +113,7 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as scratch:
             try:
                 check(arguments.case, [level, *arguments.flags], arguments.prefix, Path(scratch))
-            except (Failure, subprocess.SubprocessError) as failure:
+            except (BadCase, Failure, subprocess.SubprocessError) as failure:
                 print(f"{arguments.case.name} at {level}:\n{failure}")
                 status = 1
     return status

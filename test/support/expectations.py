@@ -1,6 +1,7 @@
 """What a case's comments expect of its trace. docs/testing.md gives their grammar."""
 
 import copy
+import difflib
 import json
 import re
 from collections import defaultdict
@@ -15,8 +16,11 @@ Steps = tuple[str, ...]
 CONTROL = {"enter", "return", "unwind", "suspend", "resume", "destroy", "throw", "catch"}
 KINDS = "VALUES|CHANGES|LAST|EVENTS|RETURNS|EACH-CALL|ALIAS|FIELDS|INSTANCES|ABSENT"
 EXPECTATION = re.compile(rf"// ({KINDS}) (.+?)(?:: (.*))?$")
+SETTING = re.compile(r"// (FLAGS|STATUS): .")
+COMMENT = re.compile(r"\s*//+\s*([A-Za-z][A-Za-z_-]*)(.*)")
+LIT_KEYWORDS = {"RUN", "REQUIRES", "UNSUPPORTED", "XFAIL", "DEFINE", "REDEFINE"}
 TAKES_NO_PATH = {"EVENTS", "RETURNS", "INSTANCES"}
-UNKNOWN = object()
+MISSING = object()
 
 
 @dataclass
@@ -28,12 +32,46 @@ class Expectation:
     value: Any
 
 
+class BadCase(Exception):
+    pass
+
+
+def looks_like_directive(line: str, source: str) -> bool:
+    """Whether a comment is nearly one of ours, and is neither lit's nor FileCheck's."""
+    if not (match := COMMENT.match(line)):
+        return False
+    word, rest = match.groups()
+    prefix = word.split("-")[0]
+    if word in LIT_KEYWORDS or prefix == "CHECK" or re.search(rf"prefix\S*[=,]{prefix}\b", source):
+        return False
+    has_shape = bool(re.fullmatch(r'( [^ ]+){0,2}: ([-\d\[{"].*|true|false|null)', rest))
+    known = [*KINDS.split("|"), "FLAGS", "STATUS"]
+    is_near = bool(difflib.get_close_matches(word.upper(), known, cutoff=0.75))
+    return word.isupper() + has_shape + is_near >= 2
+
+
+def parse_expectation(match: re.Match[str], code: str) -> Expectation:
+    kind, subject, value = match.groups()
+    if (value is None) != (kind == "ABSENT"):
+        raise ValueError("ABSENT takes no value, and each of the others takes one")
+    function, path = (subject, "") if kind in TAKES_NO_PATH else subject.rsplit(" ", 1)
+    # What is misspelt would always be absent. The compiler's own names start with "__".
+    for name in re.findall(r"\b(?!__)[A-Za-z_]\w*", subject) if kind == "ABSENT" else []:
+        if name != "lambda" and not re.search(rf"\b{name}\b", code):
+            raise ValueError(f"the program has no '{name}'")
+    return Expectation(match.string[3:], kind, function, path, json.loads(value or "null"))
+
+
 def read_expectations(source: str) -> Iterator[Expectation]:
-    for line in source.splitlines():
-        if match := EXPECTATION.match(line.rstrip()):
-            kind, subject, value = match.groups()
-            function, path = (subject, "") if kind in TAKES_NO_PATH else subject.rsplit(" ", 1)
-            yield Expectation(line[3:], kind, function, path, json.loads(value or "null"))
+    code = re.sub(r"//.*", "", source)
+    for number, line in enumerate(source.splitlines(), 1):
+        try:
+            if match := EXPECTATION.match(line.rstrip()):
+                yield parse_expectation(match, code)
+            elif not SETTING.match(line) and looks_like_directive(line, source):
+                raise ValueError("no such directive")
+        except ValueError as error:
+            raise BadCase(f"line {number}: {error}: {line.strip()}") from error
 
 
 def steps_of(path: str) -> Steps:
@@ -43,19 +81,25 @@ def steps_of(path: str) -> Steps:
 
 
 def comparable(value: Any) -> Any:
-    """Arrays become maps by index, so one element can be set. true is not 1."""
+    """Arrays become maps by index, so one element can be set. true is not 1.
+
+    An unknown value has no parts, and equals only one that is unknown for the same reason.
+    """
     if isinstance(value, list):
         return {str(index): comparable(item) for index, item in enumerate(value)}
     if isinstance(value, dict):
-        parts = {key: comparable(item) for key, item in value.items()}
-        return UNKNOWN if list(parts) == ["unknown"] else parts
+        if list(value) == ["unknown"]:
+            return ("unknown", value["unknown"])
+        return {key: comparable(item) for key, item in value.items()}
     return ("bool", value) if isinstance(value, bool) else value
 
 
 def part_of(value: Any, steps: Steps) -> Any:
     for step in steps:
+        if isinstance(value, tuple) and value[0] == "unknown" and step != "->":
+            return value
         if not isinstance(value, dict) or step not in value:
-            return UNKNOWN
+            return MISSING
         value = value[step]
     return value
 
@@ -84,7 +128,7 @@ def history(events: list[Event], path: str) -> list[tuple[Any, Any]]:
             value = with_part(current.get(call), stored[len(wanted):], value)
         else:
             continue
-        if value is not UNKNOWN:
+        if value is not MISSING:
             current[call] = value
             found.append((call, value))
     return found
@@ -109,7 +153,8 @@ def observe(expectation: Expectation, trace: list[Event]) -> tuple[Any, Any]:
         return {e["target"] for e in aliases}, {wanted}
     if kind == "FIELDS":
         offered = [{key: e.get(key) for key in wanted} for e in events if e.get("path") == path]
-        return wanted if wanted in offered else offered, wanted
+        is_met = comparable(wanted) in map(comparable, offered)
+        return wanted if is_met else offered, wanted
     if kind == "RETURNS":
         values = [comparable(e.get("value")) for e in events if e["event"] == "return"]
         return values, [comparable(value) for value in wanted]
