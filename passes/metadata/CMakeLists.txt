@@ -1,4 +1,6 @@
 add_library(lstrace-metadata STATIC
+  PartLists.cpp
+  ScalarLayouts.cpp
   SymbolTable.cpp
   TypeLayouts.cpp)
 target_link_libraries(lstrace-metadata PUBLIC lstrace-selection)

@@ -45,10 +45,13 @@ VariableId SymbolTable::variable(const format::Variable &Added) {
 
 StringId SymbolTable::file(const DIFile *File) {
   auto [Known, IsNew] = FileIds.try_emplace(File);
-  if (IsNew && File)
+  if (IsNew && File) {
     Known->second =
         string(File->getDirectory() == Directory ? File->getFilename().str()
                                                  : absolutePath(*File));
+    if (auto Checksum = File->getChecksum())
+      Symbols.Files.push_back({Known->second, string(Checksum->Value)});
+  }
   return Known->second;
 }
 

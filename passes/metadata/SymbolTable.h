@@ -4,12 +4,16 @@
 
 #include "format/CaptureHooks.h"
 #include "format/Table.h"
+#include "metadata/PartLists.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 
 namespace lstrace {
+
+struct DataMember;
+struct LibraryType;
 
 class SymbolTable {
 public:
@@ -27,8 +31,9 @@ public:
     return Symbols.Types[Id];
   }
 
-  /// The list of the type's containers that the runtime follows, as a constant;
-  /// a null pointer if it has none. `Count` is how many are outermost.
+  /// The list of the type's parts, as a constant; a null pointer if it needs
+  /// none, and only then may its bytes be logged. `Count` is how many hashes
+  /// its shadow has.
   struct Containers {
     llvm::Constant *List;
     unsigned Count;
@@ -44,20 +49,28 @@ public:
 
   bool isC() const { return IsC; }
 
-private:
-  /// Containers inside this many others are not copied. It also ends the
-  /// recursion of a type that holds a vector of itself.
-  static constexpr unsigned MaxNesting = 3;
+  /// The formats of the floats of 16 bytes that the debug info leaves open.
+  struct WideFloats {
+    format::TypeKind LongDouble, HalfOfComplex;
+  };
 
+private:
+  static format::Type plain(format::TypeKind Kind, uint64_t Size,
+                            format::TypeId Element = 0, uint64_t Count = 0);
+  /// `Nesting` counts the containers that it is in.
   format::TypeId layout(const llvm::DIType *Type, unsigned Nesting);
   format::Type describe(const llvm::DIType &Type, unsigned Nesting);
   format::Type describeBasic(const llvm::DIBasicType &Type);
+  format::Type describeEnum(const llvm::DICompositeType &Enum);
+  format::Type describeMemberPointer(const llvm::DIDerivedType &Pointer);
   format::Type describeArray(const llvm::DICompositeType &Array,
                              unsigned Nesting);
+  format::Type describeLibraryType(const LibraryType &Library, uint64_t Size,
+                                   unsigned Nesting);
+  format::Member describeMember(const DataMember &Described, unsigned Nesting);
+  const WideFloats &wideFloats();
   format::TypeId intern(const format::Type &Type);
-  void addContainers(format::TypeId Id, uint64_t Offset, uint32_t Guard,
-                     std::vector<format::ValuePart> &List) const;
-  llvm::Constant *constantFor(std::vector<format::ValuePart> List);
+  llvm::Constant *constantFor(const PartList &List);
 
   llvm::Module &M;
   llvm::StringRef Directory;
@@ -71,8 +84,10 @@ private:
   llvm::DenseMap<std::pair<const llvm::DIType *, unsigned>, format::TypeId>
       Layouts;
   llvm::DenseMap<const llvm::DIType *, format::TypeId> NamedTypes;
-  llvm::DenseSet<format::TypeId> Views;
-  llvm::DenseMap<format::TypeId, Containers> ContainersOfType;
+  llvm::DenseMap<format::TypeId, const llvm::DIType *> Origins;
+  llvm::DenseMap<std::pair<const llvm::DIType *, unsigned>, Containers>
+      ContainersOfType;
+  std::optional<WideFloats> Floats;
   llvm::DenseMap<llvm::Constant *, llvm::Constant *> Lists;
 };
 

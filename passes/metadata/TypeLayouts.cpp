@@ -4,65 +4,24 @@
 #include "types/LibraryTypes.h"
 #include "types/SourceNames.h"
 
-#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm::dwarf;
 using namespace lstrace::format;
-using llvm::cast, llvm::dyn_cast, llvm::DIBasicType, llvm::DICompositeType,
-    llvm::DIType;
+using llvm::cast, llvm::dyn_cast, llvm::DICompositeType, llvm::DIType;
 
 namespace lstrace {
 
 using format::TypeKind;
 
-static Type plain(TypeKind Kind, uint64_t Size, TypeId Element = 0,
-                  uint64_t Count = 0) {
+Type SymbolTable::plain(TypeKind Kind, uint64_t Size, TypeId Element,
+                        uint64_t Count) {
   Type Result;
   Result.Kind = Kind;
   Result.Size = Size;
   Result.Element = Element;
   Result.Count = Count;
   return Result;
-}
-
-static Type floating(llvm::StringRef Name, uint64_t Size) {
-  if (Name == "__bf16")
-    return plain(TypeKind::BFloat, Size);
-  return plain(Size == 16 && !Name.contains("128") ? TypeKind::X87Float
-                                                   : TypeKind::Float,
-               Size);
-}
-
-Type SymbolTable::describeBasic(const DIBasicType &Basic) {
-  uint64_t Size = sizeOf(&Basic);
-  switch (Basic.getEncoding()) {
-  case DW_ATE_boolean:
-    return plain(TypeKind::Bool, Size);
-  case DW_ATE_float:
-    return floating(Basic.getName(), Size);
-  case DW_ATE_complex_float: {
-    TypeId Half = intern(floating("", Size / 2));
-    Type Pair = plain(TypeKind::Struct, Size);
-    Pair.Members = {{string("real"), Half, 0, 0},
-                    {string("imag"), Half, 4 * Size, 0}};
-    return Pair;
-  }
-  case DW_ATE_signed:
-  case DW_ATE_signed_char:
-    return plain(Basic.getName() == "char" ? TypeKind::Char : TypeKind::Signed,
-                 Size);
-  case DW_ATE_unsigned:
-  case DW_ATE_unsigned_char:
-  case DW_ATE_UTF:
-    return plain(
-        Basic.getName() == "char" ? TypeKind::Char : TypeKind::Unsigned, Size);
-  default:
-    // Of the unspecified types, only nullptr's has a size.
-    return plain(Size && !Basic.getEncoding() ? TypeKind::Pointer
-                                              : TypeKind::Opaque,
-                 Size);
-  }
 }
 
 Type SymbolTable::describeArray(const DICompositeType &Array,
@@ -82,70 +41,56 @@ Type SymbolTable::describeArray(const DICompositeType &Array,
   return ArrayOf(Counts.front());
 }
 
+Member SymbolTable::describeMember(const DataMember &Described,
+                                   unsigned Nesting) {
+  TypeId Id = Described.IsSkipped
+                  ? intern(plain(TypeKind::Opaque, sizeOf(Described.Type)))
+                  : layout(Described.Type, Nesting);
+  return {string(Described.Name), Id, Described.BitOffset, Described.BitSize};
+}
+
+Type SymbolTable::describeLibraryType(const LibraryType &Library, uint64_t Size,
+                                      unsigned Nesting) {
+  bool IsContainer = isContainer(Library.Kind);
+  if (IsContainer && Nesting == MaxNesting)
+    return plain(TypeKind::Opaque, Size);
+  Type Result =
+      plain(Library.Kind, Size, layout(Library.Element, Nesting + IsContainer),
+            Library.Count);
+  Result.Offset = Library.Offset;
+  if (IsContainer)
+    Result.Extent = {ExtentKind::Packed, 0, 0, Library.How.ElementSize};
+  for (const DataMember &Each : Library.Members)
+    Result.Members.push_back(describeMember(Each, Nesting));
+  return Result;
+}
+
 Type SymbolTable::describe(const DIType &Described, unsigned Nesting) {
   uint64_t Size = sizeOf(&Described);
-  if (const auto *Basic = dyn_cast<DIBasicType>(&Described))
+  if (const auto *Basic = dyn_cast<llvm::DIBasicType>(&Described))
     return describeBasic(*Basic);
   if (isPointer(&Described) || isReference(&Described))
     return plain(TypeKind::Pointer, Size);
   if (Described.getTag() == DW_TAG_ptr_to_member_type)
-    return Size == 8 ? plain(TypeKind::Signed, Size)
-                     : plain(TypeKind::Array, Size,
-                             intern(plain(TypeKind::Pointer, 8)), Size / 8);
+    return describeMemberPointer(cast<llvm::DIDerivedType>(Described));
   const auto *Composite = dyn_cast<DICompositeType>(&Described);
   if (!Composite)
     return plain(TypeKind::Opaque, Size);
 
-  if (std::optional<LibraryType> Library = asLibraryType(Composite)) {
-    bool IsContainer = Library->Kind >= TypeKind::Sequence;
-    if (IsContainer && Nesting == MaxNesting)
-      return plain(TypeKind::Opaque, Size);
-    Type Result =
-        plain(Library->Kind, Size,
-              layout(Library->Element, Nesting + IsContainer), Library->Count);
-    Result.Offset = Library->Offset;
-    Result.Extent = Library->Extent;
-    return Result;
-  }
+  if (std::optional<LibraryType> Library = asLibraryType(Composite))
+    return describeLibraryType(*Library, Size, Nesting);
   if (Composite->getTag() == DW_TAG_array_type)
     return describeArray(*Composite, Nesting);
-  if (Composite->getTag() == DW_TAG_enumeration_type) {
-    TypeId Integer = Composite->getBaseType()
-                         ? layout(Composite->getBaseType(), Nesting)
-                         : intern(plain(TypeKind::Unsigned, Size));
-    bool IsSigned = Symbols.Types[Integer].Kind == TypeKind::Signed;
-    // A value with no name is shown as a number, whatever its type.
-    if (!IsSigned)
-      Integer = intern(plain(Symbols.Types[Integer].Kind == TypeKind::Char
-                                 ? TypeKind::Signed
-                                 : TypeKind::Unsigned,
-                             Size));
-    IsSigned = Symbols.Types[Integer].Kind == TypeKind::Signed;
-    Type Result =
-        plain(Size ? TypeKind::Enum : TypeKind::Opaque, Size, Integer);
-    for (const llvm::DINode *Element : Composite->getElements()) {
-      const auto &Named = *cast<llvm::DIEnumerator>(Element);
-      llvm::APInt Bits = Named.getValue().sextOrTrunc(8 * Size);
-      Result.Enumerators.push_back(
-          {string(Named.getName()),
-           (IsSigned ? Bits.sextOrTrunc(64) : Bits.zextOrTrunc(64))
-               .getZExtValue()});
-    }
-    return Result;
-  }
+  if (Composite->getTag() == DW_TAG_enumeration_type)
+    return describeEnum(*Composite);
   if (Composite->isForwardDecl())
     return plain(TypeKind::Opaque, Size);
   Type Result =
-      plain(Composite->getTag() == DW_TAG_union_type ? TypeKind::Union
-                                                     : TypeKind::Struct,
-            Size);
-  for (const DataMember &Member : membersOf(*Composite))
+      plain(isUnion(Composite) ? TypeKind::Union : TypeKind::Struct, Size);
+  for (const DataMember &Each : membersOf(*Composite))
     // A flexible array lies outside its struct.
-    if (sizeOf(Member.Type) ||
-        stripped(Member.Type)->getTag() != DW_TAG_array_type)
-      Result.Members.push_back({string(Member.Name),
-                                layout(Member.Type, Nesting), Member.BitOffset,
-                                Member.BitSize});
+    if (sizeOf(Each.Type) || stripped(Each.Type)->getTag() != DW_TAG_array_type)
+      Result.Members.push_back(describeMember(Each, Nesting));
   return Result;
 }
 
@@ -157,10 +102,7 @@ TypeId SymbolTable::layout(const DIType *Described, unsigned Nesting) {
     return Known->second;
   Type Result = describe(*Described, Nesting);
   Result.Name = string(typeName(Described, IsC));
-  TypeId Id = intern(Result);
-  if (auto Library = asLibraryType(Described); Library && Library->IsView)
-    Views.insert(Id);
-  return Layouts[{Described, Nesting}] = Id;
+  return Layouts[{Described, Nesting}] = intern(Result);
 }
 
 TypeId SymbolTable::type(const DIType *Named) {
@@ -170,61 +112,20 @@ TypeId SymbolTable::type(const DIType *Named) {
   if (Named != stripped(Named)) {
     // A struct's members, or an enum's names, are not listed again.
     Type Renamed = Symbols.Types[Id];
-    if (!Renamed.Members.empty() || !Renamed.Enumerators.empty() ||
-        Views.contains(Id))
+    if (!Renamed.Members.empty() || !Renamed.Enumerators.empty())
       Renamed = plain(TypeKind::Wrapper, Renamed.Size, Id);
     Renamed.Name = string(typeName(Named, IsC));
     Id = intern(Renamed);
   }
+  Origins[Id] = stripped(Named);
   return NamedTypes[Named] = Id;
 }
 
-void SymbolTable::addContainers(TypeId Id, uint64_t Offset, uint32_t Guard,
-                                std::vector<ValuePart> &List) const {
-  const Type &Layout = Symbols.Types[Id];
-  if (Offset >= MaxValueSize)
-    return;
-  switch (Layout.Kind) {
-  case TypeKind::Struct:
-    for (const Member &Each : Layout.Members)
-      addContainers(Each.Type, Offset + Each.BitOffset / 8, Guard, List);
-    break;
-  case TypeKind::Array: {
-    size_t Before = List.size();
-    uint64_t Stride = Symbols.Types[Layout.Element].Size;
-    for (uint64_t At = 0; At < std::min<uint64_t>(Layout.Size, MaxValueSize) &&
-                          (!At || List.size() > Before);
-         At += Stride)
-      addContainers(Layout.Element, Offset + At, Guard, List);
-    break;
-  }
-  case TypeKind::Optional:
-    Guard = Offset + Layout.Count;
-    [[fallthrough]];
-  case TypeKind::Wrapper:
-    addContainers(Layout.Element, Offset + Layout.Offset, Guard, List);
-    break;
-  case TypeKind::Sequence:
-  case TypeKind::Text:
-    if (Offset + Layout.Size <= MaxValueSize) {
-      size_t Own = List.size();
-      List.push_back({Layout.Extent, uint32_t(Offset), uint32_t(Layout.Size),
-                      Guard, 0, Views.contains(Id)});
-      addContainers(Layout.Element, 0, ValuePart::Unguarded, List);
-      List[Own].Nested = List.size() - Own - 1;
-    }
-    break;
-  default:
-    // Which member of a union is alive is not known, so none is followed.
-    break;
-  }
-}
-
-llvm::Constant *SymbolTable::constantFor(std::vector<ValuePart> List) {
+llvm::Constant *SymbolTable::constantFor(const PartList &List) {
   if (List.empty())
     return llvm::ConstantPointerNull::get(
         llvm::PointerType::getUnqual(M.getContext()));
-  List.emplace_back();
+  static_assert(std::has_unique_object_representations_v<ValuePart>);
   llvm::Constant *Words = llvm::ConstantDataArray::get(
       M.getContext(),
       llvm::ArrayRef(reinterpret_cast<const uint32_t *>(List.data()),
@@ -237,20 +138,22 @@ llvm::Constant *SymbolTable::constantFor(std::vector<ValuePart> List) {
   return Global;
 }
 
-SymbolTable::Containers SymbolTable::containersOf(TypeId Id, bool) {
-  if (auto Known = ContainersOfType.find(Id); Known != ContainersOfType.end())
+SymbolTable::Containers SymbolTable::containersOf(TypeId Id, bool IsReferent) {
+  const DIType *Origin = Origins.lookup(Id);
+  auto [Known, IsNew] = ContainersOfType.try_emplace({Origin, IsReferent});
+  if (!IsNew)
     return Known->second;
-  std::vector<ValuePart> List;
-  addContainers(Id, 0, ValuePart::Unguarded, List);
+  PartList List = Origin ? partsOf(Origin, IsReferent) : PartList();
   unsigned Count = 0;
   for (size_t Index = 0; Index < List.size(); Index += 1 + List[Index].Nested)
-    ++Count;
-  return ContainersOfType[Id] = {constantFor(std::move(List)), Count};
+    Count += isHashed(List[Index].Kind);
+  return Known->second = {constantFor(List), Count};
 }
 
 llvm::Constant *SymbolTable::textContainer() {
-  return constantFor(
-      {{{ExtentKind::Terminated, 0, 0, 1}, 0, sizeof(uint64_t)}});
+  PartList List(2);
+  List.front().Kind = PartKind::CString;
+  return constantFor(List);
 }
 
 } // namespace lstrace

@@ -22,11 +22,20 @@ inline Annotation annotationOf(const llvm::User &User) {
   return Text == "lstrace.skip" ? Annotation::Skip : Annotation::Foreign;
 }
 
-inline Annotation variableAnnotationOf(const llvm::Instruction &I) {
+inline Annotation annotationOf(const llvm::Instruction &I,
+                               llvm::Intrinsic::ID Kind) {
   const auto *Call = llvm::dyn_cast<llvm::IntrinsicInst>(&I);
-  return Call && Call->getIntrinsicID() == llvm::Intrinsic::var_annotation
-             ? annotationOf(*Call)
-             : Annotation::Foreign;
+  return Call && Call->getIntrinsicID() == Kind ? annotationOf(*Call)
+                                                : Annotation::Foreign;
+}
+
+inline Annotation variableAnnotationOf(const llvm::Instruction &I) {
+  return annotationOf(I, llvm::Intrinsic::var_annotation);
+}
+
+/// Clang wraps each address of an annotated member in such a call.
+inline Annotation memberAnnotationOf(const llvm::Instruction &I) {
+  return annotationOf(I, llvm::Intrinsic::ptr_annotation);
 }
 
 } // namespace lstrace

@@ -4,10 +4,12 @@
 #include "Diagnostics.h"
 #include "selection/Annotations.h"
 #include "selection/RuleList.h"
+#include "selection/SourceFiles.h"
+#include "selection/TypeMarking.h"
 #include "types/SourceNames.h"
 
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -18,15 +20,6 @@ namespace {
 
 /// A later one outranks an earlier one.
 enum class Choice : uint8_t { None, Listed, Annotated, SkippedByList, Skipped };
-
-std::string canonical(StringRef Path) {
-  SmallString<128> Result;
-  if (sys::fs::real_path(Path, Result)) {
-    Result = Path;
-    sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
-  }
-  return Result.str().rtrim('/').str();
-}
 
 bool hasVariables(const Function &F) {
   const DISubprogram *Info = F.getSubprogram();
@@ -79,7 +72,7 @@ class Selector {
 public:
   Selector(Module &M, const Config &Settings) : M(M), Settings(Settings) {
     for (const std::string &Folder : Settings.SystemFolders)
-      SystemFolders.push_back(canonical(Folder) + "/");
+      SystemFolders.push_back(canonicalPath(Folder) + "/");
     // Without the wrapper, nothing says what they are.
     if (SystemFolders.empty())
       SystemFolders = {"/usr/include/", "/usr/lib/", "/usr/local/include/"};
@@ -107,6 +100,16 @@ public:
     return Choices[&F] = Own;
   }
 
+  DenseSet<const GlobalVariable *> skippedGlobals() {
+    for (const GlobalVariable &Global : M.globals())
+      if (!Rules.empty() &&
+          Rules.match(RuleList::Subject::Global,
+                      {demangle(Global.getName()), Global.getName().str()}) ==
+              RuleList::Verdict::Skip)
+        SkippedGlobals.insert(&Global);
+    return SkippedGlobals;
+  }
+
   RuleList Rules;
 
 private:
@@ -116,9 +119,13 @@ private:
       return;
     for (const Use &Entry : All->getInitializer()->operands()) {
       const auto &Fields = *cast<Constant>(Entry);
-      const auto *F = dyn_cast<Function>(
-          Fields.getOperand(0)->stripPointerCastsAndAliases());
-      if (Annotation Kind = annotationOf(Fields);
+      const Value *Subject =
+          Fields.getOperand(0)->stripPointerCastsAndAliases();
+      Annotation Kind = annotationOf(Fields);
+      if (const auto *Global = dyn_cast<GlobalVariable>(Subject);
+          Global && Kind == Annotation::Skip)
+        SkippedGlobals.insert(Global);
+      if (const auto *F = dyn_cast<Function>(Subject);
           F && Kind != Annotation::Foreign)
         Marked[F] =
             std::max(Marked[F], Kind == Annotation::Skip ? Choice::Skipped
@@ -139,13 +146,16 @@ private:
     std::string Main = M.getSourceFileName();
     std::string Given = File ? File->getFilename().str() : Main;
     std::string Absolute = File ? absolutePath(*File) : Main;
-    std::string Real = canonical(Absolute);
+    std::string Opened = File ? locateSource(*File) : Main;
+    std::string Real = canonicalPath(Opened.empty() ? Absolute : Opened);
     SmallVector<std::string> Names = {
         Given, sys::path::remove_leading_dotslash(Given).str(), Absolute, Real};
     // An amalgamation's #line directives name files that are not there.
-    if (!sys::fs::exists(Absolute))
+    if (Opened.empty())
       Names.append({Main, sys::path::remove_leading_dotslash(Main).str(),
-                    canonical(Main)});
+                    canonicalPath(Main)});
+    else
+      Names.push_back(Opened);
     bool IsSystem = any_of(SystemFolders, [&](StringRef Folder) {
       return StringRef(Real).starts_with(Folder);
     });
@@ -172,6 +182,7 @@ private:
   std::vector<std::string> SystemFolders;
   DenseMap<const DISubprogram *, const Function *> Definitions;
   DenseMap<const Function *, Choice> Marked;
+  DenseSet<const GlobalVariable *> SkippedGlobals;
   DenseMap<const Function *, Choice> Choices;
   DenseMap<const DIFile *, Choice> FileChoices;
 };
@@ -215,6 +226,10 @@ Selection selectFunctions(Module &M, const Config &Settings) {
            "nothing in '" + M.getSourceFileName() +
                "' is traced, as it has no debug info for variables; compile "
                "with -g");
+  if (!Result.Traced.empty()) {
+    markTypes(M, Chooser.Rules);
+    Result.SkippedGlobals = Chooser.skippedGlobals();
+  }
   if (Settings.ReportUnusedRules)
     for (const std::string &Rule : Chooser.Rules.unusedRules())
       report(Context, DS_Warning,

@@ -14,9 +14,12 @@ struct Selection {
   llvm::SetVector<llvm::Function *> Traced;
   /// Those of them that have LSTRACE, or are lambdas in one that has.
   llvm::DenseSet<const llvm::Function *> Annotated;
+  /// Those that have LSTRACE_SKIP, or that a list skips.
+  llvm::DenseSet<const llvm::GlobalVariable *> SkippedGlobals;
 };
 
-/// Reports a bad list as an error, and then selects nothing.
+/// Reports a bad list as an error, and then selects nothing. If it selects a
+/// function, it also marks the skipped members and the views.
 Selection selectFunctions(llvm::Module &M, const Config &Settings);
 
 } // namespace lstrace

@@ -3,47 +3,108 @@
 #include "TextFile.h"
 
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace lstrace {
 
-static Expected<GlobPattern> parseGlob(StringRef Text) {
-  if (Text.empty())
-    return createStringError("the pattern is empty");
-  constexpr size_t MaxBraceExpansions = 1024;
-  return GlobPattern::create(Text, MaxBraceExpansions);
+static bool isName(StringRef Text) {
+  return !Text.empty() && all_of(Text, [](char Letter) {
+    return isAlnum(Letter) || Letter == '_' || !isASCII(Letter);
+  });
 }
 
-Error RuleList::addRule(StringRef Line, std::string Origin) {
-  auto [Prefix, Pattern] = Line.split(':');
+/// A star is any text, as in a glob.
+static Expected<Regex> parseRegex(StringRef Text) {
+  // Each count copies what it repeats, and a back-reference makes a match
+  // search.
+  constexpr size_t MaxCounts = 2;
+  if (Text.count('{') > MaxCounts)
+    return createStringError("a regular expression may have at most " +
+                             Twine(MaxCounts) + " counts in braces");
+  if (Regex("\\\\[1-9]").match(Text))
+    return createStringError("a regular expression may have no back-reference");
+  Regex Parsed("^(" + join(split(Text, '*'), ".*") + ")$");
+  if (std::string Why; !Parsed.isValid(Why))
+    return createStringError("invalid regular expression: " + Why);
+  return Parsed;
+}
+
+Expected<RuleList::Pattern> RuleList::parsePattern(StringRef Text,
+                                                   bool IsRegex) {
+  constexpr size_t MaxLength = 4096, MaxBraceExpansions = 1024;
+  if (Text.empty())
+    return createStringError("the pattern is empty");
+  if (Text.size() > MaxLength)
+    return createStringError("the pattern is longer than " + Twine(MaxLength) +
+                             " bytes");
+  // This would be an unfinished character class.
+  std::string &Kept = Texts.emplace_back(Text);
+  if (size_t At = Kept.find("operator[]"); At != std::string::npos)
+    Kept.insert(Kept.find('[', At), "\\");
+  auto Matching = [](auto Parsed) -> Expected<Pattern> {
+    if (!Parsed)
+      return Parsed.takeError();
+    return Pattern([Compiled = std::move(*Parsed)](StringRef Name) {
+      return Compiled.match(Name);
+    });
+  };
+  return IsRegex ? Matching(parseRegex(Kept))
+                 : Matching(GlobPattern::create(Kept, MaxBraceExpansions));
+}
+
+Error RuleList::takeCategory(StringRef &Text, Rule &Into) {
+  auto [Before, After] = Text.rsplit('=');
+  StringRef Category = After.trim();
+  // An `=` may also be part of an operator's name, or of a folder's.
+  bool IsInName =
+      Into.Kind == Subject::Function
+          ? Before.contains("operator") && !isName(Category.take_front())
+          : Category.contains('/');
+  if (Before == Text || IsInName)
+    return Error::success();
+  Text = Before.rtrim();
+  if (Category.empty())
+    return Error::success();
+  if (Category == "skip") {
+    Into.Says = Verdict::Skip;
+    return Error::success();
+  }
+  if (Into.Kind != Subject::Type)
+    return createStringError("the only category is '=skip'");
+  SmallVector<StringRef, 3> Words;
+  for (StringRef Word : split(Category, ','))
+    Words.push_back(Word.trim());
+  if (Words.size() != 3 || Words[0] != "view" || !all_of(Words, isName))
+    return createStringError(
+        "a type's category is '=skip' or '=view,POINTER,LENGTH'");
+  Into.Details.Pointer = Words[1];
+  Into.Details.Length = Words[2];
+  return Error::success();
+}
+
+Error RuleList::addRule(StringRef Line, bool IsRegex, std::string Origin) {
+  auto [Prefix, Text] = Line.split(':');
   auto Kind = StringSwitch<std::optional<Subject>>(Prefix.trim())
                   .Case("fun", Subject::Function)
                   .Case("src", Subject::Source)
                   .Case("mainfile", Subject::MainFile)
-                  .Case("global", Subject::Other)
-                  .Case("type", Subject::Other)
+                  .Case("global", Subject::Global)
+                  .Case("type", Subject::Type)
                   .Default(std::nullopt);
   if (!Kind)
-    return createStringError("a rule starts with 'fun:' or 'src:'");
-  // An `=` with no word after it belongs to an operator's name.
-  Verdict Says = Verdict::Select;
-  auto [Before, Category] = Pattern.rsplit('=');
-  Category = Category.trim();
-  if (!Category.empty() && all_of(Category, isAlpha)) {
-    if (Category != "skip")
-      return createStringError("the only category is '=skip'");
-    Says = Verdict::Skip;
-    Pattern = Before;
-  }
-  // As a glob, this would be an unfinished character class.
-  std::string &Glob = Texts.emplace_back(Pattern.trim());
-  if (size_t At = Glob.find("operator[]"); At != std::string::npos)
-    Glob.insert(Glob.find('[', At), "\\");
-  Expected<GlobPattern> Parsed = parseGlob(Glob);
-  if (!Parsed)
-    return Parsed.takeError();
-  Rules.push_back({*Kind, Says, std::move(*Parsed), std::move(Origin)});
+    return createStringError("a rule starts with 'fun:' or 'src:', or with "
+                             "'mainfile:', 'global:' or 'type:'");
+  Rule Added = {*Kind};
+  Added.Details.Origin = std::move(Origin);
+  if (Error Problem = takeCategory(Text, Added))
+    return Problem;
+  if (Error Problem =
+          parsePattern(Text.trim(), IsRegex).moveInto(Added.Matches))
+    return Problem;
+  Rules.push_back(std::move(Added));
   return Error::success();
 }
 
@@ -51,22 +112,23 @@ Error RuleList::read(StringRef Path) {
   Expected<std::string> Text = readTextFile(Path);
   if (!Text)
     return Text.takeError();
+  bool IsRegex = StringRef(*Text).starts_with("#!special-case-list-v1\n");
   bool InOurSection = true;
   auto ReadLine = [&](StringRef Line, const std::string &Origin) -> Error {
     if (!Line.consume_front("["))
-      return InOurSection ? addRule(Line, Origin) : Error::success();
+      return InOurSection ? addRule(Line, IsRegex, Origin) : Error::success();
     if (!Line.consume_back("]"))
       return createStringError("the section's name has no ']'");
-    Expected<GlobPattern> Section = parseGlob(Line.trim());
+    Expected<Pattern> Section = parsePattern(Line.trim(), IsRegex);
     if (!Section)
       return Section.takeError();
-    InOurSection = Section->match("lstrace");
+    InOurSection = (*Section)("lstrace");
     return Error::success();
   };
   unsigned Number = 0;
   for (StringRef Line : split(*Text, '\n')) {
     ++Number;
-    Line = Line.split(" #").first.rtrim();
+    Line = Line.split(" #").first.split("\t#").first.rtrim();
     if (Line.empty() || Line.starts_with("#"))
       continue;
     std::string Origin;
@@ -80,22 +142,32 @@ Error RuleList::read(StringRef Path) {
   return Error::success();
 }
 
+bool RuleList::Rule::fits(Subject Wanted, ArrayRef<std::string> Names) {
+  bool Fits = Kind == Wanted && any_of(Names, std::cref(Matches));
+  IsUsed |= Fits;
+  return Fits;
+}
+
 RuleList::Verdict RuleList::match(Subject Kind, ArrayRef<std::string> Names) {
   Verdict Result = Verdict::None;
   for (Rule &Each : Rules)
-    if (Each.Kind == Kind &&
-        any_of(Names, [&](StringRef Name) { return Each.Glob.match(Name); })) {
-      Each.IsUsed = true;
+    if (Each.fits(Kind, Names))
       Result = std::max(Result, Each.Says);
-    }
   return Result;
+}
+
+const RuleList::View *RuleList::viewOf(ArrayRef<std::string> Names) {
+  for (Rule &Each : reverse(Rules))
+    if (!Each.Details.Pointer.empty() && Each.fits(Subject::Type, Names))
+      return &Each.Details;
+  return nullptr;
 }
 
 std::vector<std::string> RuleList::unusedRules() const {
   std::vector<std::string> Unused;
   for (const Rule &Each : Rules)
     if (!Each.IsUsed)
-      Unused.push_back(Each.Origin);
+      Unused.push_back(Each.Details.Origin);
   return Unused;
 }
 

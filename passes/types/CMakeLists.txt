@@ -1,5 +1,17 @@
 add_library(lstrace-types STATIC
+  ClassLayout.cpp
   DebugTypes.cpp
   LibraryTypes.cpp
-  SourceNames.cpp)
+  Members.cpp
+  SourceNames.cpp
+  TypeMarks.cpp
+  library/Choices.cpp
+  library/Deque.cpp
+  library/Describers.cpp
+  library/Nodes.cpp
+  library/Strings.cpp
+  library/Tuple.cpp
+  library/UserViews.cpp
+  library/Vectors.cpp
+  library/Wrappers.cpp)
 target_link_libraries(lstrace-types PUBLIC lstrace-pass-support)

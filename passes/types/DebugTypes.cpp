@@ -1,6 +1,5 @@
 #include "types/DebugTypes.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace llvm;
@@ -58,6 +57,17 @@ bool isAggregate(const DIType *Type) {
                        DW_TAG_union_type, DW_TAG_array_type});
 }
 
+bool isRecord(const DIType *Type) {
+  return hasTag(Type,
+                {DW_TAG_structure_type, DW_TAG_class_type, DW_TAG_union_type});
+}
+
+bool isUnion(const DIType *Type) { return hasTag(Type, {DW_TAG_union_type}); }
+
+const DICompositeType *asRecord(const DIType *Type) {
+  return isRecord(Type) ? cast<DICompositeType>(stripped(Type)) : nullptr;
+}
+
 const DIType *pointeeOf(const DIType *Type) {
   return cast<DIDerivedType>(stripped(Type))->getBaseType();
 }
@@ -78,10 +88,12 @@ uint64_t dataSizeOf(const DIType *Type) {
       !hasTag(Record, {DW_TAG_structure_type, DW_TAG_class_type}))
     return sizeOf(Type);
   uint64_t End = 0;
-  for (const DataMember &Member : membersOf(*Record))
+  for (const DataMember &Member : fieldsOf(*Record))
     if (uint64_t Bits =
             Member.BitSize ? Member.BitSize : 8 * sizeOf(Member.Type))
       End = std::max(End, divideCeil(Member.BitOffset + Bits, 8));
+  for (const VirtualBase &Base : virtualBasesOf(*Record))
+    End = std::max(End, Base.Offset + Base.Size);
   return End;
 }
 
@@ -94,42 +106,6 @@ SmallVector<uint64_t, 2> dimensionsOf(const DICompositeType &Array) {
     Counts.push_back(Count && !Count->isNegative() ? Count->getZExtValue() : 0);
   }
   return Counts;
-}
-
-/// Adds the members last to first, so that those that hide others come first.
-static void addMembers(const DICompositeType &Record, uint64_t BitOffset,
-                       StringSet<> &Taken, std::vector<DataMember> &Reversed) {
-  SmallVector<const DIDerivedType *> Fields;
-  for (const DINode *Element : Record.getElements())
-    if (const auto *Field = dyn_cast<DIDerivedType>(Element))
-      Fields.push_back(Field);
-  for (const DIDerivedType *Field : reverse(Fields)) {
-    uint64_t Offset = BitOffset + Field->getOffsetInBits();
-    if (Field->getTag() == DW_TAG_inheritance && !Field->isVirtual()) {
-      if (const auto *Base =
-              dyn_cast_or_null<DICompositeType>(stripped(Field->getBaseType())))
-        addMembers(*Base, Offset, Taken, Reversed);
-      continue;
-    }
-    std::string Name = Field->getName().str();
-    if (Field->getTag() != DW_TAG_member || Field->isStaticMember() ||
-        Field->isArtificial() ||
-        (Name.empty() && !isAggregate(Field->getBaseType())))
-      continue;
-    if (!Name.empty() && !Taken.insert(Name).second)
-      Name = (Record.getName().split('<').first + "::" + Name).str();
-    Reversed.push_back(
-        {Name, Field->getBaseType(), Offset,
-         Field->isBitField() ? uint32_t(Field->getSizeInBits()) : 0});
-  }
-}
-
-std::vector<DataMember> membersOf(const DICompositeType &Record) {
-  StringSet<> Taken;
-  std::vector<DataMember> Members;
-  addMembers(Record, 0, Taken, Members);
-  std::reverse(Members.begin(), Members.end());
-  return Members;
 }
 
 } // namespace lstrace

@@ -2,6 +2,8 @@
 #ifndef LSTRACE_PASSES_TYPES_DEBUGTYPES_H
 #define LSTRACE_PASSES_TYPES_DEBUGTYPES_H
 
+#include "types/Members.h"
+
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -21,26 +23,16 @@ bool isComplex(const llvm::DIType *Type);
 bool isVolatile(const llvm::DIType *Type);
 /// A struct, class, union, array or complex number.
 bool isAggregate(const llvm::DIType *Type);
+/// A struct, class or union.
+bool isRecord(const llvm::DIType *Type);
+bool isUnion(const llvm::DIType *Type);
+/// Null unless it is a record.
+const llvm::DICompositeType *asRecord(const llvm::DIType *Type);
 /// What a pointer or reference refers to.
 const llvm::DIType *pointeeOf(const llvm::DIType *Type);
 
 /// An array's counts, outermost first. 0 is one that is not constant.
 llvm::SmallVector<uint64_t, 2> dimensionsOf(const llvm::DICompositeType &Array);
-
-struct DataMember {
-  /// Empty for an anonymous struct or union. `Base::name` if it is hidden.
-  std::string Name;
-  const llvm::DIType *Type;
-  uint64_t BitOffset;
-  /// 0 unless it is a bit-field.
-  uint32_t BitSize;
-  /// It has LSTRACE_SKIP.
-  bool IsSkipped = false;
-};
-
-/// With the members of its bases, but not of virtual ones, whose place the
-/// debug info does not give.
-std::vector<DataMember> membersOf(const llvm::DICompositeType &Record);
 
 } // namespace lstrace
 

@@ -1,188 +1,120 @@
 #include "types/LibraryTypes.h"
 
-#include "types/DebugTypes.h"
-#include "types/SourceNames.h"
+#include "types/library/Describers.h"
 
-#include "llvm/BinaryFormat/Dwarf.h"
-
-#include <deque>
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
-using namespace lstrace::format;
+using namespace lstrace::library;
 
 namespace lstrace {
-namespace {
 
-using Record = const DICompositeType &;
-using Result = std::optional<LibraryType>;
-
-struct Found {
-  uint32_t Offset = 0;
-  /// Null if there is no such member.
-  const DIType *Type = nullptr;
-};
-
-/// The shallowest member that has one of the names, and that `Fits`.
-Found member(Record Outer, ArrayRef<StringRef> Names,
-             bool (*Fits)(const DIType *) = nullptr) {
-  for (std::deque<Found> Queue = {{0, &Outer}}; !Queue.empty();
-       Queue.pop_front()) {
-    const auto *Inner =
-        dyn_cast_or_null<DICompositeType>(stripped(Queue.front().Type));
-    if (!Inner)
-      continue;
-    for (const DataMember &Member : membersOf(*Inner)) {
-      Found Next = {uint32_t(Queue.front().Offset + Member.BitOffset / 8),
-                    Member.Type};
-      if (is_contained(Names, StringRef(Member.Name).rsplit("::").second) ||
-          is_contained(Names, Member.Name))
-        if (!Fits || Fits(Member.Type))
-          return Next;
-      Queue.push_back(Next);
-    }
-  }
-  return {};
+/// By the template's name, without its namespaces. std::pair needs no row: its
+/// members are its meaning.
+static const StringMap<Describer *> &describers() {
+  static const StringMap<Describer *> Rows = {
+      {"array", array},
+      {"atomic", atomic},
+      {"basic_string", string},
+      {"basic_string_view", stringView},
+      {"bitset", bitset},
+      {"deque", deque},
+      {"duration", duration},
+      {"expected", expected},
+      {"forward_list", forwardList},
+      {"initializer_list", span},
+      {"list", list},
+      {"map", map},
+      {"multimap", map},
+      {"multiset", set},
+      {"optional", optional},
+      {"priority_queue", adaptor},
+      {"queue", adaptor},
+      {"reference_wrapper", referenceWrapper},
+      {"set", set},
+      {"shared_ptr", owningPointer},
+      {"span", span},
+      {"stack", adaptor},
+      {"time_point", timePoint},
+      {"tuple", tuple},
+      {"unique_ptr", owningPointer},
+      {"unordered_map", unorderedMap},
+      {"unordered_multimap", unorderedMap},
+      {"unordered_multiset", unorderedSet},
+      {"unordered_set", unorderedSet},
+      {"variant", variant},
+      {"vector", vector},
+      {"weak_ptr", weakPointer},
+      // The iterators of both libraries, of libstdc++, and of libc++.
+      {"move_iterator", iterator},
+      {"reverse_iterator", iterator},
+      {"__normal_iterator", iterator},
+      {"_Deque_iterator", iterator},
+      {"_Fwd_list_const_iterator", iterator},
+      {"_Fwd_list_iterator", iterator},
+      {"_List_const_iterator", iterator},
+      {"_List_iterator", iterator},
+      {"_Node_const_iterator", iterator},
+      {"_Node_iterator", iterator},
+      {"_Rb_tree_const_iterator", iterator},
+      {"_Rb_tree_iterator", iterator},
+      {"__deque_iterator", iterator},
+      {"__forward_list_const_iterator", iterator},
+      {"__forward_list_iterator", iterator},
+      {"__hash_const_iterator", iterator},
+      {"__hash_iterator", iterator},
+      {"__hash_map_const_iterator", iterator},
+      {"__hash_map_iterator", iterator},
+      {"__list_const_iterator", iterator},
+      {"__list_iterator", iterator},
+      {"__map_const_iterator", iterator},
+      {"__map_iterator", iterator},
+      {"__tree_const_iterator", iterator},
+      {"__tree_iterator", iterator},
+      {"__wrap_iter", iterator},
+  };
+  return Rows;
 }
 
-bool pointsToData(const DIType *Type) {
-  return isPointer(Type) &&
-         !isa_and_nonnull<DISubroutineType>(stripped(pointeeOf(Type)));
+bool isInStandardLibrary(const DIType &Type) {
+  const DIScope *Outermost = nullptr;
+  for (const DIScope *Scope = Type.getScope();
+       isa_and_nonnull<DINamespace, DICompositeType>(Scope);
+       Scope = Scope->getScope())
+    Outermost = Scope;
+  return isa_and_nonnull<DINamespace>(Outermost) &&
+         is_contained({"std", "__gnu_cxx"}, Outermost->getName());
 }
-
-Result sequence(TypeKind Kind, ExtentKind Rule, Found First, Found Length,
-                bool IsView) {
-  const DIType *Element = First.Type ? pointeeOf(First.Type) : nullptr;
-  if (!sizeOf(Element) || (!Length.Type && Rule != ExtentKind::Fixed))
-    return std::nullopt;
-  return LibraryType{
-      Kind,
-      Element,
-      0,
-      0,
-      {Rule, First.Offset, Length.Offset, uint32_t(sizeOf(Element))},
-      IsView};
-}
-
-Result wrapper(Found Inner) {
-  if (!Inner.Type)
-    return std::nullopt;
-  return LibraryType{TypeKind::Wrapper, Inner.Type, Inner.Offset};
-}
-
-Result string(Record Type) {
-  // Without -fstandalone-debug, std::string is a mere declaration.
-  if (Type.isForwardDecl() &&
-      Type.getName() ==
-          "basic_string<char, std::char_traits<char>, std::allocator<char> >" &&
-      sizeOf(&Type) >= 24) {
-    const DIType *Char =
-        DIBasicType::get(Type.getContext(), dwarf::DW_TAG_base_type, "char", 8,
-                         0, dwarf::DW_ATE_signed_char, DINode::FlagZero);
-    return LibraryType{TypeKind::Text, Char, 0, 0,
-                       sizeOf(&Type) == 24
-                           ? ExtentRule{ExtentKind::LibcxxString, 16, 8, 1}
-                           : ExtentRule{ExtentKind::Counted, 0, 8, 1}};
-  }
-  // libc++'s other layout has the pointer first, and is shown by its members.
-  if (Found Data = member(Type, {"__data_"}, pointsToData); Data.Offset == 16)
-    return sequence(TypeKind::Text, ExtentKind::LibcxxString, Data,
-                    {8, Data.Type}, false);
-  return sequence(TypeKind::Text, ExtentKind::Counted,
-                  member(Type, {"_M_p"}, pointsToData),
-                  member(Type, {"_M_string_length"}), false);
-}
-
-Result stringView(Record Type) {
-  return sequence(TypeKind::Text, ExtentKind::Counted,
-                  member(Type, {"_M_str", "__data_"}, pointsToData),
-                  member(Type, {"_M_len", "__size_"}), true);
-}
-
-Result vector(Record Type) {
-  return sequence(TypeKind::Sequence, ExtentKind::Bounded,
-                  member(Type, {"_M_start", "__begin_"}, pointsToData),
-                  member(Type, {"_M_finish", "__end_"}, pointsToData), false);
-}
-
-Result span(Record Type) {
-  Found First =
-      member(Type, {"_M_ptr", "_M_array", "__data_", "__begin_"}, pointsToData);
-  if (Found Length = member(Type, {"_M_extent_value", "_M_len", "__size_"});
-      Length.Type)
-    return sequence(TypeKind::Sequence, ExtentKind::Counted, First, Length,
-                    true);
-  for (const DITemplateParameter *Parameter : Type.getTemplateParams())
-    if (const auto *Extent = dyn_cast<DITemplateValueParameter>(Parameter))
-      if (auto *Count =
-              mdconst::dyn_extract_or_null<ConstantInt>(Extent->getValue()))
-        return sequence(TypeKind::Sequence, ExtentKind::Fixed, First,
-                        {uint32_t(Count->getLimitedValue(UINT32_MAX)), nullptr},
-                        true);
-  return std::nullopt;
-}
-
-Result array(Record Type) {
-  return wrapper(member(Type, {"_M_elems", "__elems_"}));
-}
-
-Result optional(Record Type) {
-  Found Value = member(Type, {"_M_value", "__val_"});
-  Found Engaged = member(Type, {"_M_engaged", "__engaged_"});
-  if (!Value.Type || !Engaged.Type)
-    return std::nullopt;
-  return LibraryType{TypeKind::Optional, Value.Type, Value.Offset,
-                     Engaged.Offset};
-}
-
-Result smartPointer(Record Type) {
-  return wrapper(member(Type, {"_M_ptr", "_M_head_impl", "__ptr_", "__value_"},
-                        pointsToData));
-}
-
-Result atomic(Record Type) {
-  return wrapper(member(Type, {"_M_i", "_M_p", "_M_fp", "__a_value"}));
-}
-
-// std::pair needs no entry: its members are its meaning.
-constexpr std::pair<StringLiteral, Result (*)(Record)> KnownTemplates[] = {
-    {"std::array", array},
-    {"std::atomic", atomic},
-    {"std::basic_string", string},
-    {"std::basic_string_view", stringView},
-    {"std::initializer_list", span},
-    {"std::optional", optional},
-    {"std::shared_ptr", smartPointer},
-    {"std::span", span},
-    {"std::unique_ptr", smartPointer},
-    {"std::vector", vector},
-    {"std::weak_ptr", smartPointer},
-};
-
-} // namespace
 
 std::optional<LibraryType> asLibraryType(const DIType *Type) {
-  const auto *Class = dyn_cast_or_null<DICompositeType>(stripped(Type));
-  if (!Class || !isa_and_nonnull<DINamespace>(Class->getScope()))
+  const DICompositeType *Class = asRecord(Type);
+  if (!Class)
     return std::nullopt;
-  std::string Name = templateName(*Class);
-  for (auto [Known, Describe] : KnownTemplates)
-    if (Name == Known)
-      return Describe(*Class);
-  return std::nullopt;
+  if (!isInStandardLibrary(*Class)) {
+    std::optional<ViewMembers> Names = viewMembersOf(*Class);
+    return Names ? expectedToOptional(describeView(*Class, *Names))
+                 : std::nullopt;
+  }
+  Describer *Describe = describers().lookup(Class->getName().split('<').first);
+  return Describe ? Describe(*Class) : std::nullopt;
 }
 
 bool ownsContents(const DIType *Type) {
-  if (auto Library = asLibraryType(Type))
-    return Library->Kind >= TypeKind::Sequence ? !Library->IsView
-                                               : ownsContents(Library->Element);
+  auto AnyOwns = [](ArrayRef<DataMember> Members) {
+    return any_of(Members, [](const DataMember &Member) {
+      return !Member.IsSkipped && ownsContents(Member.Type);
+    });
+  };
+  if (std::optional<LibraryType> Library = asLibraryType(Type))
+    return format::isContainer(Library->Kind)
+               ? !Library->IsView
+               : ownsContents(Library->Element) || AnyOwns(Library->Members);
   const auto *Composite = dyn_cast_or_null<DICompositeType>(stripped(Type));
-  if (!Composite || Composite->getTag() == dwarf::DW_TAG_union_type)
+  if (!Composite || isUnion(Composite))
     return false;
-  if (Composite->getTag() == dwarf::DW_TAG_array_type)
-    return ownsContents(Composite->getBaseType());
-  return any_of(membersOf(*Composite), [](const DataMember &Member) {
-    return ownsContents(Member.Type);
-  });
+  return Composite->getTag() == dwarf::DW_TAG_array_type
+             ? ownsContents(Composite->getBaseType())
+             : AnyOwns(membersOf(*Composite));
 }
 
 } // namespace lstrace

@@ -1,28 +1,41 @@
-// The standard library's types that are shown by their meaning, and not by
-// their members. It knows libstdc++ and libc++.
+// The classes that are shown by their meaning, and not by their members: those
+// of libstdc++ and libc++, and the user's views.
 #ifndef LSTRACE_PASSES_TYPES_LIBRARYTYPES_H
 #define LSTRACE_PASSES_TYPES_LIBRARYTYPES_H
 
-#include "format/Table.h"
+#include "format/Types.h"
+#include "format/ValueParts.h"
+#include "types/Members.h"
+#include "types/TypeMarks.h"
 
-#include "llvm/IR/DebugInfoMetadata.h"
-
-#include <optional>
+#include "llvm/Support/Error.h"
 
 namespace lstrace {
 
-/// Its fields mean what format::Type's do.
+/// Its first fields mean what format::Type's do.
 struct LibraryType {
   format::TypeKind Kind;
-  const llvm::DIType *Element;
+  const llvm::DIType *Element = nullptr;
   uint64_t Offset = 0;
   uint64_t Count = 0;
-  format::ExtentRule Extent = {};
+  /// Of a Tuple or a Variant.
+  std::vector<DataMember> Members = {};
+  /// How the runtime finds a container's elements.
+  format::PartKind Shape = format::PartKind::End;
+  format::Walk How = {};
   /// It does not own its elements.
   bool IsView = false;
+  /// It is a pointer that keeps its object alive.
+  bool OwnsPointee = false;
 };
 
+bool isInStandardLibrary(const llvm::DIType &Type);
+
 std::optional<LibraryType> asLibraryType(const llvm::DIType *Type);
+
+/// The error says which member does not fit.
+llvm::Expected<LibraryType> describeView(const llvm::DICompositeType &Class,
+                                         ViewMembers Names);
 
 /// Whether part of the value is in memory that the object owns elsewhere.
 bool ownsContents(const llvm::DIType *Type);

@@ -1,5 +1,5 @@
-// Finds the elements of a string, view or vector from the object's bytes. The
-// runtime copies them by this rule, and the reader looks them up by it.
+// Finds the elements of a string, view or vector from the object's bytes. In
+// format 1, the reader looks them up by this rule.
 #ifndef LSTRACE_FORMAT_EXTENT_H
 #define LSTRACE_FORMAT_EXTENT_H
 
@@ -13,6 +13,7 @@ enum class ExtentKind : uint32_t {
   Fixed,        ///< `Length` is the number of elements.
   LibcxxString, ///< Counted, unless bit 0 is clear: then it is in the object.
   Terminated,   ///< Text up to a NUL. Its length shows only in the copy.
+  Packed,       ///< The capture has them in the object's place; see Packing.h.
 };
 
 struct ExtentRule {
@@ -51,6 +52,7 @@ inline Extent extentOf(const ExtentRule &Rule, const uint8_t *Object) {
   case ExtentKind::Fixed:
     return {Address, Rule.Length, false};
   case ExtentKind::Terminated:
+  case ExtentKind::Packed:
     break;
   }
   return {Address, Address ? UINT64_MAX : 0, false};

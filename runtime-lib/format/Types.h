@@ -22,7 +22,7 @@ enum class TypeKind : uint8_t {
   Float,    ///< IEEE, of `Size` bytes.
   X87Float, ///< The first 10 bytes count.
   BFloat,
-  Enum,     ///< `Element` is its integer type.
+  Enum,     ///< `Element` is its integer type. `Count` is 1 if it is of flags.
   Pointer,  ///< Also a reference that is a member.
   Struct,   ///< The members of base classes are among its own.
   Union,    ///< An anonymous struct or union is a member with no name.
@@ -31,7 +31,23 @@ enum class TypeKind : uint8_t {
   Optional, ///< The `Element` at `Offset`, if the byte at `Count` is not 0.
   Sequence, ///< `Element`s, found by `Extent`.
   Text,     ///< A Sequence that is shown as a string; UTF-8, -16 or -32.
+  Map,      ///< A Sequence of structs of `first` and `second`.
+  BitSequence, ///< A Sequence of bools, one a bit.
+  Referent,    ///< A Sequence of one, which is shown as that one.
+  Bitset,      ///< `Count` bools in the object, one a bit.
+  Tuple,       ///< A Struct that is shown as an array.
+  /// One of the `Members`, by the index of `Count` bytes at `Offset`. With any
+  /// other index it is null, as is a member of type 0.
+  Variant,
+  /// The `Enumerators` name the data members, by their offsets.
+  MemberPointer,
 };
+
+constexpr bool isContainer(TypeKind Kind) {
+  using enum TypeKind;
+  return Kind == Sequence || Kind == Text || Kind == Map ||
+         Kind == BitSequence || Kind == Referent;
+}
 
 struct Member {
   StringId Name = 0;

@@ -5,11 +5,26 @@
 #ifdef __clang__
 /* Traces a function, and the lambdas written in it. */
 #define LSTRACE __attribute__((annotate("lstrace")))
-/* Leaves a function, lambda, parameter or variable out of the trace. */
+/* Leaves a function, lambda, parameter, variable or data member out of the
+   trace. */
 #define LSTRACE_SKIP __attribute__((annotate("lstrace.skip")))
 #else
 #define LSTRACE
 #define LSTRACE_SKIP
+#endif
+
+/* In a class: shows its values as the string or array that these two data
+   members describe. The plugin reads the names from this function's, or in C
+   from the source. */
+#if defined(__clang__) && defined(__cplusplus)
+#define LSTRACE_VIEW(pointer, length)                                          \
+  __attribute__((unused)) void                                                 \
+  lstraceViewOf##pointer##lstraceWithLength##length() const {                  \
+    (void)sizeof(pointer);                                                     \
+    (void)sizeof(length);                                                      \
+  }
+#else
+#define LSTRACE_VIEW(pointer, length)
 #endif
 
 #ifdef __cplusplus

@@ -1,4 +1,8 @@
 target_sources(lstrace-runtime-objects PRIVATE
   Capture.cpp
   Changes.cpp
-  Contents.cpp)
+  Contents.cpp
+  Nodes.cpp
+  Rows.cpp
+  SymbolNames.cpp
+  Walker.cpp)

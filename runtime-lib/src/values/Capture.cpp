@@ -1,63 +1,51 @@
 // Copies a value from memory, ahead of its event.
-#include "Append.h"
-#include "Process.h"
+#include "SafeRead.h"
 #include "values/Contents.h"
+#include "values/Walker.h"
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-[[gnu::noinline]] static void
-captureThroughKernel(const void *Object, size_t Size,
-                     const ValuePart *Containers) {
-  uint8_t Copy[MaxValueSize];
-  size_t Read =
-      copyThroughKernel(reinterpret_cast<uintptr_t>(Object), Size, Copy);
-  appendBytes(Builtin::Value, 0, Copy, Read);
-  if (Read < Size)
-    appendPiece(Builtin::More, 0, Copy, 0, /*EndsUnreadable=*/true);
-  if (Containers && TheProcess.Settings.Contents)
-    captureContents({{Copy, Read}, {}}, Containers);
-}
-
-[[gnu::noinline]] static void captureInPieces(Bytes Value,
-                                              const ValuePart *Containers) {
-  appendBytes(Builtin::Value, 0, Value.Data, Value.Size);
-  if (Containers && TheProcess.Settings.Contents)
-    captureContents({Value, Value}, Containers);
+[[gnu::noinline]] static void capturePacked(const ObjectBytes &Object,
+                                            const ValuePart *Parts,
+                                            bool EndsUnreadable) {
+  Packer Out(Packer::Purpose::Record);
+  Walker(Out).packObject(Object, Parts);
+  if (EndsUnreadable)
+    Out.put(Tag::Unreadable);
+  Out.finish();
 }
 
 extern "C" {
 
 void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
-                           const ValuePart *Containers) {
+                           const ValuePart *Parts) {
   // The usual value is one piece, and needs no frame here.
-  if (Size <= MaxPieceSize && !(Containers && TheProcess.Settings.Contents))
-    appendPiece(Builtin::Value, 0, Object, Size);
-  else
-    captureInPieces(
-        {static_cast<const uint8_t *>(Object), min<size_t>(Size, MaxValueSize)},
-        Containers);
+  if (Size <= MaxPieceSize && !Parts)
+    return appendPiece(Builtin::Value, 0, Object, Size);
+  capturePacked({static_cast<const uint8_t *>(Object),
+                 min<size_t>(Size, MaxValueSize),
+                 reinterpret_cast<uintptr_t>(Object)},
+                Parts, /*EndsUnreadable=*/false);
 }
 
 void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
-                                  const ValuePart *Containers) {
+                                  const ValuePart *Parts) {
   Size = min<size_t>(Size, MaxValueSize);
-  if (isSurelyReadable(reinterpret_cast<uintptr_t>(Object), Size))
-    LSTRACE_HOOK(capture)(Object, Size, Containers);
-  else
-    captureThroughKernel(Object, Size, Containers);
+  auto Address = reinterpret_cast<uintptr_t>(Object);
+  auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Size));
+  size_t Read = copySafely(Address, Size, Copy);
+  if (Size <= MaxPieceSize && !Parts)
+    return appendPiece(Builtin::Value, 0, Copy, Read, Read < Size);
+  capturePacked({Copy, Read, Address}, Parts, Read < Size);
 }
 
 // For a foreign exception, such as a cancellation, the pointer is garbage.
 void LSTRACE_HOOK(capture_type_name)(const void *TypeInfo) {
-  uint8_t Buffer[sizeof(uintptr_t)];
-  uintptr_t Name = 0;
-  Bytes Field =
-      readSafely(reinterpret_cast<uintptr_t>(TypeInfo) + sizeof(void *),
-                 sizeof Name, Buffer);
-  if (Field.Size == sizeof Name)
-    __builtin_memcpy(&Name, Field.Data, sizeof Name);
+  uintptr_t Name;
+  if (!loadSafely(reinterpret_cast<uintptr_t>(TypeInfo) + sizeof Name, Name))
+    Name = 0;
   captureText(Builtin::Value, Name, MaxValueSize, /*WithNul=*/false);
 }
 }

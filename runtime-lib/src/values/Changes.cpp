@@ -1,67 +1,166 @@
 #include "values/Changes.h"
 
-#include "Append.h"
-#include "Process.h"
-#include "Words.h"
-#include "values/Contents.h"
+#include "values/Walker.h"
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
+namespace {
 
-/// Calls `Visit(Part, RecordedHash)`.
-template <typename Visitor>
-static void forEachPart(size_t Size, const ValuePart *Part, uint8_t *Shadow,
-                        Visitor Visit) {
-  auto *Hash = reinterpret_cast<uint64_t *>(Shadow + alignUp(Size, 8));
-  for (; Part && Part->Size; Part = nextContainer(Part))
-    Visit(*Part, *Hash++);
+using Purpose = Packer::Purpose;
+
+uint64_t *hashesOf(uint8_t *Shadow, size_t Size) {
+  return reinterpret_cast<uint64_t *>(Shadow + alignUp(Size, 8));
 }
 
-void forgetParts(size_t Size, const ValuePart *Parts, uint8_t *Shadow) {
-  forEachPart(Size, Parts, Shadow,
-              [](const ValuePart &, uint64_t &Hash) { Hash = 0; });
+/// 0 if it has not been constructed. `Into` is left with what was hashed.
+uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part,
+                Packer &Into) {
+  Into.restart(Purpose::Compare);
+  Walker(Into).packHashedPart(Object, Part);
+  return Walker::isConstructed(Object, Part) ? Into.hash() : 0;
+}
+
+/// Calls `OnBytes(Offset, Size)` for each stretch that is compared as it is,
+/// and `OnPart(Part, RecordedHash)` for each part that has a hash.
+template <typename BytesVisitor, typename PartVisitor>
+void forEachCompared(const ObjectBytes &Object, const ValuePart *Part,
+                     uint8_t *Shadow, BytesVisitor OnBytes,
+                     PartVisitor OnPart) {
+  uint64_t *Hash = hashesOf(Shadow, Object.Size);
+  size_t Done = 0;
+  for (; Part->Kind != PartKind::End && Part->Offset < Object.Size;
+       Part = Part->next()) {
+    if (Part->Kind == PartKind::VirtualBase &&
+        Walker::isBaseInPlace(Object, *Part))
+      continue;
+    size_t End = Part->Offset + Part->Size;
+    if (Part->Offset > Done)
+      OnBytes(Done, Part->Offset - Done);
+    if (isHashed(Part->Kind) && Part->Offset >= Done && End <= Object.Size)
+      OnPart(*Part, *Hash);
+    Hash += isHashed(Part->Kind);
+    Done = max(Done, End);
+  }
+  if (Done < Object.Size)
+    OnBytes(Done, Object.Size - Done);
+}
+
+void packDifference(Packer &Out, const uint8_t *Bits, size_t Offset,
+                    size_t Size) {
+  uint8_t *To = Out.reserve(sizeof(uint16_t) + Size);
+  store(To, uint16_t(Offset));
+  copyWords(To + sizeof(uint16_t), Bits, Size);
+  Out.commit(Tag::Difference, Size, sizeof(uint16_t) + Size);
+}
+
+/// Leaves out the longer stretches of zeros.
+void packDifferences(Packer &Out, const uint8_t *Bits, size_t Size) {
+  constexpr size_t LongestGap = 4;
+  for (size_t Start = 0; Start < Size;) {
+    if (Start + sizeof(uint64_t) <= Size && !load<uint64_t>(Bits + Start)) {
+      Start += sizeof(uint64_t);
+    } else if (!Bits[Start]) {
+      ++Start;
+    } else {
+      size_t End = Start + 1, Bound = min(Size, Start + Packer::MaxRun / 2);
+      for (size_t At = End; At < Bound && At <= End + LongestGap; ++At)
+        End = Bits[At] ? At + 1 : End;
+      packDifference(Out, Bits + Start, Start, End - Start);
+      Start = End;
+    }
+  }
+}
+
+/// The first byte of each hashed part in the shadow says whether it changed.
+[[gnu::noinline]] bool captureWhole(const ObjectBytes &Live,
+                                    const ValuePart *Parts, uint8_t *Shadow,
+                                    Packer &Out) {
+  // One copy is compared, recorded and kept, as another thread may be writing.
+  size_t Size = Live.Size;
+  auto *Now = static_cast<uint8_t *>(__builtin_alloca(2 * Size));
+  uint8_t *Bits = Now + Size;
+  copyWords(Now, Live.Data, Size);
+  forEachWord(Size, [=](size_t At, auto Zero) { store(Bits + At, Zero); });
+  ObjectBytes Object = {Now, Size, Live.Address};
+  bool HasChanged = false;
+  forEachCompared(
+      Object, Parts, Shadow,
+      [&](size_t Offset, size_t Length) {
+        HasChanged |= differ(Now + Offset, Shadow + Offset, Length);
+        forEachWord(Length, [&]<typename T>(size_t At, T) {
+          At += Offset;
+          store<T>(Bits + At, load<T>(Now + At) ^ load<T>(Shadow + At));
+        });
+      },
+      [&](const ValuePart &Part, uint64_t &) {
+        HasChanged |= (Bits[Part.Offset] = Shadow[Part.Offset]) != 0;
+      });
+  copyWords(Shadow, Now, Size);
+  if (!HasChanged)
+    return false;
+  Out.restart(Purpose::Record);
+  Walker(Out).packObject(Object, Parts);
+  packDifferences(Out, Bits, Size);
+  Out.finish();
+  return true;
+}
+
+} // namespace
+
+void forgetParts(size_t Size, const ValuePart *Part, uint8_t *Shadow) {
+  for (uint64_t *Hash = hashesOf(Shadow, Size);
+       Part && Part->Kind != PartKind::End; Part = Part->next())
+    if (isHashed(Part->Kind))
+      *Hash++ = 0;
 }
 
 void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
                    uint8_t *Shadow, size_t Offset, size_t Length) {
-  forEachPart(
-      Object.Size, Parts, Shadow, [&](const ValuePart &Part, uint64_t &Hash) {
-        if (Part.Guard - Offset < Length ||
-            (Part.Offset < Offset + Length && Offset < Part.Offset + Part.Size))
-          Hash = hashContents({{Object.Data, Object.Size}, {}}, Part);
+  if (!Parts)
+    return;
+  Packer Scratch(Purpose::Compare);
+  // A virtual base that is not in place yet has no hash of its own.
+  if (!Offset && Length >= Object.Size)
+    forgetParts(Object.Size, Parts, Shadow);
+  forEachCompared(
+      Object, Parts, Shadow, [](size_t, size_t) {},
+      [&](const ValuePart &Part, uint64_t &Hash) {
+        if (Part.Offset < Offset + Length && Offset < Part.Offset + Part.Size)
+          Hash = hashOf(Object, Part, Scratch);
       });
 }
 
 bool captureChange(const ObjectBytes &Object, const ValuePart *Parts,
                    uint8_t *Shadow) {
-  // One copy is compared, recorded and kept, as another thread may be writing.
-  size_t Size = Object.Size;
-  auto *Now = static_cast<uint8_t *>(__builtin_alloca(Size));
-  copyWords(Now, Object.Data, Size);
-  ObjectView View = {{Now, Size}, {}};
-  for (size_t At = 0; At < Size; ++At)
-    Shadow[At] ^= Now[At];
-  forEachPart(Size, Parts, Shadow, [&](const ValuePart &Part, uint64_t &Hash) {
-    uint64_t NewHash = hashContents(View, Part);
-    forEachWord(Part.Size, [&](size_t Offset, auto Zero) {
-      store(Shadow + Part.Offset + Offset, Zero);
-    });
-    Shadow[Part.Offset] = NewHash != Hash;
-    Hash = NewHash;
-  });
-
-  size_t End = Size;
-  while (End && !Shadow[End - 1])
-    --End;
-  if (End) {
-    appendBytes(Builtin::Value, 0, Now, Size);
-    appendBytes(Builtin::Difference, 0, Shadow, End);
-    if (TheProcess.Settings.Contents)
-      captureContents(View, Parts);
+  Packer Out(Purpose::Compare);
+  // A lone container has no bytes to differ, and is recorded as it was hashed.
+  if (isHashed(Parts->Kind) && Parts->Size == Object.Size && !Parts->Offset) {
+    uint64_t &Hash = *hashesOf(Shadow, Object.Size);
+    uint64_t Now = hashOf(Object, *Parts, Out);
+    if (Now == Hash)
+      return false;
+    Hash = Now;
+    if (!Out.keepForRecord()) {
+      Out.restart(Purpose::Record);
+      Walker(Out).packHashedPart(Object, *Parts);
+    }
+    Out.finish();
+    return true;
   }
-  copyWords(Shadow, Now, Size);
-  return End;
+  bool HasChanged = false;
+  forEachCompared(
+      Object, Parts, Shadow,
+      [&](size_t Offset, size_t Size) {
+        HasChanged |= differ(Object.Data + Offset, Shadow + Offset, Size);
+      },
+      [&](const ValuePart &Part, uint64_t &Hash) {
+        uint64_t Now = hashOf(Object, Part, Out);
+        Shadow[Part.Offset] = Now != Hash;
+        HasChanged |= Now != Hash;
+        Hash = Now;
+      });
+  return HasChanged && captureWhole(Object, Parts, Shadow, Out);
 }
 
 } // namespace lstrace::runtime

@@ -3,12 +3,32 @@
 #include "values/Types.h"
 
 #include <algorithm>
+#include <utility>
 
 using namespace llvm;
 
 namespace lstrace {
 
 using format::Builtin;
+
+const Unpacked *Capture::unpacked() const {
+  if (Packed.empty())
+    return nullptr;
+  if (!std::exchange(IsUnpacked, true)) {
+    Whole.clear();
+    for (ArrayRef Rest = Packed; !Rest.empty();) {
+      size_t Size = Rest.front() * sizeof(uint32_t);
+      if (!Whole.add(Rest.slice(1, Size)))
+        break;
+      Rest = Rest.drop_front(1 + Size);
+    }
+  }
+  return &Whole;
+}
+
+Memory Capture::object() const {
+  return unpacked() ? Whole.object() : memoryOf(Parts.front());
+}
 
 std::optional<Memory> Capture::contentsAt(uint64_t Address) const {
   std::optional<Memory> Longest;
@@ -20,6 +40,8 @@ std::optional<Memory> Capture::contentsAt(uint64_t Address) const {
 }
 
 std::optional<Difference> Capture::difference() const {
+  if (unpacked())
+    return Whole.difference();
   for (const Part &Each : Parts)
     if (Each.Kind == Builtin::Difference)
       return Difference{Each.Where, memoryOf(Each).Bytes};
@@ -40,6 +62,7 @@ void CaptureStack::push() {
   Capture &New = Captures[Depth++];
   New.Parts.clear();
   New.Bytes.clear();
+  New.Packed.clear();
 }
 
 bool CaptureStack::add(Builtin Kind, ArrayRef<uint8_t> Record) {
@@ -49,7 +72,8 @@ bool CaptureStack::add(Builtin Kind, ArrayRef<uint8_t> Record) {
   if (Record.size() < HeaderSize)
     return false;
   auto Piece = loadUnaligned<format::Piece>(Record.data());
-  if (Piece.Length > Record.size() - HeaderSize)
+  bool IsPacked = !IsPlaced && Piece.Length >> format::TagShift;
+  if (!IsPacked && Piece.Length > Record.size() - HeaderSize)
     return false;
 
   if (Kind == Builtin::Value)
@@ -57,6 +81,15 @@ bool CaptureStack::add(Builtin Kind, ArrayRef<uint8_t> Record) {
   else if (Depth == 0)
     return true; // Its start was lost in a gap.
   Capture &Top = Captures[Depth - 1];
+  if (IsPacked) {
+    ArrayRef Tokens = Record.drop_front(sizeof Piece.Header);
+    Top.Packed.push_back(Tokens.size() / sizeof(uint32_t));
+    Top.Packed.insert(Top.Packed.end(), Tokens.begin(), Tokens.end());
+    Top.IsUnpacked = false;
+    return true;
+  }
+  if (Kind == Builtin::More && Top.Parts.empty())
+    return false;
   if (Kind != Builtin::More) {
     uint64_t Where =
         IsPlaced ? loadUnaligned<format::PlacedPiece>(Record.data()).Where : 0;

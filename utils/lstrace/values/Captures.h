@@ -3,37 +3,19 @@
 #define LSTRACE_VALUES_CAPTURES_H
 
 #include "format/Records.h"
-
-#include "llvm/ADT/ArrayRef.h"
-
-#include <optional>
+#include "values/Unpacked.h"
 
 namespace lstrace {
 
-/// Bytes copied from the traced program.
-struct Memory {
-  llvm::ArrayRef<uint8_t> Bytes;
-  /// What follows was wanted too, but could not be read.
-  bool EndsUnreadable = false;
-
-  Memory from(uint64_t Offset) const {
-    return {Bytes.drop_front(std::min<uint64_t>(Offset, Bytes.size())),
-            EndsUnreadable};
-  }
-};
-
-/// Old bytes XOR new, from `Offset` in the object.
-struct Difference {
-  uint64_t Offset;
-  llvm::ArrayRef<uint8_t> Bytes;
-};
-
 class Capture {
 public:
-  Memory object() const { return memoryOf(Parts.front()); }
+  Memory object() const;
   /// The longest copy that was made from this address.
   std::optional<Memory> contentsAt(uint64_t Address) const;
   std::optional<Difference> difference() const;
+  /// Null unless it is packed. It is unpacked on the first call, so two threads
+  /// may not share a capture.
+  const Unpacked *unpacked() const;
 
 private:
   friend class CaptureStack;
@@ -53,6 +35,10 @@ private:
 
   std::vector<Part> Parts;
   std::vector<uint8_t> Bytes;
+  /// Each record's size as one byte, in words, and then its tokens.
+  std::vector<uint8_t> Packed;
+  mutable bool IsUnpacked = false;
+  mutable Unpacked Whole;
 };
 
 class CaptureStack {

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/ConvertUTF.h"
 
 using namespace llvm;
@@ -20,6 +21,34 @@ static Value decodeInteger(const APInt &Bits, bool IsSigned) {
   return {Form::Integer, APSInt(Bits, !IsSigned)};
 }
 
+/// Empty unless every bit has a name.
+static std::string nameOfFlags(const Type &Layout, uint64_t Bits) {
+  SmallVector<StringRef> Names;
+  for (const Enumerator &Each : Layout.Enumerators)
+    if (isPowerOf2_64(Each.Value) && Bits & Each.Value) {
+      Names.push_back(Each.Name);
+      Bits &= ~Each.Value;
+    }
+  return Bits ? "" : join(Names, "|");
+}
+
+static Value decodeMemberPointer(const Type &Layout, const APInt &Bits) {
+  constexpr unsigned WordBits = 64;
+  // One to a function is its address, or an odd place in a vtable, and then an
+  // offset for `this`.
+  if (Bits.getBitWidth() > WordBits) {
+    APInt Function = Bits.trunc(WordBits);
+    return Function.isZero() ? Value(Form::Null)
+                             : Value(Form::Address, APSInt(Function));
+  }
+  if (Bits.isAllOnes())
+    return Form::Null;
+  for (const Enumerator &Each : Layout.Enumerators)
+    if (Bits == Each.Value)
+      return {Form::Enumerator, APSInt(Bits), Each.Name};
+  return decodeInteger(Bits, /*IsSigned=*/true);
+}
+
 static Value decodeEnum(const Type &Layout, const APInt &Bits) {
   bool IsSigned = Layout.Element->Kind == TypeKind::Signed ||
                   Layout.Element->Kind == TypeKind::Char;
@@ -28,6 +57,9 @@ static Value decodeEnum(const Type &Layout, const APInt &Bits) {
     for (const Enumerator &Each : Layout.Enumerators)
       if (Each.Value == Number)
         return {Form::Enumerator, APSInt(Bits, !IsSigned), Each.Name};
+    if (std::string Flags = Layout.Count ? nameOfFlags(Layout, Number) : "";
+        !Flags.empty())
+      return {Form::Enumerator, APSInt(Bits, !IsSigned), Flags};
   }
   return decodeInteger(Bits, IsSigned);
 }
@@ -87,6 +119,8 @@ Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
     return decodeFloat(Layout.Kind, Bits);
   case TypeKind::Enum:
     return decodeEnum(Layout, Bits);
+  case TypeKind::MemberPointer:
+    return decodeMemberPointer(Layout, Bits);
   case TypeKind::Pointer:
     if (Bits.isZero())
       return Form::Null;
@@ -94,6 +128,26 @@ Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
   default:
     return Value::unknown(Value::NotCopied);
   }
+}
+
+std::string decodeSymbol(StringRef Symbol) {
+  // The optimizer's suffixes follow a dot.
+  std::string Name = Symbol.split('.').first.str();
+  ItaniumPartialDemangler Demangler;
+  if (!StringRef(Name).starts_with("_Z") ||
+      Demangler.partialDemangle(Name.c_str()))
+    return Name;
+  std::unique_ptr<char, decltype(&std::free)> Demangled(
+      Demangler.isFunction() ? Demangler.getFunctionName(nullptr, nullptr)
+                             : Demangler.finishDemangle(nullptr, nullptr),
+      std::free);
+  if (Demangled)
+    Name = Demangled.get();
+  for (StringRef Unspelt : {"vtable for ", "(anonymous namespace)::",
+                            "__cxx11::", "__1::", "[abi:cxx11]"})
+    for (size_t At; (At = Name.find(Unspelt)) != std::string::npos;)
+      Name.erase(At, Unspelt.size());
+  return Name;
 }
 
 static void dropHalfCharacter(std::string &Text) {

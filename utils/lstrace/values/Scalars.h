@@ -16,6 +16,9 @@ Value decodeScalar(const Type &Layout, llvm::ArrayRef<uint8_t> Bytes,
 /// character at its end is dropped.
 Value decodeText(llvm::ArrayRef<uint8_t> Bytes, uint64_t UnitSize, bool IsCut);
 
+/// The name of a function, or of a vtable's class, as the source has it.
+std::string decodeSymbol(llvm::StringRef Symbol);
+
 /// How many of a scalar's bytes are not padding.
 inline uint64_t significantSize(const Type &Scalar) {
   constexpr uint64_t X87Size = 10;

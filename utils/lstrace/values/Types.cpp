@@ -1,5 +1,7 @@
 #include "values/Types.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace llvm;
 
 namespace lstrace {
@@ -32,6 +34,10 @@ struct TypeLinker {
   void checkExtent(const Type &Container) {
     const format::ExtentRule &Rule = Container.Extent;
     using enum format::ExtentKind;
+    if (Rule.Kind == Packed) {
+      require(Rule.ElementSize != 0);
+      return;
+    }
     bool LengthIsOffset = Rule.Kind != Fixed && Rule.Kind != Terminated;
     require(
         Rule.Kind <= Terminated && Rule.ElementSize != 0 &&
@@ -41,18 +47,20 @@ struct TypeLinker {
 
   void add(const format::Type &Raw) {
     using enum TypeKind;
-    require(Raw.Kind <= Text && Raw.Size < SizeLimit && Raw.Count < SizeLimit &&
+    require(Raw.Size < SizeLimit && Raw.Count < SizeLimit &&
             Raw.Offset < SizeLimit);
     Type New;
-    New.Kind = Raw.Kind;
+    // A later release may have more kinds.
+    New.Kind = Raw.Kind <= MemberPointer ? Raw.Kind : Opaque;
     New.Name = string(Raw.Name);
     New.Size = Raw.Size;
     New.Count = Raw.Count;
     New.Offset = Raw.Offset;
     New.Extent = Raw.Extent;
-    if (Raw.Kind == Enum || Raw.Kind >= Array)
+    if (is_contained({Enum, Array, Wrapper, Optional}, New.Kind) ||
+        isContainer(New.Kind))
       New.Element = partOf(New, Raw.Element);
-    if (Raw.Kind >= Sequence)
+    if (isContainer(New.Kind))
       checkExtent(New);
     for (const format::Member &Each : Raw.Members) {
       require(Each.BitOffset < SizeLimit);

@@ -62,7 +62,7 @@ struct Value {
   llvm::APSInt Number;
   const llvm::fltSemantics *Semantics = nullptr;
   /// The program's bytes, which need not be UTF-8; an Enumerator's name; or the
-  /// name of what an Address leads to, such as a function.
+  /// name of what an Address leads to, or a Record is a base of.
   std::string Text;
   std::vector<Part> Parts;
   /// Of a string or container that is cut: its whole length, or 0 if that is

@@ -2,6 +2,7 @@
 
 #include "values/Scalars.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -11,12 +12,6 @@ namespace lstrace {
 
 using format::UnsetByte;
 using Form = Value::Form;
-
-/// For a part that lies past the bytes that were copied.
-static Value beyond(Memory From) {
-  return Value::unknown(From.EndsUnreadable ? Value::Unreadable
-                                            : Value::NotCopied);
-}
 
 /// The bytes before the first unit that is 0, if there is one.
 static std::optional<ArrayRef<uint8_t>> upToNul(ArrayRef<uint8_t> Bytes,
@@ -32,6 +27,17 @@ static bool isUnsetWithNeighbour(ArrayRef<uint8_t> Bytes, size_t Index) {
   return Bytes[Index] == UnsetByte &&
          ((Index > 0 && Bytes[Index - 1] == UnsetByte) ||
           (Index + 1 < Bytes.size() && Bytes[Index + 1] == UnsetByte));
+}
+
+/// Up to the fill at their end, if any from `Start` on is neither 0 nor fill.
+static ArrayRef<uint8_t> writtenIfAnyAfter(ArrayRef<uint8_t> Bytes,
+                                           size_t Start) {
+  if (all_of(Bytes.drop_front(Start),
+             [](uint8_t Byte) { return Byte == 0 || Byte == UnsetByte; }))
+    return {};
+  while (Bytes.back() == UnsetByte)
+    Bytes = Bytes.drop_back();
+  return Bytes;
 }
 
 bool isByte(const Type &Layout) {
@@ -70,6 +76,8 @@ Value ValueDecoder::decode(const Type &Layout, Memory From, uint64_t Size) {
   case TypeKind::Union: {
     Value Record(Form::Record);
     addMembers(Record, Layout, From);
+    if (Layout.Size >= sizeof(uint64_t))
+      Record.Text = nameAt(From);
     return Record;
   }
   case TypeKind::Array: {
@@ -77,7 +85,7 @@ Value ValueDecoder::decode(const Type &Layout, Memory From, uint64_t Size) {
     if (Stride == 0)
       return Value::unknown(Value::NotCopied);
     if (Layout.isCharArray())
-      return decodeCharArray(Stride, Size, From);
+      return decodeCharArray(Stride, Size, copied(From));
     return decodeArray(*Layout.Element, Stride, Size / Stride, From);
   }
   case TypeKind::Wrapper:
@@ -85,22 +93,48 @@ Value ValueDecoder::decode(const Type &Layout, Memory From, uint64_t Size) {
                   Layout.Element->Size);
   case TypeKind::Optional:
     return decodeOptional(Layout, From);
-  case TypeKind::Sequence:
-  case TypeKind::Text:
-    return decodeContainer(Layout, From);
+  case TypeKind::Variant:
+    return decodeVariant(Layout, From);
+  case TypeKind::Tuple:
+    return decodeTuple(Layout, From);
+  case TypeKind::Bitset:
+    From = copied(From);
+    return isUnset(From.Bytes) ? Value::unknown(Value::Unset)
+                               : decodeBits(Layout.Count, From);
   default:
-    if (From.Bytes.size() < significantSize(Layout))
-      return beyond(From);
-    ArrayRef Bytes = From.Bytes.take_front(significantSize(Layout));
-    return isUnset(Bytes) ? Value::unknown(Value::Unset)
-                          : decodeScalar(Layout, Bytes);
+    return isContainer(Layout.Kind) ? decodeContainer(Layout, From)
+                                    : decodeLeaf(Layout, copied(From));
   }
+}
+
+Value ValueDecoder::decodeLeaf(const Type &Layout, Memory From) const {
+  if (From.Bytes.size() < significantSize(Layout))
+    return beyond(From);
+  ArrayRef Bytes = From.Bytes.take_front(significantSize(Layout));
+  if (isUnset(Bytes))
+    return Value::unknown(Value::Unset);
+  Value Decoded = decodeScalar(Layout, Bytes);
+  if (Decoded.Is == Form::Address)
+    Decoded.Text = nameAt(From);
+  return Decoded;
+}
+
+Memory ValueDecoder::copied(Memory From) const {
+  const Unpacked *Whole = Captured ? Captured->unpacked() : nullptr;
+  return Whole ? Whole->copied(From) : From;
+}
+
+std::string ValueDecoder::nameAt(Memory From) const {
+  const Unpacked *Whole = Captured ? Captured->unpacked() : nullptr;
+  StringRef Symbol = Whole ? Whole->symbolAt(From) : "";
+  return Symbol.empty() ? "" : decodeSymbol(Symbol);
 }
 
 Value ValueDecoder::decode(const Member &Part, Memory From) {
   From = From.from(Part.BitOffset / 8);
   if (!Part.BitSize)
     return decode(*Part.Layout, From, Part.Layout->Size);
+  From = copied(From);
   unsigned Shift = Part.BitOffset % 8;
   uint64_t Size = divideCeil(uint64_t{Shift} + Part.BitSize, 8);
   if (From.Bytes.size() < Size)
@@ -147,11 +181,14 @@ Value ValueDecoder::decodeArray(const Type &Element, uint64_t Stride,
                            decode(Element, From.from(Index * Stride), Stride)});
   }
   Array.IsCut = Array.Parts.size() < Count;
+  Array.Length = Array.IsCut ? Count : 0;
   return Array;
 }
 
 Value ValueDecoder::decodeCharArray(uint64_t UnitSize, uint64_t Size,
                                     Memory From) const {
+  if (From.Bytes.empty() && Size != 0)
+    return beyond(From);
   std::optional<ArrayRef<uint8_t>> Ended = upToNul(From.Bytes, UnitSize);
   ArrayRef Bytes = Ended.value_or(From.Bytes);
   for (size_t At = 0; MayBeUnset && At < Bytes.size(); At += UnitSize) {
@@ -161,11 +198,13 @@ Value ValueDecoder::decodeCharArray(uint64_t UnitSize, uint64_t Size,
     return At == 0 ? Value::unknown(Value::Unset)
                    : decodeText(Bytes.take_front(At), UnitSize, /*IsCut=*/true);
   }
-  return decodeText(Bytes, UnitSize, !Ended && Bytes.size() < Size);
+  Value Text = decodeText(Bytes, UnitSize, !Ended && Bytes.size() < Size);
+  Text.Raw = toStringRef(writtenIfAnyAfter(From.Bytes, Bytes.size()));
+  return Text;
 }
 
 Value ValueDecoder::decodeOptional(const Type &Layout, Memory From) {
-  ArrayRef Engaged = From.from(Layout.Count).Bytes.take_front(1);
+  ArrayRef Engaged = copied(From.from(Layout.Count)).Bytes.take_front(1);
   if (Engaged.empty())
     return beyond(From);
   if (isUnset(Engaged))
@@ -176,43 +215,43 @@ Value ValueDecoder::decodeOptional(const Type &Layout, Memory From) {
                 Layout.Element->Size);
 }
 
+Value ValueDecoder::decodeVariant(const Type &Layout, Memory From) {
+  ArrayRef Field =
+      copied(From.from(Layout.Offset)).Bytes.take_front(Layout.Count);
+  uint64_t Index = 0;
+  if (Field.empty() || Field.size() < Layout.Count ||
+      Field.size() > sizeof Index)
+    return beyond(From);
+  std::memcpy(&Index, Field.data(), Field.size());
+  if (Index < Layout.Members.size()) {
+    const Member &Held = Layout.Members[Index];
+    return Held.Layout->Size ? decode(Held, From) : Form::Null;
+  }
+  // An exception has left it with no value.
+  if (Index == maxUIntN(8 * Field.size()))
+    return Form::Null;
+  return Value::unknown(isUnset(Field) ? Value::Unset : Value::Unreadable);
+}
+
+Value ValueDecoder::decodeTuple(const Type &Layout, Memory From) {
+  Value Tuple(Form::Array);
+  addMembers(Tuple, Layout, From);
+  for (auto [Index, Each] : enumerate(Tuple.Parts)) {
+    Each.Name = "";
+    Each.Index = static_cast<int64_t>(Index);
+  }
+  return Tuple;
+}
+
 Value ValueDecoder::decodeCString(uint64_t Address, uint64_t UnitSize) const {
-  std::optional<Memory> Copy =
-      Captured ? Captured->contentsAt(Address) : std::nullopt;
+  std::optional<Memory> Copy;
+  if (Captured)
+    Copy = Captured->unpacked() ? Captured->unpacked()->text()
+                                : Captured->contentsAt(Address);
   if (!Copy || Copy->Bytes.empty())
     return beyond(Copy.value_or(Memory()));
   std::optional<ArrayRef<uint8_t>> Ended = upToNul(Copy->Bytes, UnitSize);
   return decodeText(Ended.value_or(Copy->Bytes), UnitSize, !Ended);
-}
-
-Value ValueDecoder::decodeContainer(const Type &Layout, Memory From) {
-  if (From.Bytes.size() < Layout.Size)
-    return beyond(From);
-  const format::ExtentRule &Rule = Layout.Extent;
-  // A short libc++ string leaves its other words as they were.
-  bool IsPacked = Rule.Kind == format::ExtentKind::LibcxxString;
-  if (isUnset(From.Bytes.slice(IsPacked ? 0 : Rule.Pointer, sizeof(uint64_t))))
-    return Value::unknown(Value::Unset);
-
-  auto [Address, Count, InObject] = format::extentOf(Rule, From.Bytes.data());
-  if (Rule.Kind == format::ExtentKind::Terminated)
-    return Address ? decodeCString(Address, Rule.ElementSize) : Form::Null;
-  Memory Elements;
-  if (InObject)
-    Elements = From.from(Address);
-  else if (Captured)
-    Elements = Captured->contentsAt(Address).value_or(Memory());
-  if (Count != 0 && (Elements.Bytes.empty() || PartsLeft == 0))
-    return beyond(Elements);
-
-  if (Layout.Kind == TypeKind::Sequence) {
-    SaveAndRestore Scope(MayBeUnset, false);
-    return decodeArray(*Layout.Element, Rule.ElementSize, Count, Elements);
-  }
-  uint64_t Copied = std::min(Count, Elements.Bytes.size() / Rule.ElementSize);
-  PartsLeft -= std::min(PartsLeft, Copied / sizeof(Value::Part));
-  return decodeText(Elements.Bytes.take_front(Copied * Rule.ElementSize),
-                    Rule.ElementSize, Copied < Count);
 }
 
 } // namespace lstrace

@@ -11,6 +11,12 @@ namespace lstrace {
 /// A number of one byte, which may hold the fill by chance.
 bool isByte(const Type &Layout);
 
+/// For a part that lies past the bytes that were copied.
+inline Value beyond(Memory From) {
+  return Value::unknown(From.EndsUnreadable ? Value::Unreadable
+                                            : Value::NotCopied);
+}
+
 /// Serves for one value.
 class ValueDecoder {
 public:
@@ -33,7 +39,18 @@ private:
                     Memory From);
   Value decodeCharArray(uint64_t UnitSize, uint64_t Size, Memory From) const;
   Value decodeOptional(const Type &Layout, Memory From);
+  Value decodeVariant(const Type &Layout, Memory From);
+  Value decodeTuple(const Type &Layout, Memory From);
+  Value decodeLeaf(const Type &Layout, Memory From) const;
+  /// Up to the first byte that the runtime left out.
+  Memory copied(Memory From) const;
+  std::string nameAt(Memory From) const;
+
+  // In Containers.cpp.
+  Value decodeBits(uint64_t Count, Memory From);
   Value decodeContainer(const Type &Layout, Memory From);
+  Value decodeElements(const Type &Layout, const Elements &Found);
+  Value decodeByExtent(const Type &Layout, Memory From);
 
   const Capture *Captured;
   bool MayBeUnset;

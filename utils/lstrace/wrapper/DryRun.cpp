@@ -6,7 +6,6 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -21,24 +20,14 @@ constexpr StringLiteral SystemIncludeFlags[] = {
     "-isystem",   "-c-isystem",        "-cxx-isystem",
     "-idirafter", "-internal-isystem", "-internal-externc-isystem"};
 
-/// The last -fdebug-prefix-map that fits wins, as in clang.
-std::string spellInDebugInfo(StringRef Folder, Job Compile) {
-  SmallString<128> Path = Folder;
-  for (StringRef Argument : reverse(Compile)) {
-    if (!Argument.consume_front("-fdebug-prefix-map="))
-      continue;
-    auto [Old, New] = Argument.split('=');
-    if (sys::path::replace_path_prefix(Path, Old, New))
-      break;
-  }
-  return std::string(Path);
-}
-
 void readJob(Job Words, DryRun &Result) {
   if (is_contained(Words, "-cc1")) {
     for (auto [Flag, Folder] : zip(Words, Words.drop_front()))
       if (is_contained(SystemIncludeFlags, Flag))
-        Result.SystemIncludes.insert(spellInDebugInfo(Folder, Words));
+        Result.SystemIncludes.insert(Folder.str());
+    for (StringRef Word : Words)
+      if (Word.consume_front("-fdebug-prefix-map="))
+        Result.PrefixMaps.push_back(Word.str());
     return;
   }
   // Only the linker is told its emulation.

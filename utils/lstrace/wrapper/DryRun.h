@@ -12,8 +12,9 @@
 namespace lstrace {
 
 struct DryRun {
-  /// As the debug info will spell them.
   std::set<std::string> SystemIncludes;
+  /// How the debug info will rename folders, each as OLD=NEW.
+  Arguments PrefixMaps;
   /// Set if the command links a program or a shared library.
   std::optional<Linkage> Link;
 };

@@ -1,0 +1,23 @@
+// Lists the parts of a type that the runtime does not simply copy.
+#ifndef LSTRACE_PASSES_METADATA_PARTLISTS_H
+#define LSTRACE_PASSES_METADATA_PARTLISTS_H
+
+#include "format/ValueParts.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+
+namespace lstrace {
+
+/// Containers inside this many others are not copied. It also ends the
+/// recursion of a type that holds a vector of itself.
+inline constexpr unsigned MaxNesting = 3;
+
+/// With its End; or empty, if copying all of the bytes will do.
+using PartList = std::vector<format::ValuePart>;
+
+/// A referent may be a base of a larger object.
+PartList partsOf(const llvm::DIType *Type, bool IsReferent);
+
+} // namespace lstrace
+
+#endif

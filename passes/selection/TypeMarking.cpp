@@ -1,0 +1,222 @@
+#include "selection/TypeMarking.h"
+
+#include "Diagnostics.h"
+#include "selection/Annotations.h"
+#include "selection/SourceFiles.h"
+#include "selection/SourceMarks.h"
+#include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
+#include "types/SourceNames.h"
+
+#include "llvm/ADT/Statistic.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Path.h"
+
+#define DEBUG_TYPE "lstrace-selection"
+
+STATISTIC(SkippedMembers, "Data members that are kept out of the trace");
+STATISTIC(UserViews, "Classes that the user made views");
+
+using namespace llvm;
+using namespace llvm::dwarf;
+
+namespace lstrace {
+namespace {
+
+SmallVector<DIDerivedType *> dataMembersOf(const DICompositeType &Class) {
+  SmallVector<DIDerivedType *> Members;
+  for (DINode *Element : Class.getElements())
+    if (auto *Field = dyn_cast<DIDerivedType>(Element);
+        Field && Field->getTag() == DW_TAG_member && !Field->isStaticMember())
+      Members.push_back(Field);
+  return Members;
+}
+
+class TypeMarker {
+public:
+  TypeMarker(Module &M, RuleList &Rules) : M(M), Rules(Rules) {}
+
+  void run() {
+    for (DICompileUnit *Unit : M.debug_compile_units())
+      findClasses(Unit);
+    for (Function &F : M)
+      read(F);
+    for (DICompositeType *Class : Classes) {
+      markMembers(*Class);
+      findView(*Class);
+    }
+    // Last, as a view depends on the marks of its bases' members.
+    for (auto &[Class, Names, Origin] : Views)
+      addView(*Class, Names, Origin);
+  }
+
+private:
+  /// DebugInfoFinder would miss the types that only template arguments name.
+  void findClasses(Metadata *Root) {
+    for (SmallVector<Metadata *, 64> Left = {Root}; !Left.empty();) {
+      auto *Node = dyn_cast_or_null<MDNode>(Left.pop_back_val());
+      if (!Node || !Seen.insert(Node).second)
+        continue;
+      append_range(Left, Node->operands());
+      if (auto *Class = dyn_cast<DICompositeType>(Node);
+          Class && !Class->isForwardDecl() && isRecord(Class) &&
+          !isInStandardLibrary(*Class))
+        Classes.push_back(Class);
+    }
+  }
+
+  void read(Function &F) {
+    findClasses(F.getSubprogram());
+    SmallPtrSet<const Value *, 2> SkippedStorage;
+    SmallVector<DbgVariableRecord *> Records;
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
+        findClasses(Record.getVariable());
+        Records.push_back(&Record);
+      }
+      if (variableAnnotationOf(I) == Annotation::Skip)
+        SkippedStorage.insert(I.getOperand(0));
+      else if (memberAnnotationOf(I) == Annotation::Skip)
+        takeAnnotation(I);
+    }
+    for (DbgVariableRecord *Record : Records)
+      if (SkippedStorage.contains(Record->isDbgAssign()
+                                      ? Record->getAddress()
+                                      : Record->getVariableLocationOp(0)))
+        SkippedLocals[Record->getVariable()->getName()].push_back(
+            Record->getVariable());
+  }
+
+  /// Its operands give the file and the line of the member's declaration.
+  void takeAnnotation(Instruction &Call) {
+    StringRef File;
+    getConstantStringInfo(Call.getOperand(2), File);
+    AnnotatedLines.insert(
+        {cast<ConstantInt>(Call.getOperand(3))->getZExtValue(),
+         sys::path::filename(File)});
+    Call.replaceAllUsesWith(Call.getOperand(0));
+    Call.eraseFromParent();
+  }
+
+  const SourceMarks &marksOf(const DIFile &File) {
+    const SourceMarks *&Known = MarksOfFile[&File];
+    if (!Known)
+      Known = &Sources.marksOf(locateSource(File));
+    return *Known;
+  }
+
+  /// A closure's member has the name of the variable that it copies.
+  bool capturesSkipped(const DICompositeType &Class,
+                       const DIDerivedType &Member) const {
+    auto Found = SkippedLocals.find(Member.getName());
+    if (!Class.getName().empty() || Found == SkippedLocals.end())
+      return false;
+    return any_of(Found->second, [&](const DILocalVariable *Local) {
+      const DIScope *Scope = Class.getScope();
+      // One that an `auto` function returns has no scope.
+      if (!isa_and_nonnull<DILocalScope>(Scope))
+        return Member.getFile() == Local->getFile() &&
+               Member.getLine() >= Local->getLine();
+      while (Scope && Scope != Local->getScope()->getSubprogram())
+        Scope = Scope->getScope();
+      return Scope != nullptr;
+    });
+  }
+
+  RuleList::Verdict verdictOn(const DICompositeType &Class) {
+    return Rules.empty() ? RuleList::Verdict::None
+                         : Rules.match(RuleList::Subject::Type, namesOf(Class));
+  }
+
+  static SmallVector<std::string, 2> namesOf(const DICompositeType &Class) {
+    return {templateName(Class), typeName(&Class, /*IsC=*/false)};
+  }
+
+  void markMembers(DICompositeType &Class) {
+    bool SkipsAll = verdictOn(Class) == RuleList::Verdict::Skip;
+    SmallVector<DIDerivedType *> Members = dataMembersOf(Class);
+    auto IsInSource = [&](const DIDerivedType *Member) {
+      return Member->getFile() &&
+             marksOf(*Member->getFile())
+                 .Skipped.contains({Member->getLine(), Member->getName()});
+    };
+    for (DIDerivedType *Member : Members) {
+      // Where the source does not say which of a line's members the annotation
+      // is for, all of them are skipped.
+      bool IsAnnotated =
+          AnnotatedLines.contains(
+              {Member->getLine(),
+               sys::path::filename(Member->getFilename())}) &&
+          none_of(Members, [&](const DIDerivedType *Other) {
+            return Other->getLine() == Member->getLine() && IsInSource(Other);
+          });
+      if (SkipsAll || IsAnnotated || IsInSource(Member) ||
+          capturesSkipped(Class, *Member)) {
+        markSkipped(*Member);
+        ++SkippedMembers;
+      }
+    }
+  }
+
+  void findView(DICompositeType &Class) {
+    if (const RuleList::View *Listed =
+            Rules.empty() ? nullptr : Rules.viewOf(namesOf(Class))) {
+      Views.push_back(
+          {&Class, {Listed->Pointer, Listed->Length}, Listed->Origin});
+      return;
+    }
+    std::string Origin =
+        (Class.getFilename() + ":" + Twine(Class.getLine()) + ": LSTRACE_VIEW")
+            .str();
+    // In C++ the macro declares a member function; see lstrace.h.
+    for (const DINode *Element : Class.getElements())
+      if (const auto *Method = dyn_cast<DISubprogram>(Element))
+        if (StringRef Name = Method->getName();
+            Name.consume_front("lstraceViewOf")) {
+          auto [Pointer, Length] = Name.split("lstraceWithLength");
+          Views.push_back({&Class, {Pointer, Length}, Origin});
+          return;
+        }
+    for (const DIDerivedType *Member : dataMembersOf(Class))
+      if (Member->getFile())
+        for (const SourceMarks::View &Each : marksOf(*Member->getFile()).Views)
+          if (Member->getName() == Each.Names.Pointer &&
+              Member->getLine() >= Each.FirstLine &&
+              Member->getLine() <= Each.LastLine)
+            Views.push_back({&Class, Each.Names, Origin});
+  }
+
+  void addView(DICompositeType &Class, ViewMembers Names, StringRef Origin) {
+    Expected<LibraryType> View = describeView(Class, Names);
+    if (!View)
+      return report(M.getContext(), DS_Error,
+                    Origin + ": in '" + typeName(&Class, /*IsC=*/false) +
+                        "', " + toString(View.takeError()));
+    markView(Class, Names);
+    ++UserViews;
+  }
+
+  struct FoundView {
+    DICompositeType *Class;
+    ViewMembers Names;
+    std::string Origin;
+  };
+
+  Module &M;
+  RuleList &Rules;
+  SourceMarkReader Sources;
+  DenseMap<const DIFile *, const SourceMarks *> MarksOfFile;
+  DenseSet<const MDNode *> Seen;
+  std::vector<DICompositeType *> Classes;
+  std::vector<FoundView> Views;
+  /// A line, and the name of its file without the folder.
+  DenseSet<std::pair<unsigned, StringRef>> AnnotatedLines;
+  StringMap<SmallVector<const DILocalVariable *, 1>> SkippedLocals;
+};
+
+} // namespace
+
+void markTypes(Module &M, RuleList &Rules) { TypeMarker(M, Rules).run(); }
+
+} // namespace lstrace

@@ -1,0 +1,95 @@
+#include "types/library/Describers.h"
+
+#include "format/Records.h"
+
+#include "llvm/IR/Constants.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace lstrace::library {
+
+Found member(Found Outer, ArrayRef<StringRef> Names,
+             bool (*Fits)(const DIType *)) {
+  for (std::deque<Found> Queue = {Outer}; !Queue.empty(); Queue.pop_front()) {
+    const DICompositeType *Inner = asRecord(Queue.front().Type);
+    // The user's types, such as an element or a comparator, may use any name.
+    if (!Inner || !isInStandardLibrary(*Inner))
+      continue;
+    for (const DataMember &Member : fieldsOf(*Inner)) {
+      Found Next = {uint32_t(Queue.front().Offset + Member.BitOffset / 8),
+                    Member.Type};
+      if (is_contained(Names, Member.Name) && (!Fits || Fits(Member.Type)))
+        return Next;
+      Queue.push_back(Next);
+    }
+  }
+  return {};
+}
+
+bool pointsToData(const DIType *Type) {
+  return isPointer(Type) &&
+         !isa_and_nonnull<DISubroutineType>(stripped(pointeeOf(Type)));
+}
+
+static void addTypeArguments(const MDNode *Parameters,
+                             SmallVectorImpl<const DIType *> &Types) {
+  if (!Parameters)
+    return;
+  for (const MDOperand &Each : Parameters->operands())
+    if (const auto *Type = dyn_cast<DITemplateTypeParameter>(Each))
+      Types.push_back(Type->getType());
+    else
+      addTypeArguments(dyn_cast_or_null<MDTuple>(
+                           cast<DITemplateValueParameter>(Each)->getValue()),
+                       Types);
+}
+
+SmallVector<const DIType *> typeArgumentsOf(Record Type) {
+  SmallVector<const DIType *> Types;
+  addTypeArguments(Type.getTemplateParams().get(), Types);
+  return Types;
+}
+
+const DIType *typeArgumentOf(Record Type, size_t Index) {
+  SmallVector<const DIType *> Types = typeArgumentsOf(Type);
+  return Index < Types.size() ? Types[Index] : nullptr;
+}
+
+std::optional<uint64_t> numberArgumentOf(Record Type) {
+  for (const DITemplateParameter *Parameter : Type.getTemplateParams())
+    if (const auto *Argument = dyn_cast<DITemplateValueParameter>(Parameter))
+      if (auto *Number =
+              mdconst::dyn_extract_or_null<ConstantInt>(Argument->getValue()))
+        return Number->getLimitedValue();
+  return std::nullopt;
+}
+
+Result container(TypeKind Kind, PartKind Shape, const DIType *Element,
+                 Found First, Found Length) {
+  if (!First || !sizeOf(Element) || sizeOf(Element) > UINT32_MAX)
+    return std::nullopt;
+  LibraryType Made = {Kind, Element};
+  Made.Shape = Shape;
+  Made.How.ElementSize = sizeOf(Element);
+  // A part that is too large to be copied is never walked.
+  Made.How.First = std::min(First.Offset, format::MaxValueSize);
+  if (Length)
+    Made.How.Length = std::min(Length.Offset, format::MaxValueSize);
+  return Made;
+}
+
+Result contiguous(TypeKind Kind, PartKind Shape, Found First, Found Length) {
+  if (!First || !Length)
+    return std::nullopt;
+  return container(Kind, Shape, pointeeOf(First.Type), First, Length);
+}
+
+Result asView(Result Container) {
+  if (Container)
+    Container->IsView = true;
+  return Container;
+}
+
+} // namespace lstrace::library

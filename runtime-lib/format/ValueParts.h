@@ -1,0 +1,111 @@
+// The parts of an object that are not simply copied. The plugin lists them for
+// each type, and the runtime follows the list. docs/values.md explains them.
+#ifndef LSTRACE_FORMAT_VALUEPARTS_H
+#define LSTRACE_FORMAT_VALUEPARTS_H
+
+#include <stdint.h>
+
+namespace lstrace::format {
+
+/// Each comment says what the fields of the part's Walk mean.
+enum class PartKind : uint16_t {
+  End,
+  /// Neither copied nor compared: a skipped member, or padding.
+  Hidden,
+  /// Compared, but not copied, as it has no known layout.
+  Opaque,
+  /// Hidden, unless this virtual base is where it is in a complete object: the
+  /// entry `Limit` bytes before the vtable that `First` points at must be the
+  /// distance from `First` to the part. `First` is an offset in the object.
+  VirtualBase,
+  /// An optional or a variant. `Length` is the index of what it holds. Nested
+  /// in it are Alternatives, of which the last is for any other index.
+  Choice,
+  /// For the index `Limit`. Its nested list is for the whole Choice.
+  Alternative,
+
+  // These take no bytes. They add the text that the pointer there leads to.
+  CString,
+  FunctionName,
+  /// Of the object that is there, or that the pointer there points at.
+  DynamicType,
+  PointeeType,
+
+  // Containers. The nested list is for each element.
+  /// `First` points at `Length` elements, of which there are at most `Limit`,
+  /// if that is not 0.
+  Counted,
+  /// From the pointer `First` up to the pointer `Length`, which is not past the
+  /// pointer `Other`.
+  Bounded,
+  /// `First` points at `Limit` elements.
+  Fixed,
+  /// Counted, unless bit 0 is clear: then it is in the object.
+  LibcxxString,
+  /// Their number is `Limit` bytes before the elements.
+  Prefixed,
+  /// `First` points at `Length` bits.
+  CountedBits,
+  /// Each of `First` and `Length` is a pointer and then a bit's number.
+  BoundedBits,
+  /// Blocks of `Limit` elements. `First` points at the blocks' pointers, and
+  /// `Other` is the index of the first of `Length` elements.
+  CountedBlocks,
+  /// Each of `First` and `Length` is an element's pointer, its block's start
+  /// and end, and the pointer to that block's pointer.
+  BoundedBlocks,
+  /// `Length` nodes from `First`, each linked by `Next` to the one after it.
+  /// With `Previous`, they and the container form a ring.
+  Chain,
+  /// `Length` nodes under the root `First`. `Previous` and `Next` are the left
+  /// and right children.
+  Tree,
+};
+
+/// A change to such a part is found by a hash of it, and not by its bytes.
+constexpr bool isHashed(PartKind Kind) {
+  using enum PartKind;
+  return Kind != End && Kind != Hidden && Kind != VirtualBase &&
+         Kind != CString && Kind != FunctionName && Kind != DynamicType &&
+         Kind != PointeeType;
+}
+
+/// Where a container keeps what leads to its elements.
+struct Walk {
+  static constexpr uint16_t Absent = UINT16_MAX;
+
+  uint32_t ElementSize = 0;
+  uint32_t Limit = 0;
+  /// Offsets in the part.
+  uint16_t First = 0;
+  uint16_t Length = Absent;
+  uint16_t Other = Absent;
+  uint16_t LengthSize = sizeof(uint64_t);
+  /// Offsets in a node. The links come before the element.
+  uint16_t Next = Absent;
+  uint16_t Previous = Absent;
+  uint16_t Parent = Absent;
+  uint16_t Element = 0;
+};
+
+/// A node has at most this many bytes before its element.
+inline constexpr unsigned MaxNodeHead = 128;
+
+/// A list is in the order of the offsets, and ends with an End.
+struct ValuePart {
+  PartKind Kind = PartKind::End;
+  /// Its value does not change with the memory that it looks at.
+  uint16_t IsView = 0;
+  uint16_t Offset = 0;
+  uint16_t Size = 0;
+  /// This many entries after it are nested in it, with their End.
+  uint32_t Nested = 0;
+  Walk How;
+
+  const ValuePart *next() const { return this + 1 + Nested; }
+  const ValuePart *nestedList() const { return Nested ? this + 1 : nullptr; }
+};
+
+} // namespace lstrace::format
+
+#endif

@@ -1,0 +1,127 @@
+// Writes the tokens of format/Packing.h into a buffer on the stack.
+#ifndef LSTRACE_RUNTIME_VALUES_PACKER_H
+#define LSTRACE_RUNTIME_VALUES_PACKER_H
+
+#include "Append.h"
+#include "Words.h"
+#include "format/Packing.h"
+
+namespace lstrace::runtime {
+
+class Packer {
+public:
+  /// A full buffer is appended to the trace, or only mixed into the hash.
+  enum class Purpose : uint8_t { Record, Compare };
+  /// The most bytes that follow one token.
+  static constexpr size_t MaxRun = MaxPieceSize - 16;
+
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): it is large.
+  explicit Packer(Purpose Use) : Use(Use) {}
+
+  bool isComparing() const { return Use == Purpose::Compare; }
+
+  /// Room for what follows a token, which `commit` then writes.
+  uint8_t *reserve(size_t Size) {
+    if (Used + sizeof(uint16_t) + Size > MaxPieceSize) [[unlikely]]
+      flush();
+    return Buffer + Used + sizeof(uint16_t);
+  }
+  void commit(format::Tag Kind, size_t Number, size_t Size) {
+    store(Buffer + Used, format::token(Kind, Number));
+    Used += sizeof(uint16_t) + Size;
+  }
+
+  void put(format::Tag Kind, size_t Number = 0) {
+    reserve(0);
+    commit(Kind, Number, 0);
+  }
+
+  /// Bytes or a Name, of any length.
+  void copy(format::Tag Kind, const uint8_t *From, size_t Size) {
+    for (size_t Run; Size; From += Run, Size -= Run) {
+      Run = min(Size, MaxRun);
+      copyWords(reserve(Run), From, Run);
+      commit(Kind, Run, Run);
+    }
+  }
+
+  void hide(size_t Size) {
+    for (size_t Run; Size; Size -= Run)
+      put(format::Tag::Hidden, Run = min<size_t>(Size, format::LargestToken));
+  }
+
+  void close(uint64_t Count) {
+    if (Count < format::LargestToken)
+      return put(format::Tag::Close, Count);
+    store(reserve(sizeof Count), Count);
+    commit(format::Tag::Close, format::LargestToken, sizeof Count);
+  }
+
+  /// For bytes that count in a comparison, but that no trace may hold.
+  void mixIn(const uint8_t *From, size_t Size) {
+    copy(format::Tag::Bytes, From, Size);
+    IsRecordable = false;
+  }
+
+  /// Of all that was written. It is never 0.
+  uint64_t hash() {
+    store(Buffer + Used, Block());
+    uint64_t Mixed = Hash ^ Used;
+    for (size_t At = 0; At < Used; At += sizeof(Block)) {
+      auto Product =
+          static_cast<unsigned __int128>(load<uint64_t>(Buffer + At) ^
+                                         0x2d358dccaa6c78a5) *
+          (load<uint64_t>(Buffer + At + 8) ^ 0x8bb84b93962eacc9 ^ Mixed);
+      Mixed = uint64_t(Product) ^ uint64_t(Product >> 64);
+    }
+    return Mixed + !Mixed;
+  }
+
+  /// Turns what was compared into the start of a capture, if all of it is still
+  /// here and may be recorded.
+  bool keepForRecord() {
+    if (IsRecordable)
+      Use = Purpose::Record;
+    return IsRecordable;
+  }
+
+  void restart(Purpose NewUse) {
+    Use = NewUse;
+    Used = Hash = 0;
+    IsRecordable = true;
+  }
+
+  /// Appends the last record of the capture.
+  void finish() {
+    store(Buffer + Used, uint32_t());
+    size_t Size = alignUp(max<size_t>(Used, 1), sizeof(uint32_t));
+    uint64_t Head =
+        format::recordHeader(uint32_t(Next), sizeof(uint32_t) + Size) |
+        uint64_t(load<uint32_t>(Buffer)) << 32;
+    lstraceAppend(Head, 0, sizeof Head, Buffer + sizeof(uint32_t),
+                  Size - sizeof(uint32_t));
+  }
+
+private:
+  [[gnu::noinline]] void flush() {
+    if (isComparing()) {
+      Hash = hash();
+    } else {
+      finish();
+      Next = format::Builtin::More;
+    }
+    IsRecordable = false;
+    Used = 0;
+  }
+
+  size_t Used = 0;
+  uint64_t Hash = 0;
+  format::Builtin Next = format::Builtin::Value;
+  Purpose Use;
+  bool IsRecordable = true;
+  uint8_t Buffer[MaxPieceSize + sizeof(Block)];
+};
+
+} // namespace lstrace::runtime
+
+#endif
