@@ -11,9 +11,7 @@ using namespace llvm;
 
 namespace lstrace {
 
-/// No step has nodes for more.
-static constexpr uint64_t MaxBits =
-    uint64_t{8} * format::NodeBytes * format::FlowTag::Slices;
+static constexpr uint64_t MaxBits = Question::MaxBits;
 
 static void setBits(const Member &Part, uint64_t Start, BitVector &Bits,
                     unsigned &PartsLeft) {
@@ -55,10 +53,14 @@ static std::optional<Question> questionAbout(const Event &Step, PathRef Stored,
   return Asked;
 }
 
+std::optional<Question> Question::about(const Event &Step, PathRef Inner) {
+  return questionAbout(Step, Step.isStore() ? decodeStore(Step).Steps : Path(),
+                       Inner);
+}
+
 Question Question::about(const Event &Step) {
-  Path Stored = Step.isStore() ? decodeStore(Step).Steps : Path();
-  return questionAbout(Step, Stored, {})
-      .value_or(Question{Step.id(), Step.Where, BitVector(MaxBits, true)});
+  return about(Step, {}).value_or(
+      Question{Step.id(), Step.Where, BitVector(MaxBits, true)});
 }
 
 static bool isInFile(const Site &Where, StringRef Name) {

@@ -12,11 +12,11 @@ struct StepFilter {
   /// `return` is the function's result.
   std::optional<Path> Steps;
   /// The end of the file's name, and the line.
-  llvm::StringRef File;
+  llvm::StringRef File = {};
   uint32_t Line = 0;
-  std::optional<uint64_t> Call;
+  std::optional<uint64_t> Call = {};
   /// That event, or else the last step before it.
-  std::optional<EventId> At;
+  std::optional<EventId> At = {};
 };
 
 llvm::Expected<Question> findQuestion(const Traces &Input,

@@ -27,25 +27,29 @@ public:
       : Graph(Graph), Options(Options), Unshown(Unshown) {}
 
   Answer walk(const Question &Asked) {
-    admit(Asked.Step, Asked.Where, 0, SourceRole::Data);
-    std::vector<FlowNode> Nodes = Graph.nodesOf(Asked.Step);
-    for (FlowNode &Each : Nodes) {
-      Mask Bits;
-      for (size_t Bit = 0, From = Each.Tag.Slice * NodeBits;
-           Bit < NodeBits && From + Bit < Asked.Bits.size(); ++Bit)
-        Bits[Bit] = Asked.Bits[From + Bit];
-      if (Bits.any())
-        Queue.push_back({0, std::move(Each), Bits});
-    }
-    if (Nodes.empty())
-      Out.Causes.front().Rest =
-          Asked.Step.IsInferred ? Origin::Lost : Origin::Outside;
+    begin(Asked);
     for (; !Queue.empty(); Queue.pop_front())
       findSources(Queue.front());
-    for (auto [Each, HasData] : zip(Out.Causes, HaveData))
-      if (!HasData && Each.Rest == Origin::None)
-        Each.Rest = Origin::Constant;
-    return std::move(Out);
+    return finish();
+  }
+
+  DirectSources stepOnce(const Question &Asked) {
+    begin(Asked);
+    for (size_t Left = Queue.size(); Left--; Queue.pop_front())
+      findSources(Queue.front());
+    DirectSources Found;
+    for (const Cause &Each : drop_begin(Out.Causes))
+      Found.Sources.push_back({Each.Step, Each.Where});
+    for (const Task &Each : Queue) {
+      BitVector &Bits = Found.Sources[Each.Cause - 1].Bits;
+      size_t From = Each.Node.Tag.Slice * NodeBits;
+      Bits.resize(std::max<size_t>(Bits.size(), From + NodeBits));
+      for (size_t Bit = 0; Bit < NodeBits; ++Bit)
+        if (Each.Bits[Bit])
+          Bits.set(From + Bit);
+    }
+    Found.Rest = finish().Causes.front().Rest;
+    return Found;
   }
 
 private:
@@ -63,6 +67,29 @@ private:
     /// They reach the step unchanged.
     bool IsCopied;
   };
+
+  void begin(const Question &Asked) {
+    admit(Asked.Step, Asked.Where, 0, SourceRole::Data);
+    std::vector<FlowNode> Nodes = Graph.nodesOf(Asked.Step);
+    for (FlowNode &Each : Nodes) {
+      Mask Bits;
+      size_t From = Each.Tag.Slice * NodeBits;
+      for (size_t Bit = From;
+           Bit < std::min<size_t>(From + NodeBits, Asked.Bits.size()); ++Bit)
+        Bits[Bit - From] = Asked.Bits[Bit];
+      follow(0, std::move(Each), Bits);
+    }
+    if (Nodes.empty())
+      Out.Causes.front().Rest =
+          Asked.Step.IsInferred ? Origin::Lost : Origin::Outside;
+  }
+
+  Answer finish() {
+    for (auto [Each, HasData] : zip(Out.Causes, HaveData))
+      if (!HasData && Each.Rest == Origin::None)
+        Each.Rest = Origin::Constant;
+    return std::move(Out);
+  }
 
   std::optional<size_t> admit(EventId Step, const Site *Where, size_t Reader,
                               SourceRole Role) {
@@ -139,7 +166,9 @@ private:
         endAt(Next.Cause, Each);
         continue;
       }
-      if (!Node->Where || Unshown.contains(Node->Step)) {
+      // A damaged node could name its own step.
+      if (!Node->Where || Node->Step == Next.Node.Step ||
+          Unshown.contains(Node->Step)) {
         addReads(*Node, Each);
         continue;
       }
@@ -181,6 +210,10 @@ StringRef nameOf(Origin Kind) {
   if (Kind == Origin::Constant)
     return "constant";
   return Kind == Origin::Outside ? "outside" : "lost";
+}
+
+DirectSources directSourcesOf(FlowGraph &Graph, const Question &Asked) {
+  return Walker(Graph, {.MaxSteps = SIZE_MAX}, {}).stepOnce(Asked);
 }
 
 Error checkHasFlow(const Traces &Input) {

@@ -73,7 +73,7 @@ static std::optional<Value>
 valueBefore(const Event &Changed, const Member &Place, const Difference &Bits) {
   using enum TypeKind;
   if (!is_contained({Signed, Unsigned, Bool, Char, Float, X87Float, BFloat,
-                     Enum, Pointer},
+                     Enum, Pointer, MemberPointer},
                     Place.Layout->Kind))
     return std::nullopt;
   std::vector<uint8_t> Before = objectOf(Changed).Bytes;

@@ -51,10 +51,12 @@ const FlowGraph::Scanned &FlowGraph::scan(const ChunkSummary &Summary) {
                                     isOf(Waiting.back().first, *Each.Where);
                Waiting.pop_back()) {
             auto [Tag, Position] = Waiting.back();
-            if (Position != InLaterChunk)
+            if (Position != InLaterChunk) {
+              Out.MaxLead = std::max(Out.MaxLead, Out.Nodes.size() - Position);
               Out.Nodes[Position] = {Out.Nodes[Position].Offset,
                                      Each.Where,
                                      {Chunk.serial(), Offset, Each.Index}};
+            }
             HasMore = Tag.Slice != 0;
           }
       }
@@ -110,7 +112,14 @@ std::vector<FlowNode> FlowGraph::nodesOf(EventId Step) {
     if (!Summary)
       continue;
     const Scanned &Chunk = scan(*Summary);
-    for (const Entry &Each : Chunk.Nodes)
+    // A step's nodes are among the last few before its run.
+    auto End = Summary == Own
+                   ? std::ranges::lower_bound(Chunk.Nodes, Step.Offset, {},
+                                              &Entry::Offset)
+                   : Chunk.Nodes.end();
+    for (const Entry &Each :
+         ArrayRef(Chunk.Nodes.data(), End - Chunk.Nodes.begin())
+             .take_back(Chunk.MaxLead))
       if (Each.Where && Each.Step == Step)
         Nodes.push_back(decode(Chunk, Each));
   }

@@ -41,6 +41,8 @@ private:
     ChunkBytes Bytes;
     /// By offset.
     std::vector<Entry> Nodes;
+    /// The most nodes that lie between one and its step's run, with itself.
+    size_t MaxLead = 0;
   };
 
   const Scanned &scan(const ChunkSummary &Summary);
