@@ -87,7 +87,7 @@ void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
     Json.attribute("length", Shown.Length);
   if (Shown.Last)
     writeAttribute(Json, "last", *Shown.Last);
-  if (Shown.Is == Form::Address && !Shown.Text.empty())
+  if (Shown.hasRemark())
     writeAttribute(Json, "text", Shown.Text);
   std::string Hex;
   addHiddenBytes(Shown, Hex);

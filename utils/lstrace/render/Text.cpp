@@ -62,9 +62,9 @@ static void appendValue(std::string &Out, const Value &Shown, size_t Limit) {
     Out += '<' + spell(Shown) + '>';
   } else {
     appendEscaped(Out, spell(Shown), 0);
-    if (Shown.Is == Form::Address && !Shown.Text.empty())
-      Out += " (" + printable(Shown.Text) + ')';
   }
+  if (Shown.hasRemark())
+    Out += " (" + printable(Shown.Text) + ')';
   if (Shown.IsCut && Shown.Length)
     Out += " (" + grouped(Shown.Length) + " long)";
   if (!Shown.Raw.empty())

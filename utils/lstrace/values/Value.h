@@ -40,6 +40,10 @@ struct Value {
   bool isKnown() const { return Is != Form::Unknown; }
   bool hasParts() const { return Is == Form::Record || Is == Form::Array; }
   bool isText() const { return Is == Form::Char || Is == Form::String; }
+  /// Whether `Text` says what a pointer points to, or an object's dynamic type.
+  bool hasRemark() const {
+    return (Is == Form::Address || Is == Form::Record) && !Text.empty();
+  }
   /// Whether it or any part of it is cut.
   bool isTruncated() const;
   /// An array of which only some elements are known, and not just the first.
