@@ -4,9 +4,14 @@
 #include "query/Divergence.h"
 #include "query/Exceptions.h"
 #include "query/History.h"
+#include "query/Questions.h"
+#include "query/Writes.h"
+#include "reader/Syntax.h"
 #include "render/CallTree.h"
+#include "render/Causes.h"
 #include "render/Stack.h"
 #include "render/Statistics.h"
+#include "render/Timeline.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -33,6 +38,18 @@ static void exerciseQueries(const Traces &Input, const Event &Stored) {
   std::string Name = variableOf(Stored).Name.str();
   consumeError(readHistory(
       Input, "*", Name, {[](const HistoryEntry &) {}, [](const Event &) {}}));
+  if (auto Watched = expectedToOptional(
+          WatchedMemory::namedBy(Input, "*", parsePath(Name))))
+    readWrites(Input, *Watched,
+               {[](const Event &, const Store &) {}, [](const Event &) {}});
+  printFinalState(nulls(), FinalState::of(Input, 2, Stored.id()), {});
+  Filters Tail;
+  Tail.Last = 3;
+  printTimeline(nulls(), cantFail(Selection::create(Input, Tail)), {});
+  if (!errorToBool(checkHasFlow(Input)))
+    if (auto Asked =
+            expectedToOptional(findQuestion(Input, {"*", parsePath(Name)})))
+      printCauses(nulls(), Input, *Asked, {true, true}, {});
   std::string Text = Name + " != 1";
   Filters Wanted;
   Wanted.Where = expectedToOptional(Condition::parse(Text));
@@ -71,6 +88,30 @@ void exerciseCommands(const Traces &Input) {
   require(
       none_of(Text, [](uint8_t Byte) { return Byte < ' ' && Byte != '\n'; }),
       "a control character in text");
+}
+
+void exerciseCondition(StringRef Text) {
+  // What is spelt from a path is read as that path again.
+  StringRef Rest = Text;
+  if (std::optional<Path> Steps = consumePath(Rest)) {
+    std::string Spelt = spell(*Steps);
+    require(spell(parsePath(Spelt)) == Spelt, "a path changes its spelling");
+  }
+  Expected<Condition> Parsed = Condition::parse(Text);
+  if (!Parsed)
+    return require(toString(Parsed.takeError()).size() < 200, "a long error");
+  Value Row(Value::Form::Array);
+  Row.Parts = {{"", 0, Value::integer(7)}, {"", 1, Value()}};
+  const Value Values[] = {Value::integer(INT64_MIN),
+                          Value(APFloat(0.5F)),
+                          {Value::Form::String, "pear"},
+                          {Value::Form::Char, "a"},
+                          Value::Form::Null,
+                          Row};
+  Parsed->holds([&](PathRef Steps) {
+    return partOf(Values[Steps.front().Name.size() % std::size(Values)],
+                  Steps.drop_front());
+  });
 }
 
 } // namespace lstrace

@@ -11,6 +11,9 @@ llvm::Expected<Traces> openBytes(llvm::StringRef Bytes);
 /// text holds a control character.
 void exerciseCommands(const Traces &Input);
 
+/// Parses the text as a path and as a condition, and tests that.
+void exerciseCondition(llvm::StringRef Text);
+
 } // namespace lstrace
 
 #endif

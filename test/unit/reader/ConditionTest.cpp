@@ -1,9 +1,11 @@
 // The language of --where and --ever.
 #include "query/Condition.h"
+#include "Exercise.h"
 #include "reader/Syntax.h"
 
 #include <gtest/gtest.h>
 #include <map>
+#include <random>
 
 using namespace lstrace;
 using Form = Value::Form;
@@ -97,4 +99,23 @@ TEST(Condition, AnErrorMarksItsPlace) {
             200U);
   EXPECT_TRUE(evaluate(std::string(100000, '('))
                   .starts_with("expected a shorter condition"));
+}
+
+TEST(Condition, SurvivesRandomText) {
+  const char *Words[] = {
+      "a",  "bb", "ccc", "any",     "size", "contains", "(",     ")",
+      "[",  "]",  ".",   "->",      "*",    "&",        "!",     "~",
+      "-",  "+",  "/",   "%",       "<<",   "==",       "<",     "&&",
+      "||", "0",  "7",   "1e999",   "0x1f", ".5",       "\"x\"", "'",
+      "\\", " ",  "::",  "(int *)", "()",   "..."};
+  std::mt19937 Random(1);
+  unsigned Accepted = 0;
+  for (unsigned Round = 0; Round < 50000; ++Round) {
+    std::string Text;
+    for (unsigned Length = 1 + Random() % 7; Length--;)
+      Text += Words[Random() % std::size(Words)];
+    exerciseCondition(Text);
+    Accepted += !llvm::errorToBool(Condition::parse(Text).takeError());
+  }
+  EXPECT_GT(Accepted, 1000U);
 }

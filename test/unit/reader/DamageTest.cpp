@@ -1,4 +1,5 @@
 // A damaged trace gives what is intact and a gap, or else an error.
+#include "Exercise.h"
 #include "TraceBuilder.h"
 
 #include <algorithm>
@@ -102,6 +103,23 @@ TEST(Damage, AChangeToAnUnknownVariableIsAGap) {
   EXPECT_TRUE(hasGap(summarize(Trace.bytes())));
 }
 
+TEST(Damage, KindsOfALaterReleaseArePassedOverAndCounted) {
+  TraceBuilder Trace;
+  Trace.chunk(1);
+  Trace.enter("f");
+  Trace.piece(format::Builtin::Value, "abcd");
+  Trace.event({.Kind = EventKind(200)}, {4}, format::EventIsCaptured);
+  Trace.append(bytesOf(format::recordHeader(format::FirstRunId - 1, 4)));
+  Trace.store("f", 1);
+  EXPECT_EQ(summarize(Trace.bytes()),
+            Lines({"1: enter f#1", "1: store f#1 1"}));
+  Traces Input = cantFail(openBytes(Trace.bytes()));
+  Reader Events(Input);
+  while (Events.next()) {
+  }
+  EXPECT_EQ(Events.unknownEvents(), 2U);
+}
+
 TEST(Damage, EveryCommandSurvivesRandomRecords) {
   for (unsigned Seed = 0; Seed < 100; ++Seed) {
     std::mt19937 Random(Seed);
@@ -114,7 +132,7 @@ TEST(Damage, EveryCommandSurvivesRandomRecords) {
         Trace.chunk(1 + Random() % 2, Step / 20, 1 + Random() % 100);
         Trace.restate(AnyToken());
       }
-      auto Kind = EventKind(Random() % (unsigned(EventKind::Destroy) + 1));
+      auto Kind = EventKind(Random() % (unsigned(EventKind::Locate) + 1));
       if (Random() % 8 == 0)
         Trace.transfer(Random() % 2 ? format::Builtin::Switch
                                     : format::Builtin::Land,
