@@ -37,6 +37,6 @@ build() {
 # build_for_tests LLVM
 build_for_tests() {
   install_packages "$1" packages-build.txt packages-test.txt
-  build "$1" -DLSTRACE_WERROR=ON
+  build "$1" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON
   cmake --build "$(build_folder "$1")" --parallel "$(nproc)" --target lstrace-unit-tests
 }
