@@ -17,6 +17,8 @@ struct Config {
   bool Prune = true;
   /// Selected functions run untraced until they are switched on.
   bool Dormant = false;
+  /// The flow pass will follow, and must be told what each store shows.
+  bool Flow = false;
 };
 
 } // namespace lstrace

@@ -61,14 +61,6 @@ CallInst *emitHook(IRBuilderBase &Builder, Hook Callee,
                   Arguments);
 }
 
-CallInst *emitHook(IRBuilderBase &Builder, StringRef Name,
-                   ArrayRef<Value *> Arguments) {
-  SmallVector<Type *> Types(Arguments.size(), Builder.getPtrTy());
-  return callHook(Builder, Name,
-                  FunctionType::get(Builder.getVoidTy(), Types, false),
-                  Arguments);
-}
-
 CallInst *emitSilentHook(IRBuilderBase &Builder, Hook Callee,
                          ArrayRef<Value *> Arguments) {
   CallInst *Call = emitHook(Builder, Callee, Arguments);

@@ -47,8 +47,6 @@ struct IRType<Result(Parameters...)> {
 
 llvm::CallInst *emitHook(llvm::IRBuilderBase &Builder, Hook Callee,
                          llvm::ArrayRef<llvm::Value *> Arguments = {});
-llvm::CallInst *emitHook(llvm::IRBuilderBase &Builder, llvm::StringRef Name,
-                         llvm::ArrayRef<llvm::Value *> Arguments);
 /// For one that records nothing, reads no tracker, and writes only what its
 /// arguments point at. A run of events may go on past it.
 llvm::CallInst *emitSilentHook(llvm::IRBuilderBase &Builder, Hook Callee,

@@ -22,10 +22,19 @@ inline void setNoCapture(auto &Call, unsigned Argument) {
       Argument, llvm::Attribute::getWithCaptureInfo(Call.getContext(),
                                                     llvm::CaptureInfo::none()));
 }
+/// The callee may keep the address as a number, but reaches no memory by it
+/// after the call.
+inline void setCapturesAddressOnly(llvm::CallBase &Call, unsigned Argument) {
+  Call.addParamAttr(Argument,
+                    llvm::Attribute::getWithCaptureInfo(
+                        Call.getContext(),
+                        llvm::CaptureInfo(llvm::CaptureComponents::Address)));
+}
 #else
 inline void setNoCapture(auto &Call, unsigned Argument) {
   Call.addParamAttr(Argument, llvm::Attribute::NoCapture);
 }
+inline void setCapturesAddressOnly(llvm::CallBase &, unsigned) {}
 #endif
 
 inline bool isWrittenInC(const llvm::DICompileUnit &Unit) {

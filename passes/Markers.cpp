@@ -92,7 +92,11 @@ void describePointers(const Marker &New) {
     unsigned Index = Argument.getOperandNo();
     if (!Argument->getType()->isPointerTy())
       continue;
-    setNoCapture(*New.Call, Index);
+    // Where the address does not count, the optimizer may pass an equal copy.
+    if (New.onlyRecords(Index) || New.has(UsesWatch))
+      setCapturesAddressOnly(*New.Call, Index);
+    else
+      setNoCapture(*New.Call, Index);
     New.Call->addParamAttr(Index, New.onlyRecords(Index) ? Attribute::ReadNone
                                                          : Attribute::ReadOnly);
   }

@@ -33,9 +33,12 @@ static cl::opt<bool> Dormant(
     "lstrace-dormant",
     cl::desc("Run the selected functions untraced until they are switched on"));
 
+cl::opt<bool> RecordFlow("lstrace-flow",
+                         cl::desc("Also record where each value came from"));
+
 static InstrumentPass instrumentPass() {
-  return InstrumentPass(
-      {SelectAll, Lists, SystemFolders, ReportUnusedRules, Prune, Dormant});
+  return InstrumentPass({SelectAll, Lists, SystemFolders, ReportUnusedRules,
+                         Prune, Dormant, RecordFlow});
 }
 
 static bool addNamedPass(StringRef Name, ModulePassManager &Passes,

@@ -1,12 +1,20 @@
 add_library(lstrace-analysis STATIC
+  Addresses.cpp
+  CallSteps.cpp
+  CallWrites.cpp
   CoroutineShape.cpp
+  LibraryCalls.cpp
   Lifetimes.cpp
+  ModuleIndex.cpp
   NamedWrites.cpp
   PartFinder.cpp
-  Places.cpp
+  PlaceFinder.cpp
   PointerOrigins.cpp
+  PointerSteps.cpp
   ReturnStatement.cpp
   TracePlan.cpp
+  TypeQueries.cpp
+  UnstoredBytes.cpp
   VariableDiscovery.cpp
   WriteEffects.cpp
   WriteEffectsPrinter.cpp)

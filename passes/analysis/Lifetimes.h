@@ -13,6 +13,9 @@ struct WatchedVariable {
   /// Code that was not given its address may still write it.
   bool Escapes = false;
   bool OwnsContents = false;
+  /// Stores to its elements leave its hashes stale, until something else might
+  /// change it.
+  bool MayBeStale = false;
   /// The innermost one that is alive where this is declared.
   const WatchedVariable *Outer = nullptr;
   /// The length of its chain.

@@ -1,13 +1,14 @@
 #include "analysis/NamedWrites.h"
 
-#include "Markers.h"
-#include "analysis/WriteEffects.h"
-#include "types/DebugTypes.h"
+#include "analysis/TypeQueries.h"
+#include "analysis/UnstoredBytes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
+using lstrace::format::StepKind;
 
 namespace lstrace {
 
@@ -42,33 +43,87 @@ static bool looksLikeInitializer(const Instruction &Write) {
          any_of(Pointer->users(), IsaPred<GetElementPtrInst>);
 }
 
-static SmallVector<NamedWrite, 0>
-namedWritesOf(const Instruction &I, const FunctionVariables &Variables) {
+/// A constructor or destructor sets vtable pointers, clears bases, and may copy
+/// several members at once.
+static bool isObjectUpkeep(const Place &Target, const Address &Where,
+                           const Instruction &I, PlaceFinder &Finder) {
+  auto *Load = dyn_cast<LoadInst>(Where.Base);
+  if (!Load || none_of(Finder.Variables.in(Load->getPointerOperand(), I),
+                       [](const Variable *Local) { return Local->isThis(); }))
+    return false;
+  bool IsMember = Target.IsExact && Target.Root.Source &&
+                  none_of(Target.Steps, [](const PathStep &Step) {
+                    return Step.Kind == StepKind::Cast;
+                  });
+  return (isa<StoreInst>(I) ? !Where.hasTypedStep() : !IsMember) &&
+         (isConstructor(*I.getFunction()) || isDestructor(*I.getFunction()));
+}
+
+/// What a copy or a fill writes, if that is not just one object: the array or
+/// container that it is in, or else so many elements.
+static std::optional<Place> placeOfRange(MemIntrinsic &Bulk, uint64_t Size,
+                                         PlaceFinder &Finder) {
+  Place Start = Finder.objectOf(Bulk, 0);
+  if (Start.Range)
+    return *Start.Range;
+  if (isArray(Start.Type) && sizeOf(Start.Type) > 1)
+    return Start;
+  const DIType *Element = Start.Type;
+  bool IsElement =
+      Start.endsIn(StepKind::Dereference) || Start.endsIn(StepKind::Subscript);
+  // Only a known count of structs can have their skipped members hidden.
+  if (IsElement && isRecord(Element) && !Size)
+    return Start;
+  if (!IsElement || !sizeOf(Element) || Size % sizeOf(Element))
+    return std::nullopt;
+  if (Start.endsIn(StepKind::Dereference))
+    Start.Steps.pop_back();
+  else
+    Start.addStep(StepKind::AddressOf);
+  Start.Type = Finder.Index.arrayOf(Element, Size / sizeOf(Element));
+  Start.addCast(Start.Type);
+  Start.addStep(StepKind::Dereference);
+  Start.IsInRoot = false;
+  return Start;
+}
+
+static SmallVector<NamedWrite, 0> namedWritesOf(Instruction &I,
+                                                PlaceFinder &Finder) {
   SmallVector<NamedWrite, 0> Writes;
-  if (!isa<StoreInst, MemIntrinsic, AtomicRMWInst>(I) || isAutomaticFill(I))
+  if (!writtenPointer(I) || isAutomaticFill(I) ||
+      I.hasMetadata(LLVMContext::MD_nosanitize))
+    return Writes;
+  Address Where(writtenPointer(I), I.getDataLayout());
+  if (isa<AllocaInst, Argument>(Where.Base) &&
+      Finder.Variables.in(Where.Base, I).empty())
     return Writes;
   Access What = Access::of(I);
-  for (Place &Target : placesOf(Address(writtenPointer(I), I.getDataLayout()),
-                                What, I, Variables)) {
-    // Behind a pointer, memcpy is a call unless it is an assignment.
-    if ((Target.IsIndirect && !What.Scalar && !Target.IsExact) ||
-        (!Target.IsIndirect && Target.Root->isThis()))
+  for (Place &Target : Finder.placesOf(Where, What, I)) {
+    const Variable *Local = Target.local();
+    if ((Local && Local->isThis()) || isObjectUpkeep(Target, Where, I, Finder))
       continue;
-    if (Target.Indices.size() > MaxMarkerFields) {
-      if (Target.IsIndirect)
-        continue;
-      Target = wholeVariable(*Target.Root);
-    }
+    if (auto *Bulk = dyn_cast<MemIntrinsic>(&I);
+        Bulk && !Local && Target.isRecorded() &&
+        Target.Root.Is == PathRoot::Unnamed)
+      if (std::optional<Place> Range = placeOfRange(*Bulk, What.Size, Finder)) {
+        Target = std::move(*Range);
+        Target.IsExact = false;
+      }
+    if (!Target.isRecorded())
+      continue;
     // A struct of one scalar is returned as that scalar.
-    if (!Target.IsIndirect && Target.IsExact && !Target.IsBitField &&
-        Target.Indices.empty() && What.Size == sizeOf(Target.Root->type()) &&
+    if (Local && Target.IsExact && !Target.IsBitField &&
+        !Target.hasVariableSubscript() && What.Size == sizeOf(Local->type()) &&
         isa<GetElementPtrInst>(writtenPointer(I)) && looksLikeInitializer(I)) {
-      Target = wholeVariable(*Target.Root);
+      Target = Place::of(*Local);
       Target.IsExact = true;
     }
     bool IsComplete = Target.IsExact && writesKnownBytes(I) &&
                       !(isa<StoreInst>(I) && isAggregate(Target.Type));
     Writes.push_back({std::move(Target), What, &I, IsComplete});
+    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+      Writes.back().CopiesUnstoredByte = hasUnstoredByte(
+          *getUnderlyingObject(Copy->getSource()), Finder.Variables);
   }
   return Writes;
 }
@@ -83,30 +138,29 @@ static bool continues(const NamedWrite &Open, const NamedWrite &Next,
   const auto *Pair =
       Half ? dyn_cast<StructType>(Half->getSourceElementType()) : nullptr;
   if (Pair && Pair->isLiteral() && !Next.Target.IsExact &&
-      Open.Target.Path == Next.Target.Path)
+      Open.Target.hasPathOf(Next.Target))
     return haveSamePosition(*Open.First, I) && !Half->hasAllZeroIndices();
-  const Variable &Local = *Open.Target.Root;
-  return !Open.Target.IsIndirect && !Next.Target.IsIndirect &&
-         Open.Target.Indices.empty() && Next.Target.Indices.empty() &&
-         isAggregate(Local.type()) && !Local.isParameter() &&
-         writtenPointer(I) != Local.Storage &&
+  const Variable *Local = Open.Target.local();
+  return Local && Next.Target.local() && !Open.Target.hasVariableSubscript() &&
+         !Next.Target.hasVariableSubscript() && isAggregate(Local->type()) &&
+         !Local->isParameter() && writtenPointer(I) != Local->Storage &&
          looksLikeInitializer(*Open.First);
 }
 
 /// Whether the variable's declaration and its first write are one statement.
 static bool initializes(const NamedWrite &Write) {
   const DebugLoc &At = Write.First->getDebugLoc();
-  return At && At.getLine() == Write.Target.Root->Info->getLine();
+  const Variable *Local = Write.Target.local();
+  return At && Local && At.getLine() == Local->Info->getLine();
 }
 
 DenseMap<const Instruction *, SmallVector<NamedWrite, 0>>
-findNamedWrites(ArrayRef<Instruction *> Body,
-                const FunctionVariables &Variables) {
+findNamedWrites(ArrayRef<Instruction *> Body, PlaceFinder &Finder) {
   DenseMap<const Instruction *, SmallVector<NamedWrite, 0>> Found;
   // The last write, as long as nothing that could be seen has happened since.
   const Instruction *Open = nullptr;
-  for (const Instruction *I : Body) {
-    SmallVector<NamedWrite, 0> Writes = namedWritesOf(*I, Variables);
+  for (Instruction *I : Body) {
+    SmallVector<NamedWrite, 0> Writes = namedWritesOf(*I, Finder);
     if (Writes.empty()) {
       if (I->isTerminator() || (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
         Open = nullptr;
@@ -116,14 +170,14 @@ findNamedWrites(ArrayRef<Instruction *> Body,
     if (Open && Writes.size() == 1) {
       const NamedWrite &Earlier = Found[Open].front();
       bool IsSamePlace =
-          Earlier.Target.Path == Next.Target.Path && !Next.Target.IsExact;
+          Earlier.Target.hasPathOf(Next.Target) && !Next.Target.IsExact;
       if ((IsSamePlace || initializes(Earlier)) &&
           continues(Earlier, Next, *I)) {
         if (!IsSamePlace)
-          Next.Target = wholeVariable(*Next.Target.Root);
+          Next.Target = Place::of(*Next.Target.local());
         Next.First = Earlier.First;
         Next.IsComplete =
-            Earlier.IsComplete && Earlier.Target.Path == Next.Target.Path;
+            Earlier.IsComplete && Earlier.Target.hasPathOf(Next.Target);
         Found.erase(Open);
       }
     }

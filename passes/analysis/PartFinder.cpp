@@ -1,6 +1,7 @@
 #include "analysis/PartFinder.h"
 
-#include "types/DebugTypes.h"
+#include "analysis/TypeQueries.h"
+#include "format/Records.h"
 #include "types/LibraryTypes.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
@@ -17,40 +18,40 @@ bool fitsClass(const DIType *Type, const Access &What) {
          (isPointer(Type) || isReference(Type)) == What.Scalar->isPointerTy();
 }
 
-LinearSum takeMultiples(LinearSum &Bytes, int64_t Stride) {
-  LinearSum Count = {divideFloorSigned(Bytes.Constant, Stride), {}};
-  Bytes.Constant -= Count.Constant * Stride;
-  erase_if(Bytes.Terms, [&](LinearSum::Term Term) {
-    if (Term.Scale % Stride)
-      return false;
-    Count.Terms.push_back({Term.Value, Term.Scale / Stride});
-    return true;
-  });
-  return Count;
-}
+namespace {
 
-void addSubscript(Place &Array, const LinearSum &Index, bool NeedsGrouping) {
-  if (NeedsGrouping && Array.Path.starts_with('*'))
-    Array.Path = "(" + Array.Path + ")";
-  Array.Path +=
-      "[" + (Index.Terms.empty() ? std::to_string(Index.Constant) : "") + "]";
-  if (!Index.Terms.empty())
-    Array.Indices.push_back(Index);
-}
+class PartFinder {
+public:
+  explicit PartFinder(const Access &What, bool EntersArrays = true)
+      : What(What), EntersArrays(EntersArrays) {}
 
-static void addMember(Place &Record, StringRef Name) {
-  std::string &Path = Record.Path;
-  if (Name.empty())
-    return;
-  if (Path.starts_with("**"))
-    Path = "(" + Path.substr(1) + ")->";
-  else if (Path.starts_with('*'))
-    Path = Path.substr(1) + "->";
-  else if (Path == "this") // A lambda's copy of *this.
-    Path += "->";
-  else if (!Path.empty())
-    Path += ".";
-  Path += Name == "__this" ? "this" : Name;
+  Place find(Place Outer, const LinearSum &Inside) const;
+
+private:
+  using Composite = const DICompositeType &;
+
+  /// Nothing if `Outer` has no smaller part that holds the access.
+  std::optional<Place> findPart(const Place &Outer,
+                                const LinearSum &Inside) const;
+  std::optional<Place> findMember(const Place &Outer, Composite Record,
+                                  const LinearSum &Inside) const;
+  std::optional<Place> findElement(Place Outer, Composite Array,
+                                   LinearSum Inside) const;
+
+  Access What;
+  bool EntersArrays;
+};
+
+} // namespace
+
+static Place memberOf(Place Record, const DataMember &Member) {
+  if (!Member.Name.empty())
+    Record.addStep(format::StepKind::Member, Member.Name);
+  Record.Type = Member.Type;
+  Record.Offset.Constant += int64_t(Member.BitOffset / 8);
+  Record.IsSkipped |= Member.IsSkipped;
+  Record.IsExact = Record.IsBitField = Member.BitSize;
+  return Record;
 }
 
 static LinearSum shifted(LinearSum Sum, int64_t By) {
@@ -67,8 +68,9 @@ Place PartFinder::find(Place Outer, const LinearSum &Inside) const {
       !Inside.Constant && Inside.Terms.empty() && Size &&
       (What.Size == Size || (IsPadded && Size == 16) ||
        (!What.Scalar && What.Size && What.Size == dataSizeOf(Outer.Type)));
+  Outer.IsExact |= What.IsObject && !What.Size && Inside.isZero();
   Outer.MayBeMissed = !Inside.Terms.empty() && !isAggregate(Outer.Type);
-  if (!What.Size || (Outer.IsExact && !What.Scalar))
+  if (!What.Size || (Outer.IsExact && !What.Scalar && !What.Members))
     return Outer;
   return findPart(Outer, Inside).value_or(std::move(Outer));
 }
@@ -96,14 +98,17 @@ std::optional<Place> PartFinder::findMember(const Place &Outer,
                                             Composite Record,
                                             const LinearSum &Inside) const {
   SmallVector<Place, 1> Holders;
+  PartFinder Inner = *this;
+  Inner.What.Members -=
+      What.Members && Record.getTag() != dwarf::DW_TAG_union_type;
   std::vector<DataMember> Members = membersOf(Record);
   for (const DataMember &Member : Members) {
     auto Start = int64_t(Member.BitOffset / 8);
     auto Size = int64_t(sizeOf(Member.Type));
     // A flexible array, in any of its spellings, goes on past its struct.
     const DIType *Type = stripped(Member.Type);
-    bool IsOpenEnded = &Member == &Members.back() && Outer.IsIndirect && Type &&
-                       Type->getTag() == dwarf::DW_TAG_array_type;
+    bool IsOpenEnded =
+        &Member == &Members.back() && Outer.IsIndirect && isArray(Type);
     bool Holds =
         Member.BitSize
             ? What.Scalar && Inside.Terms.empty() &&
@@ -119,16 +124,12 @@ std::optional<Place> PartFinder::findMember(const Place &Outer,
                     isAggregate(Type)));
     if (!Holds)
       continue;
-    Place Part = Outer;
-    addMember(Part, Member.Name);
-    Part.Type = Member.Type;
-    Part.Offset.Constant += Start;
-    Part.IsExact = Part.IsBitField = Member.BitSize;
+    Place Part = memberOf(Outer, Member);
     if (Member.BitSize)
       Holders.push_back(std::move(Part));
     else if (!Member.Name.empty())
-      Holders.push_back(find(std::move(Part), shifted(Inside, -Start)));
-    else if (auto Named = findPart(Part, shifted(Inside, -Start)))
+      Holders.push_back(Inner.find(std::move(Part), shifted(Inside, -Start)));
+    else if (auto Named = Inner.findPart(Part, shifted(Inside, -Start)))
       Holders.push_back(std::move(*Named));
   }
   // In a union, a member counts only if it alone is like the access.
@@ -170,10 +171,10 @@ std::optional<Place> PartFinder::findElement(Place Outer, Composite Array,
     for (uint64_t Count : drop_begin(Counts, Dimension))
       Stride *= int64_t(Count);
     std::optional<LinearSum> Index =
-        Stride ? takeMultiples(Inside, Stride) : takeRowIndex(Inside);
+        Stride ? Inside.takeMultiples(Stride) : takeRowIndex(Inside);
     if (!Index)
       return std::nullopt;
-    addSubscript(Outer, *Index);
+    Outer.addSubscript(*Index);
   }
   if (Inside.Constant + int64_t(What.Size) > ElementSize ||
       (!Inside.Terms.empty() && !isAggregate(Array.getBaseType())))
@@ -184,6 +185,64 @@ std::optional<Place> PartFinder::findElement(Place Outer, Composite Array,
     Outer.Offset.Terms.push_back({Term.Value, -Term.Scale});
   Outer.Type = Array.getBaseType();
   return find(std::move(Outer), Inside);
+}
+
+Place findPart(Place Outer, const LinearSum &Inside, const Access &What) {
+  return PartFinder(What).find(std::move(Outer), Inside);
+}
+
+Place selectorOf(const Variable &Local, uint64_t Offset, uint64_t Size) {
+  return PartFinder({Size}, /*EntersArrays=*/false)
+      .find(Place::of(Local), {int64_t(Offset)});
+}
+
+std::optional<Place> findLeadingPart(const Place &Whole,
+                                     function_ref<bool(const DIType *)> Fits) {
+  if (Fits(Whole.Type))
+    return Whole;
+  const auto *Type = dyn_cast_or_null<DICompositeType>(stripped(Whole.Type));
+  if (isArray(Type)) {
+    Place First = Whole;
+    First.Steps.append(dimensionsOf(*Type).size(),
+                       {format::StepKind::Subscript});
+    First.Type = Type->getBaseType();
+    return findLeadingPart(First, Fits);
+  }
+  if (isRecord(Type) && !asLibraryType(Type))
+    for (const DataMember &Member : membersOf(*Type))
+      if (!Member.BitOffset && !Member.BitSize)
+        if (auto Found = findLeadingPart(memberOf(Whole, Member), Fits))
+          return Found;
+  return std::nullopt;
+}
+
+static void addPartsBeyond(const Place &Outer, int64_t Limit,
+                           SmallVectorImpl<Place> &Parts) {
+  const auto *Type = dyn_cast_or_null<DICompositeType>(stripped(Outer.Type));
+  for (const DataMember &Member : membersOf(*Type)) {
+    Place Part = memberOf(Outer, Member);
+    auto Size = int64_t(sizeOf(Part.Type));
+    if (Part.Offset.Constant + Size <= Limit || Part.IsBitField ||
+        Part.IsSkipped)
+      continue;
+    bool IsStruct = isRecord(Part.Type) && !asLibraryType(Part.Type) &&
+                    stripped(Part.Type)->getTag() != dwarf::DW_TAG_union_type;
+    if (IsStruct && (Size > format::MaxValueSize || Member.Name.empty() ||
+                     Part.Offset.Constant < Limit))
+      addPartsBeyond(Part, Limit, Parts);
+    else if (!Member.Name.empty() &&
+             (Part.Offset.Constant >= Limit || Size <= format::MaxValueSize))
+      Parts.push_back(std::move(Part));
+  }
+}
+
+SmallVector<Place, 0> partsBeyondCopy(const Place &Whole) {
+  SmallVector<Place, 0> Parts;
+  if (sizeOf(Whole.Type) > format::MaxValueSize && isRecord(Whole.Type) &&
+      !asLibraryType(Whole.Type) &&
+      stripped(Whole.Type)->getTag() != dwarf::DW_TAG_union_type)
+    addPartsBeyond(Whole, Whole.Offset.Constant + format::MaxValueSize, Parts);
+  return Parts;
 }
 
 } // namespace lstrace

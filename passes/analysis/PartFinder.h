@@ -2,41 +2,29 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_PARTFINDER_H
 #define LSTRACE_PASSES_ANALYSIS_PARTFINDER_H
 
-#include "analysis/Places.h"
+#include "analysis/Place.h"
 
 namespace lstrace {
 
-class PartFinder {
-public:
-  explicit PartFinder(const Access &What, bool EntersArrays = true)
-      : What(What), EntersArrays(EntersArrays) {}
+/// The access is at `Inside` from the start of `Outer`.
+Place findPart(Place Outer, const LinearSum &Inside, const Access &What);
 
-  /// The access is at `Inside` from the start of `Outer`.
-  Place find(Place Outer, const LinearSum &Inside) const;
+/// The part of a variable that holds those bytes. An array stands for any of
+/// its elements.
+Place selectorOf(const Variable &Local, uint64_t Offset, uint64_t Size);
 
-private:
-  using Composite = const llvm::DICompositeType &;
+/// The outermost of `Whole` and the parts at its very start whose type `Fits`.
+/// The IR has no step for those parts of a global or a union.
+std::optional<Place>
+findLeadingPart(const Place &Whole,
+                llvm::function_ref<bool(const llvm::DIType *)> Fits);
 
-  /// Nothing if `Outer` has no smaller part that holds the access.
-  std::optional<Place> findPart(const Place &Outer,
-                                const LinearSum &Inside) const;
-  std::optional<Place> findMember(const Place &Outer, Composite Record,
-                                  const LinearSum &Inside) const;
-  std::optional<Place> findElement(Place Outer, Composite Array,
-                                   LinearSum Inside) const;
-
-  Access What;
-  bool EntersArrays;
-};
+/// The members of a large struct that end past the bytes that are copied of it.
+/// Their offsets from `Whole` are constants.
+llvm::SmallVector<Place, 0> partsBeyondCopy(const Place &Whole);
 
 /// Whether a scalar access is of the type's kind: integer, float or pointer.
 bool fitsClass(const llvm::DIType *Type, const Access &What);
-
-/// Moves whole strides out of `Bytes`, and returns their number.
-LinearSum takeMultiples(LinearSum &Bytes, int64_t Stride);
-
-void addSubscript(Place &Array, const LinearSum &Index,
-                  bool NeedsGrouping = true);
 
 } // namespace lstrace
 

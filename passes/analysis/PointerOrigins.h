@@ -44,6 +44,8 @@ struct ArgumentEffect {
   bool Escapes = true;
   bool IsReturned = false;
   std::optional<ByteRange> Written = ByteRange();
+  /// It is known to give the memory back, on some path.
+  bool MayFree = false;
 };
 
 struct CallEffect {
@@ -54,6 +56,9 @@ struct CallEffect {
   /// Another call may be the thread's current one when it comes back: it may
   /// switch fibers, or catch a longjmp.
   bool MaySwitch = true;
+  /// It may run traced code, block or end the process, so the trace must have
+  /// the line of the call.
+  bool NeedsLine = true;
   /// The default holds for any beyond these.
   llvm::SmallVector<ArgumentEffect, 0> Arguments;
 

@@ -8,12 +8,12 @@ using namespace llvm;
 
 namespace lstrace {
 
-static const Value *resultSlot(const Function &F) {
-  for (const Argument &Passed : F.args())
+Value *resultSlot(Function &F) {
+  for (Argument &Passed : F.args())
     if (Passed.hasStructRetAttr())
       return &Passed;
   // Any other is the first alloca, which clang may have removed for a scalar.
-  const Instruction &First = F.getEntryBlock().front();
+  Instruction &First = F.getEntryBlock().front();
   auto Signature = F.getSubprogram()->getType()->getTypeArray();
   bool IsReturned = any_of(First.users(), [](const User *U) {
     return isa<LoadInst>(U) && any_of(U->users(), IsaPred<ReturnInst>);
@@ -24,10 +24,9 @@ static const Value *resultSlot(const Function &F) {
                                                                : nullptr;
 }
 
-static void findWrites(const Value &Pointer,
-                       SmallVectorImpl<const Instruction *> &Writes) {
-  for (const Use &U : Pointer.uses()) {
-    const auto &Next = *cast<Instruction>(U.getUser());
+static void findWrites(Value &Pointer, SmallVectorImpl<Instruction *> &Writes) {
+  for (Use &U : Pointer.uses()) {
+    auto &Next = *cast<Instruction>(U.getUser());
     bool OnlyReads = isa<LoadInst>(Next) ||
                      (isa<StoreInst>(Next) && U.getOperandNo() == 0) ||
                      (isa<MemTransferInst>(Next) && U.getOperandNo() == 1);
@@ -38,23 +37,22 @@ static void findWrites(const Value &Pointer,
   }
 }
 
-const Instruction *soleReturnStatement(const Function &F,
-                                       const FunctionVariables &Variables) {
-  const Value *Slot = resultSlot(F);
+SmallVector<Instruction *, 1>
+returnStatements(Function &F, const FunctionVariables &Variables) {
+  SmallVector<Instruction *, 1> Writes;
+  Value *Slot = F.isPresplitCoroutine() ? nullptr : resultSlot(F);
   // A named result is written by other statements too.
-  if (!Slot || any_of(Variables.all(), [&](const Variable &Local) {
-        return Local.Storage == Slot;
-      }))
-    return nullptr;
-  SmallVector<const Instruction *> Writes;
+  if (!Slot || !Variables.everIn(Slot).empty())
+    return Writes;
   findWrites(*Slot, Writes);
   auto LineOf = [](const Instruction *I) {
     return I->getDebugLoc() ? I->getDebugLoc().getLine() : 0;
   };
-  return !Writes.empty() && LineOf(Writes.front()) &&
-                 all_equal(map_range(Writes, LineOf))
-             ? Writes.front()
-             : nullptr;
+  erase_if(Writes,
+           [&](const Instruction *I) { return !LineOf(I) || isa<PHINode>(I); });
+  if (!Writes.empty() && all_equal(map_range(Writes, LineOf)))
+    Writes.truncate(1);
+  return Writes;
 }
 
 } // namespace lstrace

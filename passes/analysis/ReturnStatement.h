@@ -1,6 +1,6 @@
 // Where a function returns. Clang gives its `ret` the place of a sole return
-// statement, but that of the closing brace if a variable's lifetime ends
-// between them, which it marks only when it optimizes.
+// statement, but that of the closing brace if there are several, or if a
+// variable's lifetime ends between them.
 #ifndef LSTRACE_PASSES_ANALYSIS_RETURNSTATEMENT_H
 #define LSTRACE_PASSES_ANALYSIS_RETURNSTATEMENT_H
 
@@ -8,10 +8,13 @@
 
 namespace lstrace {
 
-/// A write of the result, if all such writes are on one line.
-const llvm::Instruction *
-soleReturnStatement(const llvm::Function &F,
-                    const FunctionVariables &Variables);
+/// Null if it returns nothing, or if clang has done without one.
+llvm::Value *resultSlot(llvm::Function &F);
+
+/// The writes of the result, which are those of the return statements. If they
+/// are all on one line, the first alone. None if a variable is the result.
+llvm::SmallVector<llvm::Instruction *, 1>
+returnStatements(llvm::Function &F, const FunctionVariables &Variables);
 
 } // namespace lstrace
 

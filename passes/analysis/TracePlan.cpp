@@ -1,5 +1,7 @@
 #include "analysis/TracePlan.h"
 
+#include "analysis/PartFinder.h"
+#include "analysis/UnstoredBytes.h"
 #include "format/Records.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
@@ -29,7 +31,7 @@ bool isAddressTaken(const Variable &Local) { return isTaken(*Local.Storage); }
 
 /// The storage that an instruction writes by name, with no pointer in between.
 static const Value *directlyWritten(const Instruction &I) {
-  if (!isa<StoreInst, MemIntrinsic, AtomicRMWInst>(I))
+  if (!writtenPointer(I))
     return nullptr;
   const Value *Base = Address(writtenPointer(I), I.getDataLayout()).Base;
   // A variable array is filled in a loop, from its start.
@@ -68,7 +70,7 @@ void TracePlan::chooseWatched(ArrayRef<Instruction *> Body,
       Reached.insert(Target.Base);
   }
   for (const Variable &Local : Variables.all()) {
-    if (Local.isReference() || Local.isThis() ||
+    if (Local.isReference() || Local.isThis() || Local.Bits ||
         (!dataSizeOf(Local.type()) && !Local.isVariableArray()) ||
         (!isAddressTaken(Local) && !isExposedByCaller(Local)))
       continue;
@@ -79,6 +81,9 @@ void TracePlan::chooseWatched(ArrayRef<Instruction *> Body,
       Watches[&Local] =
           &Watched.emplace_back(WatchedVariable{&Local, Escapes, Owns});
   }
+  for (const WatchedVariable &Watch : Watched)
+    if (auto Parts = partsBeyondCopy(Place::of(*Watch.Source)); !Parts.empty())
+      LargeParts.emplace_back(&Watch, std::move(Parts));
 }
 
 /// The part of a watched variable that may have been written.
@@ -115,12 +120,15 @@ static std::optional<Checks::Part> writtenPart(const WatchedVariable &Watch,
 }
 
 Checks TracePlan::chooseChecks(const WatchedVariable *Alive,
-                               const Regions &Written) const {
+                               const Regions &Written,
+                               const WatchedVariable *Except) const {
   constexpr unsigned MaxParts = 2;
   constexpr unsigned MaskBits = 64;
   Checks Chosen;
   if (!Prune) {
     Chosen.Innermost = Alive;
+    if (Except && Alive && Alive->Depth - Except->Depth < MaskBits)
+      Chosen.Skipped = uint64_t(1) << (Alive->Depth - Except->Depth);
     return Chosen;
   }
   if (!Written.Unknown && Written.Known.empty())
@@ -130,7 +138,8 @@ Checks TracePlan::chooseChecks(const WatchedVariable *Alive,
   unsigned Position = 0;
   for (; Each && (Position < MaskBits || !Written.Unknown);
        Each = Each->Outer) {
-    if (std::optional<Checks::Part> Part = writtenPart(*Each, Written)) {
+    if (std::optional<Checks::Part> Part =
+            Each == Except ? std::nullopt : writtenPart(*Each, Written)) {
       Chosen.Parts.insert(Chosen.Parts.begin(), *Part);
       if (!Chosen.Innermost)
         Chosen.Innermost = Each;
@@ -146,7 +155,95 @@ Checks TracePlan::chooseChecks(const WatchedVariable *Alive,
   return Chosen;
 }
 
-TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, bool Prune)
+static bool isInChain(const WatchedVariable &Watch,
+                      const WatchedVariable *Chain) {
+  while (Chain && Chain->Depth > Watch.Depth)
+    Chain = Chain->Outer;
+  return Chain == &Watch;
+}
+
+bool Checks::includes(const WatchedVariable &Watch) const {
+  if (!Innermost)
+    return any_of(Parts, [&](const Part &Each) { return Each.Of == &Watch; });
+  unsigned Position = Innermost->Depth - Watch.Depth;
+  return isInChain(Watch, Innermost) &&
+         (Position >= 64 || !(Skipped >> Position & 1));
+}
+
+void TracePlan::handLargeParts(Step &Each, const WatchedVariable *Alive,
+                               const Regions &Written) const {
+  for (const auto &[Watch, Parts] : LargeParts) {
+    if (!isInChain(*Watch, Alive) || Watch == Each.Holder)
+      continue;
+    auto MayChange = [&](const Place &Part) {
+      int64_t Start = Part.Offset.Constant;
+      return (Written.Unknown && Watch->Escapes) ||
+             any_of(Written.Known, [&](const Region &Target) {
+               return Target.Base == Part.Base && Target.Bytes.End > Start &&
+                      Target.Bytes.Start < Start + int64_t(sizeOf(Part.Type));
+             });
+    };
+    for (const Place &Part : ArrayRef(Parts).take_front(MostPartsBeyondCopy))
+      if (MayChange(Part))
+        Each.Handed.push_back({Part});
+  }
+}
+
+/// Whether a reader can put the written value in its place in the root's.
+static bool isFoundByIndices(const Place &Target) {
+  return Target.IsInRoot && Target.IsExact &&
+         // It may be a string's, and part of a longer character.
+         !(Target.endsIn(format::StepKind::Subscript) &&
+           stripped(Target.Type)->getName().contains("char")) &&
+         none_of(Target.Steps, [](const PathStep &Step) { return Step.By; });
+}
+
+/// For a call, or a write through a pointer.
+void TracePlan::planChecks(Step &Each, const WriteEffects &Effects,
+                           const Lifetimes &Alive) {
+  auto *Call = dyn_cast<CallBase>(Each.At);
+  Regions Written = Effects.of(*Each.At);
+  const WatchedVariable *Except = nullptr;
+  if (Each.Writes.size() == 1) {
+    const NamedWrite &Write = Each.Writes.front();
+    const Place &Target = Write.Target;
+    bool OnlyWrites =
+        Write.By == NamedWrite::Instruction || Write.By == NamedWrite::Atomic;
+    // An element is in no variable but its container.
+    if (Write.By == NamedWrite::Instruction && Target.Owner &&
+        Target.IsIndirect) {
+      Written = Effects.origins().of(Target.Owner);
+      for (Region &Container : Written.Known)
+        Container.Bytes = ByteRange();
+    }
+    WatchedVariable *Watch = Watches.lookup(Target.Root.Source);
+    if (Watch && (Target.local() ||
+                  (OnlyWrites && Target.Owner && isFoundByIndices(Target)))) {
+      Each.Holder = Watch;
+      Watch->MayBeStale |= Target.IsIndirect;
+      if (OnlyWrites || Target.Steps.empty())
+        Except = Watch;
+    }
+  }
+  if (!Call || !Call->doesNotReturn()) {
+    Each.OnReturn = chooseChecks(Alive.after(*Each.At), Written, Except);
+    handLargeParts(Each, Alive.after(*Each.At), Written);
+  }
+  if (Call && !Call->doesNotThrow() && !Call->isInlineAsm())
+    Each.OnThrow = chooseChecks(Alive.afterThrow(*Call), Written);
+  ChecksKept += Each.OnReturn.size() + Each.OnThrow.size();
+}
+
+void TracePlan::planSettling() {
+  for (const WatchedVariable &Watch : Watched)
+    if (Watch.MayBeStale)
+      for (Step &Each : Steps)
+        if (Each.OnReturn.includes(Watch) || Each.OnThrow.includes(Watch))
+          Each.Settled.push_back(&Watch);
+}
+
+TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
+                     bool Prune)
     : F(F), Dominators(F), Variables(F, Dominators),
       Coroutine(CoroutineShape::of(F, Dominators)),
       Entry(Coroutine ? Coroutine->Entry : endOfPrologue(F)), Prune(Prune) {
@@ -160,10 +257,13 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, bool Prune)
         if (!Coroutine || Coroutine->isInBody(I))
           Body.push_back(&I);
 
+  if (Value *Slot = resultSlot(F))
+    ReturnsUnstoredByte = hasUnstoredByte(*Slot, Variables);
   WriteEffects Effects(F, Callees);
   chooseWatched(Body, Effects);
   Lifetimes Alive(Watched, *Entry, Dominators);
-  auto Writes = findNamedWrites(Body, Variables);
+  PlaceFinder Finder(F, Variables, Dominators, Index);
+  auto Writes = findNamedWrites(Body, Finder);
   DenseMap<const Instruction *, SmallVector<const Variable *, 0>> Declared;
   for (const Variable &Local : Variables.all())
     Declared[Local.Declaration].push_back(&Local);
@@ -181,6 +281,13 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, bool Prune)
         Next.AliasTargets = Alive.after(*I);
     }
     auto *Call = dyn_cast<CallBase>(I);
+    if (Call && !isMereAnnotation(*I)) {
+      CallWrites Made =
+          findCallWrites(*Call, Finder, Callees, Effects.origins());
+      append_range(Next.Writes, Made.Sure);
+      Next.Handed = std::move(Made.Possible);
+      Next.NeedsLine = Callees.of(*Call).NeedsLine;
+    }
     bool IsTailCall = Call && Call->isMustTailCall();
     if (const Value *Storage = directlyWritten(*I)) {
       for (const Variable *Local : Variables.in(Storage, *I))
@@ -188,18 +295,15 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, bool Prune)
           Next.Refreshed.push_back(Watch);
     } else if ((writtenPointer(*I) || Call) && !isMereAnnotation(*I) &&
                !IsTailCall && !isa<CallBrInst>(I)) {
-      Regions Written = Effects.of(*I);
-      if (!Call || !Call->doesNotReturn())
-        Next.OnReturn = chooseChecks(Alive.after(*I), Written);
-      if (Call && !Call->doesNotThrow() && !Call->isInlineAsm())
-        Next.OnThrow = chooseChecks(Alive.afterThrow(*Call), Written);
+      planChecks(Next, Effects, Alive);
       Next.MaySwitch = Call && Callees.of(*Call).MaySwitch;
-      ChecksKept += Next.OnReturn.size() + Next.OnThrow.size();
     }
     if (Call || !Next.Declared.empty() || !Next.Writes.empty() ||
-        !Next.Refreshed.empty() || !Next.OnReturn.empty())
+        !Next.Refreshed.empty() || !Next.OnReturn.empty() ||
+        !Next.Handed.empty())
       Steps.push_back(std::move(Next));
   }
+  planSettling();
   if (Coroutine)
     for (const CoroutineShape::Await &Await : Coroutine->Awaits)
       OnResume.push_back(

@@ -3,11 +3,10 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_TRACEPLAN_H
 #define LSTRACE_PASSES_ANALYSIS_TRACEPLAN_H
 
+#include "analysis/CallWrites.h"
 #include "analysis/CoroutineShape.h"
 #include "analysis/Lifetimes.h"
-#include "analysis/NamedWrites.h"
 #include "analysis/ReturnStatement.h"
-#include "analysis/WriteEffects.h"
 
 namespace lstrace {
 
@@ -25,6 +24,7 @@ struct Checks {
   uint64_t Skipped = 0;
 
   bool empty() const { return Parts.empty() && !Innermost; }
+  bool includes(const WatchedVariable &Watch) const;
   /// How many variables that is.
   unsigned size() const {
     return Innermost ? Innermost->Depth - llvm::popcount(Skipped)
@@ -37,6 +37,12 @@ struct Step {
   llvm::Instruction *At;
   /// These come into being before it.
   llvm::SmallVector<const Variable *, 0> Declared = {};
+  /// It may change these, whose hashes must not be stale by then.
+  llvm::SmallVector<const WatchedVariable *, 0> Settled = {};
+  /// It is a call whose line the trace must have.
+  bool NeedsLine = false;
+  /// These are compared with what they were just before it.
+  llvm::SmallVector<HandedPlace, 0> Handed = {};
   /// It is a call, after which another call may be the thread's current one.
   bool MaySwitch = false;
   /// If it binds a reference: the variables that the target may be in.
@@ -44,13 +50,17 @@ struct Step {
   llvm::SmallVector<NamedWrite, 0> Writes = {};
   /// It writes these directly, so their watches must be brought up to date.
   llvm::SmallVector<const WatchedVariable *, 0> Refreshed = {};
+  /// Its one write is to a part or an element of this, by way of a call. That
+  /// write's event stands for the change.
+  const WatchedVariable *Holder = nullptr;
   Checks OnReturn = {};
   Checks OnThrow = {};
 };
 
 class TracePlan {
 public:
-  TracePlan(llvm::Function &F, CalleeSummaries &Callees, bool Prune);
+  TracePlan(llvm::Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
+            bool Prune);
 
   const WatchedVariable *watchOf(const Variable &Local) const {
     return Watches.lookup(&Local);
@@ -62,8 +72,11 @@ public:
   std::optional<CoroutineShape> Coroutine;
   /// The parameters are in their places just before this.
   llvm::Instruction *Entry;
-  /// If there is one, it gives the return event its line.
-  const llvm::Instruction *ReturnStatement = soleReturnStatement(F, Variables);
+  /// The one that ran gives the return event its line.
+  llvm::SmallVector<llvm::Instruction *, 1> ReturnStatements =
+      returnStatements(F, Variables);
+  /// The result is a variable of which some lone byte may never be written.
+  bool ReturnsUnstoredByte = false;
   std::deque<WatchedVariable> Watched;
   /// Each block's are in order.
   std::vector<Step> Steps;
@@ -76,11 +89,19 @@ public:
 private:
   void chooseWatched(llvm::ArrayRef<llvm::Instruction *> Body,
                      const WriteEffects &Effects);
-  Checks chooseChecks(const WatchedVariable *Alive,
+  Checks chooseChecks(const WatchedVariable *Alive, const Regions &Written,
+                      const WatchedVariable *Except = nullptr) const;
+  void planChecks(Step &Each, const WriteEffects &Effects,
+                  const Lifetimes &Alive);
+  void handLargeParts(Step &Each, const WatchedVariable *Alive,
                       const Regions &Written) const;
+  void planSettling();
 
   bool Prune;
-  llvm::DenseMap<const Variable *, const WatchedVariable *> Watches;
+  llvm::DenseMap<const Variable *, WatchedVariable *> Watches;
+  /// The members of watched structs that their watches do not reach.
+  std::vector<std::pair<const WatchedVariable *, llvm::SmallVector<Place, 0>>>
+      LargeParts;
 };
 
 /// Whether anything but a load or a direct store is done with the address.

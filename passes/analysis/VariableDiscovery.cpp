@@ -6,6 +6,8 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace lstrace {
@@ -52,6 +54,11 @@ static bool locate(Variable &Found, const DIExpression &Location) {
   for (auto Step : Location.expr_ops()) {
     if (Step.getOp() == dwarf::DW_OP_plus_uconst) {
       Found.Offset += Step.getArg(0);
+    } else if (Step.getOp() == dwarf::DW_OP_LLVM_extract_bits_zext ||
+               Step.getOp() == dwarf::DW_OP_LLVM_extract_bits_sext) {
+      Found.Offset += Step.getArg(0) / 8;
+      Found.FirstBit = Step.getArg(0) % 8;
+      Found.Bits = Step.getArg(1);
     } else if (Step.getOp() != dwarf::DW_OP_deref || Found.Offset ||
                Found.IsBoundThroughPointer) {
       return false;
@@ -94,6 +101,22 @@ static bool isBypassed(const Variable &Local, const DominatorTree &Dominators) {
   });
 }
 
+/// The last line that has code in each block, or in one inside it.
+static DenseMap<const DILocalScope *, unsigned>
+lastLinesOfBlocks(const Function &F) {
+  DenseMap<const DILocalScope *, unsigned> LastLines;
+  for (const Instruction &I : instructions(F)) {
+    const DebugLoc &At = I.getDebugLoc();
+    if (!At || At->getFile() != F.getSubprogram()->getFile())
+      continue;
+    for (const auto *Block = dyn_cast<DILexicalBlockBase>(At->getScope());
+         Block && LastLines[Block] < At.getLine();
+         Block = dyn_cast<DILexicalBlockBase>(Block->getScope()))
+      LastLines[Block] = At.getLine();
+  }
+  return LastLines;
+}
+
 FunctionVariables::FunctionVariables(Function &F,
                                      const DominatorTree &Dominators)
     : Dominators(Dominators) {
@@ -118,6 +141,7 @@ FunctionVariables::FunctionVariables(Function &F,
         Omitted.emplace_back(Info, "its location is not a plain address");
         continue;
       }
+      Local.Column = Record.getDebugLoc().getCol();
       if (!Info->isParameter())
         Local.Declaration = IsTracked ? afterLifetimeStart(Storage) : &I;
       StoragesOf[Info].insert(Local.Storage);
@@ -131,14 +155,30 @@ FunctionVariables::FunctionVariables(Function &F,
     }
   }
 
+  DenseMap<const DILocalScope *, unsigned> LastLines = lastLinesOfBlocks(F);
+  std::set<std::tuple<StringRef, unsigned, unsigned>> Positions;
+  StringMap<unsigned> Namesakes, Numbered;
+  for (const DILocalVariable *Info : make_first_range(Found))
+    Namesakes[Info->getName()] += Info->isParameter();
   // Clang declares the parameters first, in their order.
   for (auto &[Info, Local] : Found) {
     if (any_of(StoragesOf[Info], [&](const Value *Storage) {
           return SkippedStorage.contains(Storage);
         })) {
       Omitted.emplace_back(Info, "it is marked LSTRACE_SKIP");
+      Local.IsSkipped = true;
+      ByStorage[Local.Storage].push_back(&Skipped.emplace_back(Local));
       continue;
     }
+    if (Info->isParameter() && Namesakes[Info->getName()] > 1)
+      Local.NameInPack =
+          (Info->getName() + "$" + Twine(Numbered[Info->getName()]++)).str();
+    // A macro can declare several in one place.
+    while (
+        !Positions.emplace(Local.name(), Info->getLine(), Local.Column).second)
+      ++Local.Column;
+    Local.LastLine =
+        LastLines.lookup(Info->getScope()->getNonLexicalBlockFileScope());
     if (Local.Declaration && isBypassed(Local, Dominators))
       Local.Declaration = nullptr;
     ByStorage[Local.Storage].push_back(&Variables.emplace_back(Local));

@@ -22,8 +22,22 @@ struct Variable {
   /// parameter, or a variable whose declaration a jump can bypass.
   llvm::Instruction *Declaration = nullptr;
 
+  /// For a binding of a bit-field: its bits, from `Offset` on.
+  unsigned FirstBit = 0;
+  unsigned Bits = 0;
+  /// With its line, this tells it from the function's others of its name.
+  unsigned Column = 0;
+  /// Of its scope; 0 for the function's.
+  unsigned LastLine = 0;
+  /// For one of several parameters that a pack has made: `parts$0`.
+  std::string NameInPack = "";
+  /// It has LSTRACE_SKIP.
+  bool IsSkipped = false;
+
   const llvm::DIType *type() const { return Info->getType(); }
-  llvm::StringRef name() const { return Info->getName(); }
+  llvm::StringRef name() const {
+ return NameInPack.empty() ? Info->getName() : llvm::StringRef(NameInPack);
+ }
   bool isParameter() const { return Info->isParameter(); }
   /// It names paths, and has no events of its own.
   bool isThis() const { return Info->isArtificial() && name() == "this"; }
@@ -36,11 +50,20 @@ class FunctionVariables {
 public:
   FunctionVariables(llvm::Function &F, const llvm::DominatorTree &Dominators);
 
-  /// The parameters come first, in their order.
+  /// The parameters come first, in their order. None is skipped.
   const std::deque<Variable> &all() const { return Variables; }
-  /// Those that live in `Storage` when `At` runs.
+  /// Those that live in `Storage` when `At` runs, skipped ones too.
   llvm::SmallVector<const Variable *, 1> in(const llvm::Value *Storage,
                                             const llvm::Instruction &At) const;
+
+  llvm::SmallVector<const Variable *, 1>
+  everIn(const llvm::Value *Storage) const {
+    return ByStorage.lookup(Storage);
+  }
+  /// Whether it shares its storage, as structured bindings do.
+  bool isBinding(const Variable &Local) const {
+    return Local.IsBoundThroughPointer || everIn(Local.Storage).size() > 1;
+  }
 
   /// Variables that are left out, each with the reason.
   std::vector<std::pair<const llvm::DILocalVariable *, llvm::StringRef>>
@@ -49,6 +72,7 @@ public:
 private:
   const llvm::DominatorTree &Dominators;
   std::deque<Variable> Variables;
+  std::deque<Variable> Skipped;
   llvm::DenseMap<const llvm::Value *, llvm::SmallVector<const Variable *, 1>>
       ByStorage;
 };

@@ -1,6 +1,7 @@
 #include "analysis/WriteEffects.h"
 
-#include "analysis/Places.h"
+#include "analysis/Addresses.h"
+#include "analysis/LibraryCalls.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -12,14 +13,6 @@
 using namespace llvm;
 
 namespace lstrace {
-
-Value *writtenPointer(const Instruction &I) {
-  if (isa<StoreInst>(I))
-    return I.getOperand(1);
-  return isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(I)
-             ? I.getOperand(0)
-             : nullptr;
-}
 
 /// Keeps one range for each base: the smallest that covers them all.
 static void include(Regions &All, Region More) {
@@ -73,14 +66,25 @@ Regions WriteEffects::of(const Loop &L) const {
 }
 
 CalleeSummaries::CalleeSummaries(Module &M, FunctionAnalysisManager &Analyses,
-                                 const Selection &Selected)
-    : Analyses(Analyses), Selected(Selected), Scratch("", M.getContext()) {
+                                 const Selection &Selected, bool IsDormant,
+                                 ModuleIndex &Index)
+    : Analyses(Analyses), Selected(Selected), IsDormant(IsDormant),
+      Index(Index), Scratch("", M.getContext()) {
   Scratch.setDataLayout(M.getDataLayout());
   Scratch.setTargetTriple(M.getTargetTriple());
-  Harmless = {
-      /*IsHavoc=*/false, /*ReturnsUnknown=*/false, /*MaySwitch=*/false, {}};
+  Harmless = {/*IsHavoc=*/false,
+              /*ReturnsUnknown=*/false,
+              /*MaySwitch=*/false,
+              /*NeedsLine=*/false,
+              {}};
   Harmless.Arguments.assign(
       8, {/*Escapes=*/false, /*IsReturned=*/false, std::nullopt});
+}
+
+bool CalleeSummaries::isTraced(const CallBase &Call) const {
+  Function *Callee = Call.getCalledFunction();
+  return Callee && !IsDormant && Selected.Traced.contains(Callee) &&
+         !Callee->isInterposable();
 }
 
 const CallEffect &CalleeSummaries::of(const CallBase &Call) {
@@ -96,25 +100,49 @@ const CallEffect &CalleeSummaries::of(const CallBase &Call) {
     return Entry->second;
   // A traced function puts the thread's current call back by itself. Until the
   // summary is done, a recursive call finds the rest of it to be the worst.
-  bool IsTraced = Selected.Traced.contains(const_cast<Function *>(Callee)) &&
-                  !Callee->isInterposable();
+  bool IsTraced = isTraced(Call);
   Entry->second.MaySwitch = !IsTraced;
   SaveAndRestore Deeper(Depth, Depth + 1);
   // A body that only some -O levels see would make the levels' checks differ.
   bool HasBody = !Callee->isDeclarationForLinker() &&
                  !Callee->isInterposable() && !Callee->isPresplitCoroutine() &&
                  !Callee->hasFnAttribute(Attribute::Naked);
-  CallEffect Summary = HasBody
+  std::optional<CallEffect> Accessor = summarizeAccessor(*Callee);
+  CallEffect Summary = Accessor ? *Accessor
+                       : HasBody
                            ? summarizeBody(*Callee)
                            : summarizeDeclaration(*Callee, *Call.getFunction());
+  // One that is dormant or can be replaced may be traced all the same.
+  Summary.NeedsLine |= Selected.Traced.contains(Call.getCalledFunction());
   Summary.MaySwitch &= !IsTraced;
   return Entry->second = std::move(Summary);
+}
+
+/// A container's `operator[]` and its like may have no body here, or one with a
+/// check that calls out.
+std::optional<CallEffect>
+CalleeSummaries::summarizeAccessor(const Function &F) {
+  if (!F.getName().starts_with("_ZNSt") && !F.getName().starts_with("_ZNKSt"))
+    return std::nullopt;
+  const Callee &Called = Index.calleeOf(F);
+  if (effectOnObject(Called) != ObjectEffect::OnlyFinds)
+    return std::nullopt;
+  CallEffect Summary = Harmless;
+  Summary.ReturnsUnknown = Called.className() != "array";
+  Summary.NeedsLine = Called.Name == "at";
+  bool ReturnsInMemory = F.hasStructRetAttr();
+  if (ReturnsInMemory)
+    Summary.Arguments.front().Written = ByteRange();
+  Summary.Arguments[ReturnsInMemory].Escapes = ReturnsInMemory;
+  Summary.Arguments[ReturnsInMemory].IsReturned =
+      F.getReturnType()->isPointerTy();
+  return Summary;
 }
 
 CallEffect CalleeSummaries::summarizeBody(const Function &F) {
   WriteEffects Effects(F, *this);
   const PointerOrigins &Origins = Effects.origins();
-  CallEffect Summary = {false, Origins.Returned.Unknown, false, {}};
+  CallEffect Summary = {false, Origins.Returned.Unknown, false, false, {}};
   for (const Argument &Parameter : F.args())
     Summary.Arguments.push_back(
         {Origins.escapes(&Parameter), false, std::nullopt});
@@ -123,8 +151,16 @@ CallEffect CalleeSummaries::summarizeBody(const Function &F) {
       Summary.Arguments[Parameter->getArgNo()].IsReturned = true;
 
   for (const Instruction &I : instructions(F)) {
-    if (const auto *Call = dyn_cast<CallBase>(&I))
-      Summary.MaySwitch |= of(*Call).MaySwitch;
+    if (const auto *Call = dyn_cast<CallBase>(&I)) {
+      const CallEffect &Inner = of(*Call);
+      Summary.MaySwitch |= Inner.MaySwitch;
+      Summary.NeedsLine |= Inner.NeedsLine;
+      for (const Use &Operand : Call->args())
+        if (Inner.argument(Operand.getOperandNo()).MayFree)
+          for (const Region &Target : Origins.of(Operand).Known)
+            if (const auto *Parameter = dyn_cast<Argument>(Target.Base))
+              Summary.Arguments[Parameter->getArgNo()].MayFree = true;
+    }
     Regions Written = Effects.of(I);
     Summary.IsHavoc |= Written.Unknown;
     for (const Region &Target : Written.Known)
@@ -134,6 +170,15 @@ CallEffect CalleeSummaries::summarizeBody(const Function &F) {
       }
   }
   return Summary;
+}
+
+/// What was freed holds the allocator's bytes, which are no value of its type.
+static bool mayFree(StringRef Name) {
+  return Name.starts_with("_Zd") || Name.ends_with("D0Ev") ||
+         is_contained({"munmap", "mremap", "closedir"}, Name) ||
+         any_of(
+             std::array{"free", "realloc", "destroy", "delete", "unref"},
+             [&](StringRef Word) { return Name.contains_insensitive(Word); });
 }
 
 CallEffect CalleeSummaries::summarizeDeclaration(const Function &F,
@@ -165,8 +210,19 @@ CallEffect CalleeSummaries::summarizeDeclaration(const Function &F,
   Summary.MaySwitch = Summary.IsHavoc && !F.isIntrinsic() &&
                       !Known->willReturn() && !Name.starts_with("__cxa_") &&
                       !Name.starts_with("_Zn") && !Name.starts_with("_Zd");
+  // Arithmetic, such as `sqrt`, can neither crash nor call back.
+  Summary.NeedsLine = !F.isIntrinsic() && !Name.starts_with("__cxa_") &&
+                      !Name.starts_with("__ubsan_") &&
+                      !Name.starts_with("_Zd") &&
+                      !(Known->willReturn() &&
+                        none_of(Known->args(), [](const Argument &Parameter) {
+                          return Parameter.getType()->isPointerTy();
+                        }));
   for (const Argument &Parameter : Known->args()) {
     ArgumentEffect Effect;
+    // A reference, or `this`, is seldom what is freed.
+    Effect.MayFree = mayFree(Name) && (Name.ends_with("D0Ev") ||
+                                       !Parameter.getDereferenceableBytes());
     if (Parameter.getType()->isPointerTy()) {
       Effect.Escapes = !IsInert && !Parameter.hasNoCaptureAttr();
       if (Known->onlyReadsMemory() || Parameter.onlyReadsMemory() ||

@@ -3,6 +3,7 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_WRITEEFFECTS_H
 #define LSTRACE_PASSES_ANALYSIS_WRITEEFFECTS_H
 
+#include "analysis/ModuleIndex.h"
 #include "analysis/PointerOrigins.h"
 #include "selection/FunctionSelection.h"
 
@@ -21,17 +22,24 @@ namespace lstrace {
 class CalleeSummaries {
 public:
   CalleeSummaries(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses,
-                  const Selection &Selected);
+                  const Selection &Selected, bool IsDormant,
+                  ModuleIndex &Index);
 
   const CallEffect &of(const llvm::CallBase &Call);
+  /// Whether the callee surely records its own writes.
+  bool isTraced(const llvm::CallBase &Call) const;
 
 private:
+  std::optional<CallEffect> summarizeAccessor(const llvm::Function &F);
   CallEffect summarizeBody(const llvm::Function &F);
   CallEffect summarizeDeclaration(const llvm::Function &F,
                                   const llvm::Function &Caller);
 
   llvm::FunctionAnalysisManager &Analyses;
   const Selection &Selected;
+  /// The selected functions may well run untraced.
+  bool IsDormant;
+  ModuleIndex &Index;
   /// Library functions get their attributes on copies here.
   llvm::Module Scratch;
   std::map<const llvm::Function *, CallEffect> Summaries;
@@ -54,10 +62,6 @@ private:
   CalleeSummaries &Callees;
   PointerOrigins Origins;
 };
-
-/// The pointer that a store, an atomic update or a memory intrinsic writes
-/// through; null for any other instruction.
-llvm::Value *writtenPointer(const llvm::Instruction &I);
 
 } // namespace lstrace
 

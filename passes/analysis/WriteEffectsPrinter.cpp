@@ -1,6 +1,6 @@
 #include "analysis/WriteEffectsPrinter.h"
 
-#include "analysis/Places.h"
+#include "analysis/PartFinder.h"
 #include "analysis/WriteEffects.h"
 #include "types/DebugTypes.h"
 #include "types/SourceNames.h"
@@ -26,8 +26,10 @@ static void print(const Regions &Written, const FunctionVariables &Variables) {
       if (Target.Base != Local.Storage || Start >= End)
         continue;
       Place Part = selectorOf(Local, Start, End - Start);
-      Selectors.push_back(Part.Path + " : " +
-                          typeName(Part.Type, /*IsC=*/false));
+      std::string Path = Part.Root.Name;
+      for (const PathStep &Member : Part.Steps)
+        Path += "." + Member.Name;
+      Selectors.push_back(Path + " : " + typeName(Part.Type, /*IsC=*/false));
     }
   outs() << ": " << (Selectors.empty() ? "nothing" : join(Selectors, ", "))
          << "\n";
@@ -38,7 +40,8 @@ PreservedAnalyses WriteEffectsPrinter::run(Module &M,
   auto &OfFunctions =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   Selection None;
-  CalleeSummaries Callees(M, OfFunctions, None);
+  ModuleIndex Index(M, None);
+  CalleeSummaries Callees(M, OfFunctions, None, /*IsDormant=*/false, Index);
   for (Function &F : M) {
     if (F.isDeclaration() || !F.getSubprogram())
       continue;

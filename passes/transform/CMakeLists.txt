@@ -2,8 +2,13 @@ add_library(lstrace-transform STATIC
   CoroutineEvents.cpp
   FunctionBody.cpp
   Instrument.cpp
+  LineEvents.cpp
+  LinkNotes.cpp
+  PathSites.cpp
   ReferenceFolding.cpp
+  Snapshots.cpp
   UnwindPaths.cpp
+  ValueOperands.cpp
   ValueProbes.cpp
   WatchProbes.cpp)
 target_link_libraries(lstrace-transform PUBLIC lstrace-markers lstrace-metadata lstrace-versions)

@@ -1,7 +1,5 @@
 #include "transform/CoroutineEvents.h"
 
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-
 using namespace llvm;
 using lstrace::format::CoroutineTracker;
 using lstrace::format::EventKind;
@@ -28,24 +26,16 @@ void markStopped(Tracker &Call) {
 void Tracker::whileRunning(function_ref<void()> Emit) {
   if (!F.isPresplitCoroutine())
     return Emit();
-  Instruction *Next = &*Builder.GetInsertPoint();
-  DebugLoc At = Builder.getCurrentDebugLocation();
-  Value *IsRunning = Builder.CreateIsNotNull(
-      loadField(*this, offsetof(CoroutineTracker, Running.Call)));
-  Builder.SetInsertPoint(
-      SplitBlockAndInsertIfThen(IsRunning, Next, /*Unreachable=*/false));
-  Builder.SetCurrentDebugLocation(At);
-  Emit();
-  Builder.SetInsertPoint(Next);
-  Builder.SetCurrentDebugLocation(At);
+  when(Builder.CreateIsNotNull(
+           loadField(*this, offsetof(CoroutineTracker, Running.Call))),
+       Emit);
 }
 
-void logCoroutineEntry(Tracker &Call, const format::Site &Event) {
+Value *beginCoroutine(Tracker &Call) {
   Value *Instance = emitHook(Call.Builder, LSTRACE_DECLARED(new_instance));
   storeField(Call, offsetof(CoroutineTracker, Instance), Instance);
   storeField(Call, offsetof(CoroutineTracker, Hop), Call.Builder.getInt64(0));
-  Call.log(MarkerEvent::StateMachineEntry, Event,
-           {ValueForm::None, {Instance}});
+  return Instance;
 }
 
 static Operands nextHop(Tracker &Call) {
@@ -86,6 +76,9 @@ void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
 
   for (auto [Await, Changes] : zip_equal(Shape.Awaits, Plan.OnResume)) {
     Call.moveTo(Await.Save);
+    for (const WatchedVariable &Watch : Plan.Watched)
+      if (Watch.MayBeStale && Changes.includes(Watch))
+        Watches.settle(Watch);
     leave(Call, MarkerEvent::Suspend, EventKind::Suspend);
     auto Successor = [&](uint8_t Outcome) {
       return Await.Outcome->findCaseValue(Call.Builder.getInt8(Outcome))

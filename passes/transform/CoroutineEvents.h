@@ -6,8 +6,9 @@
 
 namespace lstrace {
 
-/// These two add their code where the tracker's builder is.
-void logCoroutineEntry(Tracker &Call, const format::Site &Event);
+/// These three add their code where the tracker's builder is. The first returns
+/// the new instance id.
+llvm::Value *beginCoroutine(Tracker &Call);
 void logResume(Tracker &Call);
 /// Notes that the coroutine is not running.
 void markStopped(Tracker &Call);

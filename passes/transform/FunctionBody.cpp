@@ -2,8 +2,10 @@
 
 #include "CalleeName.h"
 #include "transform/CoroutineEvents.h"
+#include "transform/LineEvents.h"
 #include "transform/UnwindPaths.h"
 #include "transform/ValueProbes.h"
+#include "types/DebugTypes.h"
 #include "types/SourceNames.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -23,12 +25,20 @@ static void logEntry(Tracker &Call, WatchProbes &Watches,
   Call.Builder.SetCurrentDebugLocation(
       DILocation::get(Info->getContext(), Info->getLine(), 0, Info));
   Site Event = Call.site(EventKind::Enter);
+  MarkerEvent Kind = Plan.Coroutine    ? MarkerEvent::StateMachineEntry
+                     : isLambda(*Info) ? MarkerEvent::LambdaEntry
+                                       : MarkerEvent::FunctionEntry;
+  Operands Fields;
   if (Plan.Coroutine)
-    logCoroutineEntry(Call, Event);
-  else
-    Call.log(isLambda(*Info) ? MarkerEvent::LambdaEntry
-                             : MarkerEvent::FunctionEntry,
-             Event);
+    Fields.Values.push_back(beginCoroutine(Call));
+  for (const Variable &Local : Plan.Variables.all())
+    if (Local.isThis() && Local.isParameter() && !isLambda(*Info)) {
+      Event.Flags |= format::SiteHasAddress;
+      Event.Type = Call.Symbols.type(stripped(pointeeOf(Local.type())));
+      Fields.Values.push_back(unsanitized(
+          Call.Builder.CreateLoad(Call.Builder.getPtrTy(), Local.Storage)));
+    }
+  Call.log(Kind, Event, Fields);
   for (const Variable &Local : Plan.Variables.all())
     if (Local.isParameter() && !Local.isThis())
       logParameter(Call, Local);
@@ -43,9 +53,10 @@ static void logThrow(Tracker &Call, CallBase &Throw) {
     CallInst *Globals =
         Call.Builder.CreateCall(Call.F.getParent()->getOrInsertFunction(
             "__cxa_get_globals", Call.Builder.getPtrTy()));
-    Globals->setDoesNotThrow();
-    return Call.log(MarkerEvent::Throw, Event,
-                    Call.exception(Globals, ExceptionSource::Handled));
+    unsanitized(Globals)->setDoesNotThrow();
+    Call.log(MarkerEvent::Throw, Event,
+             Call.exception(Globals, ExceptionSource::Handled));
+    return;
   }
   StringRef TypeInfo = Throw.getArgOperand(1)->getName();
   std::string Demangled = demangle(TypeInfo);
@@ -103,12 +114,15 @@ static Instruction *pointAfter(Instruction &I) {
   return &*Next->getFirstInsertionPt();
 }
 
-static void carryOut(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
-                     const Step &Each) {
+static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
+                     const TracePlan &Plan, const Step &Each) {
   Instruction &At = *Each.At;
   Call.moveTo(&At);
   for (const Variable *Local : Each.Declared)
     Watches.declare(*Local);
+  for (const WatchedVariable *Watch : Each.Settled)
+    Watches.settle(*Watch);
+  Handed.take(Each);
   auto *Site = dyn_cast<CallBase>(&At);
   if (Site)
     beforeCall(Call, *Site);
@@ -122,16 +136,35 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, const TracePlan &Plan,
   for (const NamedWrite &Write : Each.Writes) {
     Call.moveTo(Next, *Write.First);
     if (Each.AliasTargets && Write.bindsReference())
-      Watches.logAlias(*Write.Target.Root, At.getOperand(0),
+      Watches.logAlias(*Write.Target.local(), At.getOperand(0),
                        *Each.AliasTargets);
     logWrite(Call, Write, At);
   }
   for (const WatchedVariable *Watch : Each.Refreshed)
     Watches.refresh(*Watch, At);
+  if (Each.Holder)
+    Watches.noteWrite(*Each.Holder, Each.Writes.front().Target);
+  Handed.compare(Each);
   Watches.check(Each.OnReturn, &At);
 }
 
-static void logReturns(Tracker &Call, const TracePlan &Plan) {
+/// Has each of several return statements leave its line in a slot.
+static Value *noteReturnLines(Tracker &Call, const TracePlan &Plan) {
+  if (Plan.ReturnStatements.size() < 2)
+    return nullptr;
+  Value *Slot = Call.allocate(sizeof(uint32_t), "lstrace.line");
+  auto NoteBefore = [&](Instruction *Next, unsigned Line) {
+    Call.moveTo(Next);
+    unsanitized(Call.Builder.CreateStore(Call.Builder.getInt32(Line), Slot));
+  };
+  NoteBefore(Plan.Entry, 0);
+  for (Instruction *Write : Plan.ReturnStatements)
+    NoteBefore(Write, Write->getDebugLoc().getLine());
+  return Slot;
+}
+
+static void logReturns(Tracker &Call, const TracePlan &Plan, Value *LineSlot) {
+  IRBuilder<> &Builder = Call.Builder;
   for (BasicBlock &Block : Call.F) {
     auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
     if (!Return)
@@ -140,24 +173,38 @@ static void logReturns(Tracker &Call, const TracePlan &Plan) {
       Call.moveTo(Tail);
       Call.log(MarkerEvent::Return, Call.site(EventKind::Return));
     } else {
-      Call.moveTo(Return,
-                  Plan.ReturnStatement ? *Plan.ReturnStatement : *Return);
-      logReturn(Call, *Return);
+      Call.moveTo(Return, Plan.ReturnStatements.size() == 1
+                              ? *Plan.ReturnStatements.front()
+                              : *Return);
+      Value *Line = nullptr;
+      if (LineSlot) {
+        Line = unsanitized(Builder.CreateLoad(Builder.getInt32Ty(), LineSlot));
+        // The function may have run off its end.
+        Line = Builder.CreateSelect(
+            Builder.CreateIsNull(Line),
+            Builder.getInt32(Builder.getCurrentDebugLocation().getLine()),
+            Line);
+      }
+      logReturn(Call, *Return, Line, Plan.ReturnsUnstoredByte);
     }
   }
 }
 
-void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols) {
-  Tracker Call(Plan.F, Symbols);
+void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
+                    ModuleIndex &Index, bool NotesFlow) {
+  Tracker Call(Plan.F, Symbols, Index, NotesFlow);
+  Snapshots Handed(Call);
   WatchProbes Watches(Call, Plan);
   logEntry(Call, Watches, Plan);
+  Value *ReturnLine = noteReturnLines(Call, Plan);
   for (const Step &Each : Plan.Steps)
-    carryOut(Call, Watches, Plan, Each);
+    carryOut(Call, Watches, Handed, Plan, Each);
   if (Plan.Coroutine)
     addCoroutineEvents(Call, Watches, Plan);
   else
-    logReturns(Call, Plan);
-  addUnwindPaths(Call, Watches, Plan);
+    logReturns(Call, Plan, ReturnLine);
+  addLineEvents(Call, Plan);
+  addUnwindPaths(Call, Watches, Handed, Plan);
 }
 
 } // namespace lstrace

@@ -8,7 +8,8 @@
 
 namespace lstrace {
 
-void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols);
+void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
+                    ModuleIndex &Index, bool NotesFlow);
 
 } // namespace lstrace
 

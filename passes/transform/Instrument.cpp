@@ -1,16 +1,28 @@
 #include "transform/Instrument.h"
 
 #include "Diagnostics.h"
+#include "analysis/PartFinder.h"
 #include "selection/Annotations.h"
 #include "transform/FunctionBody.h"
+#include "transform/LinkNotes.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
 #include "types/SourceNames.h"
 #include "versions/CodeVersions.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "lstrace"
 
 using namespace llvm;
+
+STATISTIC(NumTraced, "Functions that are traced");
+STATISTIC(NumStores, "Writes that are recorded");
+STATISTIC(NumUnnamed, "Writes that are recorded by their address alone");
+STATISTIC(NumHanded, "Places that are compared around a call");
+STATISTIC(NumChecks, "Checks of variables for changes from elsewhere");
 
 namespace lstrace {
 
@@ -49,14 +61,39 @@ static bool eraseAnnotations(Module &M) {
   return true;
 }
 
+/// Counts the writes, and remarks on those of which something is not known.
+static size_t remarkOnWrites(const TracePlan &Plan) {
+  size_t Stores = 0;
+  for (const Step &Each : Plan.Steps) {
+    Stores += Each.Writes.size();
+    NumHanded += Each.Handed.size();
+    for (const NamedWrite &Write : Each.Writes) {
+      bool IsUnnamed = Write.Target.Root.Is == PathRoot::Unnamed;
+      NumUnnamed += IsUnnamed;
+      if (IsUnnamed || Write.Target.IsTypeGuessed)
+        remark<OptimizationRemarkMissed>(
+            Plan.F, "Write",
+            IsUnnamed ? "this write has no name, and is recorded by its address"
+                      : "this write's type is not in the debug info, and is "
+                        "taken from its size",
+            Write.First->getDebugLoc());
+    }
+  }
+  return Stores;
+}
+
 static void remarkOn(const TracePlan &Plan) {
   const Function &F = Plan.F;
+  size_t Stores = remarkOnWrites(Plan);
+  ++NumTraced;
+  NumStores += Stores;
+  NumChecks += Plan.ChecksKept;
+  LLVM_DEBUG(dbgs() << "lstrace: planned " << F.getName() << ": " << Stores
+                    << " stores, " << Plan.Watched.size() << " watches, "
+                    << Plan.ChecksKept << " checks\n");
   if (!wantsRemarks(F))
     return;
   std::string Name = "'" + functionName(F) + "'";
-  size_t Stores = 0;
-  for (const Step &Each : Plan.Steps)
-    Stores += Each.Writes.size();
   remark<OptimizationRemark>(
       F, "Traced",
       Name + " is traced: " + Twine(Plan.Variables.all().size()) +
@@ -76,7 +113,12 @@ static void remarkOn(const TracePlan &Plan) {
                           "with -fstandalone-debug");
     else if (Plan.watchOf(Local) && sizeOf(Type) > format::MaxValueSize)
       Missed(*Local.Info, "is compared only in its first " +
-                              Twine(format::MaxValueSize) + " bytes");
+                              Twine(format::MaxValueSize) + " bytes" +
+                              (partsBeyondCopy(Place::of(Local)).empty()
+                                   ? ""
+                                   : ", and in as many of up to " +
+                                         std::to_string(MostPartsBeyondCopy) +
+                                         " members after those"));
   }
 }
 
@@ -95,17 +137,19 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   if (M.getNamedMetadata(SymbolsMetadata))
     return PreservedAnalyses::all();
   Selection Selected = selectFunctions(M, Settings);
+  ModuleIndex Index(M, Selected);
+  for (const GlobalVariable &Global : M.globals())
+    if (Index.isSkipped(Global))
+      addLinkNote(LinkNote::Skipped, Global);
   // All are planned first, as a plan reads the bodies of the callees.
   std::deque<TracePlan> Plans;
   {
-    // A dormant callee may well run untraced.
-    const Selection &SurelyTraced = Settings.Dormant ? Selection() : Selected;
     CalleeSummaries Callees(
         M,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-        SurelyTraced);
+        Selected, Settings.Dormant, Index);
     for (Function *F : Selected.Traced)
-      remarkOn(Plans.emplace_back(*F, Callees, Settings.Prune));
+      remarkOn(Plans.emplace_back(*F, Callees, Index, Settings.Prune));
   }
   if (Plans.empty())
     return eraseAnnotations(M) ? PreservedAnalyses::none()
@@ -116,7 +160,12 @@ PreservedAnalyses InstrumentPass::run(Module &M,
     Versions.emplace(Selected);
   SymbolTable Symbols(M, *Plans.front().F.getSubprogram()->getUnit());
   for (const TracePlan &Plan : Plans) {
-    instrumentBody(Plan, Symbols);
+    instrumentBody(Plan, Symbols, Index, Settings.Flow);
+    if (!Settings.Dormant && !Plan.F.isInterposable() &&
+        any_of(Plan.F.args(), [](const Argument &Parameter) {
+          return Parameter.getType()->isPointerTy();
+        }))
+      addLinkNote(LinkNote::Traced, Plan.F);
     widenEffects(Plan.F);
     Plan.F.addFnAttr(TracedAttribute);
     if (Selected.Annotated.contains(&Plan.F))

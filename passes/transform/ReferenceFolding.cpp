@@ -2,11 +2,20 @@
 
 #include "Markers.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
+#define DEBUG_TYPE "lstrace"
+
 using namespace llvm;
+
+STATISTIC(NumFolded, "References that were found to be to a local or a global");
+STATISTIC(NumTwins, "Locals whose recorded address is that of a twin");
 
 namespace lstrace {
 
@@ -36,7 +45,73 @@ static bool fold(const Marker &Old) {
   }
   emitMarkerLike(Builder, Old, Old.Event, Form, Values);
   Old.Call->eraseFromParent();
+  ++NumFolded;
   return true;
+}
+
+namespace {
+/// The uses of an alloca, where it is only read, written and recorded.
+struct SlotUses {
+  SmallVector<std::pair<Use *, int64_t>> Recorded;
+  SmallVector<Instruction *> Lifetimes;
+  bool IsAccessed = false;
+
+  /// Returns false on a use of any other kind.
+  bool add(Instruction &Pointer, int64_t Offset) {
+    return all_of(Pointer.uses(), [&](Use &U) {
+      auto &Next = *cast<Instruction>(U.getUser());
+      if (auto *Step = dyn_cast<GetElementPtrInst>(&Next)) {
+        APInt Bytes(64, 0);
+        return Step->accumulateConstantOffset(Step->getDataLayout(), Bytes) &&
+               add(Next, Offset + Bytes.getSExtValue());
+      }
+      if (std::optional<Marker> Event = Marker::of(Next)) {
+        Recorded.emplace_back(&U, Offset);
+        return Event->onlyRecords(U.getOperandNo());
+      }
+      if (Next.isLifetimeStartOrEnd()) {
+        Lifetimes.push_back(&Next);
+        return isa<AllocaInst>(Pointer);
+      }
+      IsAccessed = true;
+      return isa<LoadInst, MemIntrinsic>(Next) ||
+             (isa<StoreInst>(Next) && U.getOperandNo() == 1);
+    });
+  }
+};
+} // namespace
+
+/// Where a local is in memory only because its address is recorded, records the
+/// address of an unused twin. No other code can tell the two apart.
+static bool recordTwin(AllocaInst &Slot) {
+  SlotUses Uses;
+  if (!Slot.isStaticAlloca() || !Uses.add(Slot, 0) || !Uses.IsAccessed)
+    return false;
+  IRBuilder<> Builder(&Slot);
+  AllocaInst *Twin = Builder.CreateAlloca(Slot.getAllocatedType(),
+                                          Slot.getArraySize(), "lstrace.twin");
+  for (auto [Address, Offset] : Uses.Recorded) {
+    Builder.SetInsertPoint(cast<Instruction>(Address->getUser()));
+    Address->set(Builder.CreatePtrAdd(Twin, Builder.getInt64(Offset)));
+  }
+  for (Instruction *Lifetime : Uses.Lifetimes) {
+    Builder.SetInsertPoint(Lifetime);
+    Builder.Insert(Lifetime->clone())->replaceUsesOfWith(&Slot, Twin);
+  }
+  ++NumTwins;
+  return true;
+}
+
+static SmallSetVector<AllocaInst *, 8> recordedSlots(Function &F) {
+  SmallSetVector<AllocaInst *, 8> Slots;
+  for (Instruction &I : instructions(F))
+    if (std::optional<Marker> Event = Marker::of(I))
+      for (Use &Argument : Event->Call->args())
+        if (Argument->getType()->isPointerTy() &&
+            Event->onlyRecords(Argument.getOperandNo()))
+          if (auto *Slot = dyn_cast<AllocaInst>(getUnderlyingObject(Argument)))
+            Slots.insert(Slot);
+  return Slots;
 }
 
 PreservedAnalyses ReferenceFoldingPass::run(Function &F,
@@ -51,6 +126,9 @@ PreservedAnalyses ReferenceFoldingPass::run(Function &F,
     if (auto Found = Marker::of(I);
         Found && Found->Form == ValueForm::Reference)
       Changed |= fold(*Found);
+  if (!F.isPresplitCoroutine())
+    for (AllocaInst *Slot : recordedSlots(F))
+      Changed |= recordTwin(*Slot);
   if (!Changed)
     return PreservedAnalyses::all();
   PreservedAnalyses Kept;

@@ -3,8 +3,11 @@
 #define LSTRACE_PASSES_TRANSFORM_TRACKER_H
 
 #include "Markers.h"
+#include "analysis/ModuleIndex.h"
 #include "format/ExceptionHooks.h"
 #include "metadata/SymbolTable.h"
+
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace lstrace {
 
@@ -16,9 +19,10 @@ struct Operands {
 
 class Tracker {
 public:
-  Tracker(llvm::Function &F, SymbolTable &Symbols)
-      : F(F), Symbols(Symbols), Builder(F.getContext()),
-        Id(Symbols.function(F)) {
+  Tracker(llvm::Function &F, SymbolTable &Symbols, ModuleIndex &Index,
+          bool NotesFlow)
+      : F(F), Symbols(Symbols), Index(Index), NotesFlow(NotesFlow),
+        Builder(F.getContext()), Id(Symbols.function(F)) {
     Slot = allocate(F.isPresplitCoroutine() ? sizeof(format::CoroutineTracker)
                                             : sizeof(format::Tracker),
                     "lstrace.tracker");
@@ -52,11 +56,13 @@ public:
     return {Kind, 0, Id, Symbols.file(At->getFile()), At.getLine()};
   }
 
-  void log(MarkerEvent Event, const format::Site &Site,
-           const Operands &Value = {}) {
+  format::SiteId log(MarkerEvent Event, const format::Site &Site,
+                     const Operands &Value = {}) {
     assert(kindOf(Event) == Site.Kind && "the marker is of another kind");
-    emitMarker(Builder, Event, Value.Form, Slot,
-               Builder.getInt32(Symbols.site(Site)), Value.Values);
+    format::SiteId Added = Symbols.site(Site);
+    emitMarker(Builder, Event, Value.Form, Slot, Builder.getInt32(Added),
+               Value.Values);
+    return Added;
   }
   /// For Switch and Land, which have no site.
   void log(MarkerEvent Event) {
@@ -74,14 +80,37 @@ public:
                  : Pointer;
   }
 
+  /// Makes what `Emit` adds depend on `Condition`, unless that is null.
+  void when(llvm::Value *Condition, llvm::function_ref<void()> Emit) {
+    if (!Condition)
+      return Emit();
+    llvm::Instruction *Next = &*Builder.GetInsertPoint();
+    llvm::DebugLoc At = Builder.getCurrentDebugLocation();
+    Builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
+        Condition, Next->getIterator(), /*Unreachable=*/false));
+    Builder.SetCurrentDebugLocation(At);
+    Emit();
+    Builder.SetInsertPoint(Next);
+    Builder.SetCurrentDebugLocation(At);
+  }
   /// In a coroutine, makes what `Emit` adds depend on its running: its cleanups
   /// also run when it is destroyed.
   void whileRunning(llvm::function_ref<void()> Emit);
 
   llvm::Function &F;
   SymbolTable &Symbols;
+  ModuleIndex &Index;
+  bool NotesFlow;
   llvm::IRBuilder<> Builder;
   llvm::AllocaInst *Slot;
+
+  /// A subscript's operand: its bits, or else the site of its event.
+  struct Subscript {
+    llvm::Value *Bits = nullptr;
+    format::SiteId Site = 0;
+  };
+  /// The keys that have been read, by the calls that take them.
+  llvm::DenseMap<const llvm::CallBase *, Subscript> Keys;
 
 private:
   format::FunctionId Id;

@@ -14,12 +14,13 @@ namespace {
 /// A call that may throw, and what to record when it does.
 struct Thrower {
   CallBase *Site;
-  const Checks *Changes = nullptr;
+  const Step *Planned = nullptr;
   bool MaySwitch = false;
   bool IsSuspender = false;
 
   bool needsOwnPad() const {
-    return IsSuspender || (Changes && !Changes->empty());
+    return IsSuspender ||
+           (Planned && (!Planned->OnThrow.empty() || !Planned->Handed.empty()));
   }
 };
 
@@ -44,8 +45,8 @@ BasicBlock *createExitPad(Function &F, bool IsC) {
 
 /// Puts new pads in front of one: each thrower that has something of its own to
 /// record gets one, and the rest share one.
-void splitPad(Tracker &Call, WatchProbes &Watches, BasicBlock &Old,
-              ArrayRef<Thrower> Throwers) {
+void splitPad(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
+              BasicBlock &Old, ArrayRef<Thrower> Throwers) {
   LandingPadInst *Original = Old.getLandingPadInst();
   bool HasPhis = isa<PHINode>(Old.front());
   PHINode *Exception = PHINode::Create(Original->getType(), 2);
@@ -73,7 +74,7 @@ void splitPad(Tracker &Call, WatchProbes &Watches, BasicBlock &Old,
     if (HasPhis || Each.needsOwnPad()) {
       auto [Own, Onwards] = Create(Each, Each.MaySwitch);
       Pad = Own;
-      if (Each.Changes)
+      if (Each.Planned)
         WithChecks.emplace_back(&Each, Onwards);
     } else if (!Shared) {
       Pad = Shared =
@@ -89,7 +90,8 @@ void splitPad(Tracker &Call, WatchProbes &Watches, BasicBlock &Old,
   // These may split the pads, which needs the phis in their places.
   for (auto [Each, Onwards] : WithChecks) {
     Call.moveTo(Onwards, *Each->Site);
-    Watches.check(*Each->Changes, Each->Site);
+    Handed.compare(*Each->Planned);
+    Watches.check(Each->Planned->OnThrow, Each->Site);
   }
 }
 
@@ -123,7 +125,7 @@ void logUnwind(Tracker &Call, Value *Exception, Value *LineSlot) {
 
 } // namespace
 
-void addUnwindPaths(Tracker &Call, WatchProbes &Watches,
+void addUnwindPaths(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
                     const TracePlan &Plan) {
   Function &F = Call.F;
   DenseMap<const Instruction *, Thrower> Planned;
@@ -142,7 +144,7 @@ void addUnwindPaths(Tracker &Call, WatchProbes &Watches,
       Site = cast<InvokeInst>(Before->getTerminator());
     }
     if (isa_and_nonnull<InvokeInst>(Site))
-      Planned[Site] = {Site, &Each.OnThrow, Each.MaySwitch};
+      Planned[Site] = {Site, &Each, Each.MaySwitch};
   }
   if (Plan.Coroutine)
     for (const CoroutineShape::Await &Await : Plan.Coroutine->Awaits)
@@ -175,7 +177,7 @@ void addUnwindPaths(Tracker &Call, WatchProbes &Watches,
       Pad->getLandingPadInst()->setCleanup(true);
     if (any_of(Throwers,
                [](const Thrower &T) { return T.MaySwitch || T.needsOwnPad(); }))
-      splitPad(Call, Watches, *Pad, Throwers);
+      splitPad(Call, Watches, Handed, *Pad, Throwers);
   }
   for (CallBase *Handler : Handlers) {
     Call.moveTo(Handler);

@@ -1,6 +1,10 @@
 #include "transform/ValueProbes.h"
 
-#include "types/DebugTypes.h"
+#include "analysis/TypeQueries.h"
+#include "flow/StepNotes.h"
+#include "transform/LinkNotes.h"
+#include "transform/PathSites.h"
+#include "transform/ValueOperands.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -11,17 +15,6 @@ using lstrace::format::Site;
 using lstrace::format::TypeKind;
 
 namespace lstrace {
-
-const DIType *shownType(const Variable &Local) {
-  return isReference(Local.type()) ? pointeeOf(Local.type()) : Local.type();
-}
-
-format::VariableId variableId(Tracker &Call, const Variable &Local) {
-  SymbolTable &Symbols = Call.Symbols;
-  return Symbols.variable({Symbols.string(Local.name()),
-                           Symbols.type(shownType(Local)), Local.isParameter(),
-                           Local.isReference(), Local.Info->getLine()});
-}
 
 Value *storageSize(Tracker &Call, const Variable &Local) {
   IRBuilder<> &Builder = Call.Builder;
@@ -36,129 +29,76 @@ Value *storageSize(Tracker &Call, const Variable &Local) {
           Array->getDataLayout().getTypeAllocSize(Array->getAllocatedType())));
 }
 
-static bool fitsMarker(const Value &Scalar, size_t Indices) {
-  Type *Kind = Scalar.getType();
-  uint64_t Bits =
-      Kind->isPointerTy() ? 64 : Kind->getPrimitiveSizeInBits().getFixedValue();
-  return Bits && divideCeil(Bits, 64) + Indices <= MaxMarkerFields;
-}
-
-static Operands fromScalar(IRBuilder<> &Builder, Value *Scalar) {
-  Type *Kind = Scalar->getType();
-  if (Kind == Builder.getPtrTy())
-    return {ValueForm::Pointer, {Scalar}};
-  Value *Bits =
-      Kind->isPointerTy()
-          ? Builder.CreatePtrToInt(Scalar, Builder.getInt64Ty())
-          : Builder.CreateBitCast(
-                Scalar, Builder.getIntNTy(Kind->getPrimitiveSizeInBits()));
-  unsigned Width = Bits->getType()->getIntegerBitWidth();
-  if (Width <= 64) {
-    constexpr ValueForm ByLog[] = {ValueForm::Width1, ValueForm::Width2,
-                                   ValueForm::Width4, ValueForm::Width8};
-    unsigned Log = Log2_32_Ceil(divideCeil(Width, 8));
-    return {ByLog[Log],
-            {Builder.CreateZExt(Bits, Builder.getIntNTy(8 << Log))}};
-  }
-  Operands Wide = {ValueForm::Wide};
-  for (unsigned Shift = 0; Shift < Width; Shift += 64)
-    Wide.Values.push_back(Builder.CreateTrunc(Builder.CreateLShr(Bits, Shift),
-                                              Builder.getInt64Ty()));
-  return Wide;
-}
-
-namespace {
-struct Memory {
-  Value *Address;
-  const DIType *Type;
-  /// The program has used it, so it can be read.
-  bool IsSure;
-  /// Null for the type's size.
-  Value *Size = nullptr;
-};
-} // namespace
-
-/// Also sets the site's flags.
-static Operands fromMemory(Tracker &Call, Memory Object, Site &Event,
-                           size_t Indices = 0) {
+/// `Bits` of `Unit` from `FirstBit` on, or all from there if `Bits` is 0.
+static Value *bitField(Tracker &Call, Value *Unit, unsigned FirstBit,
+                       unsigned Bits, format::TypeId Id) {
+  uint64_t Size = Call.Symbols[Id].Size;
+  while (Call.Symbols[Id].Kind == TypeKind::Wrapper ||
+         Call.Symbols[Id].Kind == TypeKind::Enum)
+    Id = Call.Symbols[Id].Element;
+  TypeKind Kind = Call.Symbols[Id].Kind;
   IRBuilder<> &Builder = Call.Builder;
-  uint64_t Size = sizeOf(Object.Type);
-  if (Call.Symbols[Event.Type].Kind == TypeKind::Opaque ||
-      (!Size && !Object.Size) || (!Object.IsSure && isVolatile(Object.Type))) {
-    Event.Flags |= format::SiteNotCopied;
-    return {};
-  }
-  // One byte holds the fill too often by chance.
-  if (Size != 1 || isAggregate(Object.Type) ||
-      Call.Symbols[Event.Type].Kind == TypeKind::Bool)
-    Event.Flags |= format::SiteMayBeUnset;
-  Constant *Containers = Call.Symbols.containersOf(Event.Type).List;
-  // A class with no members may have no memory of its own.
-  if (Size == 1 && !dataSizeOf(Object.Type))
-    return {ValueForm::Width1, {Builder.getInt8(0)}};
-  if (Object.IsSure && Size && Containers->isNullValue() &&
-      divideCeil(Size, 8) + Indices <= MaxMarkerFields)
-    return {ValueForm::Wide, loadWords(Builder, Object.Address, Size)};
-  return {Object.IsSure ? ValueForm::Memory : ValueForm::Reference,
-          {Object.Address, Object.Size ? Object.Size : Builder.getInt64(Size),
-           Containers}};
+  // Its neighbours may be undefined.
+  Value *Field = Builder.CreateLShr(Builder.CreateFreeze(Unit), FirstBit);
+  if (Bits)
+    Field = Builder.CreateTrunc(Field, Builder.getIntNTy(Bits));
+  return Builder.CreateIntCast(Field, Builder.getIntNTy(8 * Size),
+                               Kind == TypeKind::Signed ||
+                                   Kind == TypeKind::Char);
 }
 
-static Value *evaluate(IRBuilder<> &Builder, const LinearSum &Sum) {
-  Value *Total = nullptr;
-  for (LinearSum::Term Term : Sum.Terms) {
-    Value *Part = Builder.CreateSExtOrTrunc(Term.Value, Builder.getInt64Ty());
-    if (Term.Scale != 1)
-      Part = Builder.CreateMul(Part, Builder.getInt64(Term.Scale));
-    Total = Total ? Builder.CreateAdd(Total, Part) : Part;
-  }
-  Value *Constant = Builder.getInt64(Sum.Constant);
-  return !Total         ? Constant
-         : Sum.Constant ? Builder.CreateAdd(Total, Constant)
-                        : Total;
+/// The value of a binding of a bit-field, whose first byte is at `Pointer`.
+static Value *loadBinding(Tracker &Call, const Variable &Local, Value *Pointer,
+                          format::TypeId Id) {
+  Value *Unit = unsanitized(Call.Builder.CreateAlignedLoad(
+      Call.Builder.getIntNTy(alignTo(Local.FirstBit + Local.Bits, 8)), Pointer,
+      Align(1)));
+  return bitField(Call, Unit, Local.FirstBit, Local.Bits, Id);
 }
 
-static Site storeSite(Tracker &Call, const Variable &Local) {
-  Site Event = Call.site(EventKind::Store);
-  Event.Variable = variableId(Call, Local);
-  Event.Path = Call.Symbols.string(Local.name());
-  Event.Type = Call.Symbols.type(shownType(Local));
-  return Event;
+/// The event shows `Size` bytes at `Pointer`.
+static void log(Tracker &Call, const PathSite &Store, Operands Shown,
+                Value *Pointer, Value *Size) {
+  append_range(Shown.Values, Store.Fields);
+  format::SiteId Id = Call.log(Store.Marker, Store.Event, Shown);
+  if (!Call.NotesFlow || Store.Event.Flags & format::SiteNotCopied)
+    return;
+  IRBuilderBase::InsertPointGuard Back(Call.Builder);
+  Call.Builder.SetInsertPoint(Call.Builder.GetInsertPoint()->getPrevNode());
+  StepNote::emit(Call.Builder, Id, Pointer, Size,
+                 !(Store.Event.Flags & format::SiteIsBinding));
 }
 
-static MarkerEvent storeEvent(const Variable &Local) {
-  return Local.isParameter() ? MarkerEvent::ParameterStore
-                             : MarkerEvent::LocalStore;
-}
-
-static bool isText(const DIType *Type) {
-  const DIType *Target = isPointer(Type) ? pointeeOf(Type) : nullptr;
-  if (!stripped(Target) || stripped(Target)->getName() != "char" ||
-      isVolatile(Target))
-    return false;
-  for (; Target != stripped(Target);
-       Target = cast<DIDerivedType>(Target)->getBaseType())
-    if (Target->getTag() == dwarf::DW_TAG_const_type)
-      return true;
-  return false;
-}
-
-/// A copy in memory, so that the original can stay in a register.
-static Value *spill(Tracker &Call, Value *Scalar, uint64_t Size) {
-  AllocaInst *Copy = Call.allocate(
-      std::max<uint64_t>(
-          Size, Call.F.getDataLayout().getTypeAllocSize(Scalar->getType())),
-      "lstrace.value");
-  unsanitized(Call.Builder.CreateAlignedStore(Scalar, Copy, Copy->getAlign()));
-  return Copy;
+/// A reference shows what it is bound to, which it has not written.
+static void logBinding(Tracker &Call, const Variable &Reference, Value *Pointer,
+                       uint32_t Flags) {
+  Place Referent = Place::of(Reference);
+  Referent.Type = shownType(Reference);
+  Referent.IsIndirect = true;
+  Pointer = Call.offsetBy(Pointer, int64_t(Reference.Offset));
+  PathSite Store = describeStore(Call, Referent, Pointer);
+  Site &Event = Store.Event;
+  Event.Flags |= Flags | format::SiteIsBinding;
+  Operands Shown =
+      Reference.Bits
+          ? fromRegister(Call,
+                         loadBinding(Call, Reference, Pointer, Event.Type),
+                         Referent.Type, Event, Store.Fields.size())
+          : fromMemory(Call,
+                       {Pointer, Referent.Type, /*IsSure=*/false,
+                        /*IsReferent=*/true},
+                       Event, Store.Fields.size());
+  log(Call, Store, Shown, Pointer,
+      Call.Builder.getInt64(Reference.Bits ? 1 : sizeOf(Referent.Type)));
 }
 
 void logParameter(Tracker &Call, const Variable &Parameter) {
   IRBuilder<> &Builder = Call.Builder;
-  Site Event = storeSite(Call, Parameter);
-  Event.Flags = format::SiteIsArgument;
-  Event.File = Call.Symbols.file(Parameter.Info->getFile());
-  Event.Line = Parameter.Info->getLine();
+  const DILocalVariable &Info = *Parameter.Info;
+  IRBuilderBase::InsertPointGuard Back(Builder);
+  if (Info.getLine())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Info.getContext(), Info.getLine(), 0, Info.getScope()));
 
   const DIType *Type = Parameter.type();
   auto *Slot = dyn_cast<AllocaInst>(Parameter.Storage);
@@ -167,122 +107,186 @@ void logParameter(Tracker &Call, const Variable &Parameter) {
               Slot->getAllocatedType()->isSingleValueType()
           ? unsanitized(Builder.CreateLoad(Slot->getAllocatedType(), Slot))
           : nullptr;
-  Operands Value;
-  if (isReference(Type)) {
-    Value =
-        fromMemory(Call, {Scalar, pointeeOf(Type), /*IsSure=*/false}, Event);
-  } else if (isText(Type)) {
-    Event.Flags |= format::SiteHasText;
-    Value = {ValueForm::Memory,
-             {spill(Call, Scalar, 8), Builder.getInt64(8),
-              Call.Symbols.textContainer()}};
-  } else if (Scalar && fitsMarker(*Scalar, 0)) {
-    Value = fromScalar(Builder, Scalar);
-  } else {
-    Value = fromMemory(Call, {Parameter.Storage, Type, /*IsSure=*/true}, Event);
-  }
-  Call.log(MarkerEvent::ParameterStore, Event, Value);
+  if (isReference(Type))
+    return logBinding(Call, Parameter, Scalar, format::SiteIsArgument);
+  PathSite Store = describeStore(Call, Place::of(Parameter), nullptr);
+  Site &Event = Store.Event;
+  Event.Flags |= format::SiteIsArgument;
+  Operands Shown =
+      isCString(Type) ? fromText(Call, Scalar, Event)
+      : Scalar
+          ? fromRegister(Call, Scalar, Type, Event)
+          : fromMemory(Call, {Parameter.Storage, Type, /*IsSure=*/true}, Event);
+  log(Call, Store, Shown, Parameter.Storage, storageSize(Call, Parameter));
 }
 
-static Value *storedValue(IRBuilder<> &Builder, Instruction &Writer) {
-  if (auto *Update = dyn_cast<AtomicRMWInst>(&Writer))
-    return buildAtomicRMWValue(Update->getOperation(), Builder, Update,
-                               Update->getValOperand());
-  return isa<StoreInst>(Writer) ? Writer.getOperand(0) : nullptr;
+/// Null if it is not known from the call's arguments and result.
+static Value *atomicValue(IRBuilder<> &Builder, const NamedWrite &Write,
+                          CallBase &Made) {
+  const AtomicWrite &How = Write.Operation;
+  if (How.ReturnsNew)
+    return &Made;
+  bool IsStore = How.Operation == AtomicRMWInst::Xchg;
+  // Anything larger takes other than one argument.
+  if (How.Operand && sizeOf(Write.Target.Type) > sizeof(uint64_t))
+    return nullptr;
+  Value *Operand = How.Operand
+                       ? Made.getArgOperand(firstArgument(Made) + How.Operand)
+                       : Builder.getInt8(How.Constant);
+  if (IsStore)
+    return Operand;
+  bool IsAdd = How.Operation == AtomicRMWInst::Add;
+  if (Made.getType()->isFloatingPointTy())
+    return IsAdd ? Builder.CreateFAdd(&Made, Operand)
+                 : Builder.CreateFSub(&Made, Operand);
+  Value *Old = bitsOf(Builder, &Made);
+  Operand = Builder.CreateSExtOrTrunc(Operand, Old->getType());
+  if (isPointer(Write.AtomicType))
+    Operand = Builder.CreateMul(
+        Operand, Builder.getInt64(sizeOf(pointeeOf(Write.AtomicType))));
+  return buildAtomicRMWValue(How.Operation, Builder, Old, Operand);
 }
 
-static Value *bitField(Tracker &Call, Value *Unit, const NamedWrite &Write,
-                       format::TypeId Id) {
-  while (Call.Symbols[Id].Kind == TypeKind::Wrapper ||
-         Call.Symbols[Id].Kind == TypeKind::Enum)
-    Id = Call.Symbols[Id].Element;
-  TypeKind Kind = Call.Symbols[Id].Kind;
+/// A proxy is a pointer to a word, and then a mask or a bit's number.
+static Value *proxiedBit(IRBuilder<> &Builder, const NamedWrite &Write,
+                         Value *Word) {
+  Value *Bit = loadWords(Builder, Write.Target.Base, 16).back();
+  if (Write.HasBitNumber)
+    Bit = Builder.CreateShl(Builder.getInt64(1), Bit);
+  return Builder.CreateIsNotNull(
+      Builder.CreateAnd(loadWords(Builder, Word, 8).front(), Bit));
+}
+
+/// What was written, if it is at hand in a register.
+static Value *writtenValue(Tracker &Call, const NamedWrite &Write,
+                           Instruction &Writer, Value *Pointer,
+                           format::TypeId Id) {
   IRBuilder<> &Builder = Call.Builder;
-  // Its neighbours may be undefined.
-  Value *Bits =
-      Builder.CreateLShr(Builder.CreateFreeze(Unit), Write.What.FirstBit);
-  if (Write.What.Bits)
-    Bits = Builder.CreateTrunc(Bits, Builder.getIntNTy(Write.What.Bits));
-  return Builder.CreateIntCast(
-      Bits, Builder.getIntNTy(8 * sizeOf(Write.Target.Type)),
-      Kind == TypeKind::Signed || Kind == TypeKind::Char);
+  const Place &Target = Write.Target;
+  if (const Variable *Local = Target.Root.Source; Local && Local->Bits)
+    return loadBinding(Call, *Local, Pointer, Id);
+  if (Write.By == NamedWrite::Atomic)
+    return atomicValue(Builder, Write, cast<CallBase>(Writer));
+  if (Write.By == NamedWrite::BitProxy)
+    return proxiedBit(Builder, Write, Pointer);
+  if (isa<CallBase>(Writer) || !Target.IsExact ||
+      (isAggregate(Target.Type) && !Writer.isAtomic()))
+    return nullptr;
+  Value *Stored = Writer.getOperand(isa<AtomicCmpXchgInst>(Writer) ? 2 : 0);
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&Writer))
+    Stored = buildAtomicRMWValue(Update->getOperation(), Builder, Update,
+                                 Update->getValOperand());
+  return Target.IsBitField
+             ? bitField(Call, Stored, Write.What.FirstBit, Write.What.Bits, Id)
+             : Stored;
+}
+
+/// A cursor would have its text copied again at each character.
+static bool stepsByOne(const Value &Stored) {
+  const auto *Step = dyn_cast<GetElementPtrInst>(&Stored);
+  const auto *By = Step && Step->getNumIndices() == 1
+                       ? dyn_cast<ConstantInt>(Step->getOperand(1))
+                       : nullptr;
+  // `++` and `--` alone have an index of 32 bits.
+  return By && By->getBitWidth() == 32;
+}
+
+static void logCompletedWrite(Tracker &Call, const NamedWrite &Write,
+                              Instruction &Writer) {
+  IRBuilder<> &Builder = Call.Builder;
+  const Place &Target = Write.Target;
+  Value *Pointer = addressOf(Call, Target);
+  if (Write.IsThroughPointer)
+    Pointer = unsanitized(Builder.CreateLoad(Builder.getPtrTy(), Pointer));
+  PathSite Store = describeStore(Call, Target, Pointer);
+  Site &Event = Store.Event;
+  const Variable *Local = Target.local();
+  bool IsWhole = Local && Target.Steps.empty();
+
+  Value *Size = Builder.getInt64(sizeOf(Target.Type));
+  auto *Bulk = dyn_cast<MemIntrinsic>(&Writer);
+  if (IsWhole && Local->isVariableArray())
+    Size = storageSize(Call, *Local);
+  else if (Bulk && isArray(Target.Type) && !sizeOf(Target.Type))
+    Size = Builder.CreateZExt(Bulk->getLength(), Builder.getInt64Ty());
+
+  Operands Shown;
+  if (Value *Held = writtenValue(Call, Write, Writer, Pointer, Event.Type)) {
+    bool HasText = IsWhole && isCString(Target.Type) &&
+                   Held->getType()->isPointerTy() && !stepsByOne(*Held);
+    Shown = HasText ? fromText(Call, Held, Event)
+                    : fromRegister(Call, Held, Target.Type, Event,
+                                   Store.Fields.size());
+  } else {
+    bool IsSure = Local || Write.By != NamedWrite::Instruction ||
+                  (Target.IsExact && !Writer.isVolatile());
+    Shown = fromMemory(
+        Call,
+        {Pointer, Target.Type, IsSure, Target.IsIndirect,
+         sizeOf(Target.Type) || !isArray(Target.Type) ? nullptr : Size},
+        Event, Store.Fields.size());
+  }
+  if (Write.IsComplete)
+    Event.Flags &= ~format::SiteMayBeUnset;
+  if (Write.By == NamedWrite::Callee)
+    setCause(Call, Event, &Writer);
+  if (Write.CopiesUnstoredByte)
+    Event.Flags |= format::SiteHasUnstoredBytes;
+  bool IsOneWrite = Write.By == NamedWrite::Instruction && Target.IsExact &&
+                    Write.What.Size && Write.First == &Writer &&
+                    !(Local && Local->Bits);
+  log(Call, Store, Shown, IsOneWrite ? writtenPointer(Writer) : Pointer,
+      IsOneWrite ? Builder.getInt64(Write.What.Size) : Size);
 }
 
 void logWrite(Tracker &Call, const NamedWrite &Write, Instruction &Writer) {
   IRBuilder<> &Builder = Call.Builder;
-  SymbolTable &Symbols = Call.Symbols;
-  const Place &Target = Write.Target;
-  const Variable &Root = *Target.Root;
-  Site Event = storeSite(Call, Root);
-  Value *Stored = storedValue(Builder, Writer);
-  if (Write.bindsReference()) {
-    Memory Referent = {Call.offsetBy(Stored, int64_t(Root.Offset)),
-                       shownType(Root), /*IsSure=*/false};
-    Operands Value = fromMemory(Call, Referent, Event);
-    return Call.log(storeEvent(Root), Event, Value);
+  if (Write.bindsReference())
+    return logBinding(Call, *Write.Target.local(), Writer.getOperand(0), 0);
+  Value *Happened = nullptr;
+  if (isa<AtomicCmpXchgInst>(Writer))
+    Happened = Builder.CreateExtractValue(&Writer, 1);
+  else if (Write.Operation.IsConditional)
+    Happened = &Writer;
+  if (const GlobalVariable *Global = Write.Target.Root.External) {
+    Value *IsShown =
+        Builder.CreateNot(hasLinkNote(Builder, LinkNote::Skipped, *Global));
+    Happened = Happened ? Builder.CreateAnd(Happened, IsShown) : IsShown;
   }
-
-  Event.Path = Symbols.string(Target.Path);
-  Event.Type = Symbols.type(Target.Type);
-  // What a pointer parameter points at is no parameter.
-  bool IsRootItself =
-      !Target.IsIndirect ||
-      (Root.isReference() && !StringRef(Target.Path).contains('>'));
-  if (!IsRootItself)
-    Event.Variable = Symbols.variable(
-        {Symbols.string(Target.Name), Symbols.type(Root.type()),
-         /*IsParameter=*/false, /*IsIndirect=*/true});
-
-  size_t Indices = Target.Indices.size();
-  Operands Value;
-  if (Target.IsBitField) {
-    Value = fromScalar(Builder, bitField(Call, Stored, Write, Event.Type));
-  } else if (Stored && Target.IsExact && !isAggregate(Target.Type) &&
-             fitsMarker(*Stored, Indices)) {
-    Value = fromScalar(Builder, Stored);
-  } else {
-    bool IsWholeArray = Root.isVariableArray() && Target.Type == Root.type();
-    Memory Object = {
-        Builder.CreatePtrAdd(Target.Base, evaluate(Builder, Target.Offset)),
-        Target.Type,
-        !Target.IsIndirect ||
-            (Target.IsExact && !Writer.isVolatile() && !Writer.isAtomic()),
-        IsWholeArray ? storageSize(Call, Root) : nullptr};
-    Value = fromMemory(Call, Object, Event, Indices);
-    if (Write.IsComplete)
-      Event.Flags &= ~format::SiteMayBeUnset;
-  }
-  for (const LinearSum &Index : Target.Indices)
-    Value.Values.push_back(evaluate(Builder, Index));
-  Call.log(IsRootItself ? storeEvent(Root) : MarkerEvent::LocalStore, Event,
-           Value);
+  Call.when(Happened, [&] { logCompletedWrite(Call, Write, Writer); });
 }
 
-void logReturn(Tracker &Call, ReturnInst &Return) {
+void logReturn(Tracker &Call, ReturnInst &Return, Value *Line,
+               bool HasUnstoredByte) {
   Site Event = Call.site(EventKind::Return);
   auto Signature = Call.F.getSubprogram()->getType()->getTypeArray();
   const DIType *Type = Signature.size() ? Signature[0] : nullptr;
   Value *Result = Return.getReturnValue();
-  Operands Value;
+  size_t Others = Line != nullptr;
+  Operands Shown;
   if (stripped(Type)) {
     Event.Type = Call.Symbols.type(isReference(Type) ? pointeeOf(Type) : Type);
     auto Returned = find_if(
         Call.F.args(), [](const Argument &A) { return A.hasStructRetAttr(); });
     if (isReference(Type))
-      Value =
-          fromMemory(Call, {Result, pointeeOf(Type), /*IsSure=*/false}, Event);
-    else if (Returned != Call.F.arg_end())
-      Value = fromMemory(Call, {Returned, Type, /*IsSure=*/true}, Event);
-    else if (Result && !isAggregate(Type) && fitsMarker(*Result, 0))
-      Value = fromScalar(Call.Builder, Result);
-    else
-      Value = fromMemory(
+      Shown = fromMemory(
           Call,
-          {spill(Call, Result ? Result : Call.Builder.getInt8(0), sizeOf(Type)),
-           Type, /*IsSure=*/true},
+          {Result, pointeeOf(Type), /*IsSure=*/false, /*IsReferent=*/true},
           Event);
+    else if (Returned != Call.F.arg_end())
+      Shown =
+          fromMemory(Call, {Returned, Type, /*IsSure=*/true}, Event, Others);
+    else
+      Shown = fromRegister(Call, Result ? Result : Call.Builder.getInt8(0),
+                           Type, Event, Others);
   }
-  Call.log(MarkerEvent::Return, Event, Value);
+  if (HasUnstoredByte)
+    Event.Flags |= format::SiteHasUnstoredBytes;
+  if (Line) {
+    Event.Flags |= format::SiteHasLine;
+    Shown.Values.push_back(Line);
+  }
+  Call.log(MarkerEvent::Return, Event, Shown);
 }
 
 } // namespace lstrace

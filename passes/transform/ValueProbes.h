@@ -9,14 +9,13 @@ namespace lstrace {
 
 /// Each of these adds its marker where the tracker's builder is.
 void logParameter(Tracker &Call, const Variable &Parameter);
-/// `Writer` is the store, atomic update or memory intrinsic.
+/// `Writer` is the instruction or the call that has made the write.
 void logWrite(Tracker &Call, const NamedWrite &Write,
               llvm::Instruction &Writer);
-void logReturn(Tracker &Call, llvm::ReturnInst &Return);
+/// `Line` is null if it is that of the current location.
+void logReturn(Tracker &Call, llvm::ReturnInst &Return, llvm::Value *Line,
+               bool HasUnstoredByte);
 
-/// The type of the value that a variable shows: a reference's is its target's.
-const llvm::DIType *shownType(const Variable &Local);
-format::VariableId variableId(Tracker &Call, const Variable &Local);
 /// In bytes, as an i64. It is not a constant for a variable array.
 llvm::Value *storageSize(Tracker &Call, const Variable &Local);
 

@@ -1,7 +1,9 @@
 #include "transform/WatchProbes.h"
 
 #include "LLVMCompat.h"
+#include "analysis/PartFinder.h"
 #include "format/WatchHooks.h"
+#include "transform/PathSites.h"
 #include "transform/ValueProbes.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
@@ -24,6 +26,12 @@ static uint64_t comparedSize(const Variable &Local) {
              : std::min<uint64_t>(sizeOf(Local.type()), MaxValueSize);
 }
 
+uint64_t watchSize(uint64_t ValueSize, SymbolTable::Containers Parts) {
+  return sizeof(format::Watch) +
+         alignTo(std::min<uint64_t>(ValueSize, MaxValueSize), 8) +
+         sizeof(uint64_t) * Parts.Count;
+}
+
 static Value *addressOf(Tracker &Call, const Variable &Local) {
   return Call.offsetBy(Local.Storage, int64_t(Local.Offset));
 }
@@ -35,16 +43,15 @@ static bool usesChain(const Step &Each) {
 WatchProbes::WatchProbes(Tracker &Call, const TracePlan &Plan)
     : Call(Call), Plan(Plan),
       IsChained(Plan.Coroutine || any_of(Plan.Steps, usesChain)),
-      MayCompareInLine(!Plan.Coroutine &&
+      MayCompareInLine(!Plan.Coroutine && !Call.NotesFlow &&
                        !Call.F.callsFunctionThatReturnsTwice() &&
                        !Call.F.hasFnAttribute(Attribute::SanitizeMemory)) {
   Entries[nullptr] = Constant::getNullValue(Call.Builder.getPtrTy());
   for (const WatchedVariable &Watch : Plan.Watched) {
     const Variable &Local = *Watch.Source;
-    uint64_t Hashes = sizeof(uint64_t) * containersOf(Call, Local).Count;
-    Entries[&Watch] = Call.allocate(
-        sizeof(format::Watch) + alignTo(comparedSize(Local), 8) + Hashes,
-        "lstrace.watch." + Local.name());
+    Entries[&Watch] =
+        Call.allocate(watchSize(comparedSize(Local), containersOf(Call, Local)),
+                      "lstrace.watch." + Local.name());
   }
 }
 
@@ -93,12 +100,32 @@ void WatchProbes::checkScalar(const WatchedVariable &Watch,
         Builder.getInt32(variableId(Call, Local)), copyScalar(Watch), Before}});
 }
 
+void WatchProbes::fill(Value *Pointer, Value *Size) {
+  IRBuilder<> &Builder = Call.Builder;
+  // MemorySanitizer would take the fill for an initialization.
+  if (!Call.F.hasFnAttribute(Attribute::SanitizeMemory))
+    unsanitized(Builder.CreateMemSet(
+        Pointer, Builder.getInt8(format::UnsetByte),
+        Builder.CreateBinaryIntrinsic(Intrinsic::umin, Size,
+                                      Builder.getInt64(MaxValueSize)),
+        Align(1)));
+}
+
 void WatchProbes::declare(const Variable &Local) {
-  if (Local.isReference() || Local.isThis())
+  if (Local.isReference() || Local.isThis() || Local.Bits)
     return;
   IRBuilder<> &Builder = Call.Builder;
   bool IsNew = !Local.isParameter();
   const WatchedVariable *Watch = Plan.watchOf(Local);
+  if (Watch) {
+    format::Site Event = Call.site(format::EventKind::Locate);
+    Event.Variable = variableId(Call, Local);
+    Call.log(MarkerEvent::Locate, Event,
+             {ValueForm::None, {addressOf(Call, Local)}});
+    if (IsNew)
+      for (const Place &Part : partsBeyondCopy(Place::of(Local)))
+        fill(addressOf(Call, Part), Builder.getInt64(sizeOf(Part.Type)));
+  }
   if (Watch && (IsChained || !isScalar(*Watch))) {
     auto Start = IsNew ? format::WatchStart::Unset : format::WatchStart::AsItIs;
     CallInst *Begin = emitSilentHook(
@@ -109,20 +136,12 @@ void WatchProbes::declare(const Variable &Local) {
                           uint32_t(Start) << format::WatchStartShift),
          containersOf(Call, Local).List});
     // Each check of one variable names its address again.
-    if (!IsChained)
-      setNoCapture(*Begin, 2);
+    if (!IsChained && !Watch->OwnsContents)
+      setCapturesAddressOnly(*Begin, 2);
     return;
   }
-  // MemorySanitizer would take the fill for an initialization.
-  if (IsNew && !Call.F.hasFnAttribute(Attribute::SanitizeMemory) &&
-      (isAggregate(Local.type()) || isAddressTaken(Local))) {
-    Value *Size =
-        Builder.CreateBinaryIntrinsic(Intrinsic::umin, storageSize(Call, Local),
-                                      Builder.getInt64(MaxValueSize));
-    unsanitized(Builder.CreateMemSet(addressOf(Call, Local),
-                                     Builder.getInt8(format::UnsetByte), Size,
-                                     Align(1)));
-  }
+  if (IsNew && (isAggregate(Local.type()) || isAddressTaken(Local)))
+    fill(addressOf(Call, Local), storageSize(Call, Local));
   if (Watch)
     copyScalar(*Watch);
 }
@@ -161,10 +180,33 @@ void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
   // A write of a whole object starts before all but the first of its bindings.
   if (Offset.Terms.empty() && Start < 0)
     Pointer = Call.offsetBy(Pointer, -Start);
-  CallInst *Refresh = emitSilentHook(Builder, LSTRACE_DECLARED(refresh),
+  refresh(Watch, Pointer, Length);
+}
+
+void WatchProbes::refresh(const WatchedVariable &Watch, Value *Pointer,
+                          Value *Length) {
+  CallInst *Refresh = emitSilentHook(Call.Builder, LSTRACE_DECLARED(refresh),
                                      {Entries[&Watch], Pointer, Length});
-  setNoCapture(*Refresh, 1);
+  setCapturesAddressOnly(*Refresh, 1);
   Refresh->addParamAttr(1, Attribute::ReadOnly);
+}
+
+void WatchProbes::noteWrite(const WatchedVariable &Watch,
+                            const Place &Written) {
+  IRBuilder<> &Builder = Call.Builder;
+  if (isScalar(Watch))
+    copyScalar(Watch);
+  else if (Written.local())
+    refresh(Watch, addressOf(Call, Written),
+            Builder.getInt64(sizeOf(Written.Type)));
+  else
+    unsanitized(Builder.CreateStore(
+        Builder.getInt8(true),
+        Call.offsetBy(Entries[&Watch], offsetof(format::Watch, IsStale))));
+}
+
+void WatchProbes::settle(const WatchedVariable &Watch) {
+  emitSilentHook(Call.Builder, LSTRACE_DECLARED(settle), Entries[&Watch]);
 }
 
 void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
@@ -173,11 +215,7 @@ void WatchProbes::check(const Checks &Wanted, const Instruction *Cause) {
   IRBuilder<> &Builder = Call.Builder;
   format::Site Event = Call.site(format::EventKind::Change);
   Event.Flags = format::SiteMayBeUnset;
-  if (const auto *Made = dyn_cast_or_null<CallBase>(Cause))
-    if (const auto *Callee = dyn_cast<Function>(
-            Made->getCalledOperand()->stripPointerCastsAndAliases());
-        Callee && !Callee->isIntrinsic())
-      Event.Detail = Call.Symbols.calleeName(*Callee);
+  setCause(Call, Event, Cause);
   Call.whileRunning([&] {
     if (Wanted.Innermost)
       Call.log(MarkerEvent::Changes, Event,

@@ -8,6 +8,9 @@
 
 namespace lstrace {
 
+/// The bytes in the frame of a format::Watch, with the copy that follows it.
+uint64_t watchSize(uint64_t ValueSize, SymbolTable::Containers Parts);
+
 /// Each function adds its code where the tracker's builder is.
 class WatchProbes {
 public:
@@ -16,6 +19,9 @@ public:
   /// Marks a new variable as unset, and starts its watch if it has one.
   void declare(const Variable &Local);
   void refresh(const WatchedVariable &Watch, llvm::Instruction &Writer);
+  /// For a write to a part or an element that has just been recorded.
+  void noteWrite(const WatchedVariable &Watch, const Place &Written);
+  void settle(const WatchedVariable &Watch);
   /// `Cause` is the call that ran, if it was one.
   void check(const Checks &Wanted, const llvm::Instruction *Cause);
   void logAlias(const Variable &Reference, llvm::Value *Target,
@@ -24,6 +30,9 @@ public:
 private:
   /// Its copy is compared in line, and may then live in a register.
   bool isScalar(const WatchedVariable &Watch) const;
+  void refresh(const WatchedVariable &Watch, llvm::Value *Pointer,
+               llvm::Value *Length);
+  void fill(llvm::Value *Pointer, llvm::Value *Size);
   llvm::Value *shadowOf(const WatchedVariable &Watch);
   void storeInShadow(const WatchedVariable &Watch, int64_t Offset,
                      llvm::Value *Bits);
@@ -36,8 +45,8 @@ private:
   llvm::DenseMap<const WatchedVariable *, llvm::Value *> Entries;
   /// The runtime follows the links between the entries.
   bool IsChained;
-  /// Not where a longjmp would leave a register stale, or MemorySanitizer would
-  /// see the fill.
+  /// Not where a longjmp would leave a register stale, MemorySanitizer would
+  /// see the fill, or the runtime must know of each change.
   bool MayCompareInLine;
 };
 

@@ -114,6 +114,10 @@ enum SiteFlags : uint32_t {
   SiteIsFromElsewhere = 32,
   /// The event's last field is its line, in place of the site's.
   SiteHasLine = 64,
+  /// A Store that shows a reference as it is bound, and writes nothing.
+  SiteIsBinding = 128,
+  /// With SiteMayBeUnset: so was a part of one byte that holds UnsetByte alone.
+  SiteHasUnstoredBytes = 256,
 };
 
 /// A place in the source that makes an event.
@@ -130,11 +134,10 @@ struct Site {
   TypeId Type = 0;
   /// For a change, the callee. With HasException, the type. May be empty.
   StringId Detail = 0;
-  StringId Path = 0;
 
   static auto fields(auto &S) {
     return std::tie(S.Kind, S.Flags, S.Function, S.File, S.Line, S.Variable,
-                    S.Steps, S.Type, S.Detail, S.Path);
+                    S.Steps, S.Type, S.Detail);
   }
 };
 

@@ -56,8 +56,11 @@ LSTRACE unsigned loops(unsigned Count) {
 static void fetch(int *Out, int Key) { *Out = Key ^ 5; }
 
 // Once its callee is inlined, neither the variable nor its copy is in memory.
+// An unused twin gives it an address.
 // CHECK-LABEL: define {{.*}} @fetches(
-// CHECK-NOT: {{alloca|_watch|_check}}
+// CHECK-NOT: alloca
+// CHECK: %lstrace.twin = alloca i32
+// CHECK-NOT: {{alloca|_watch|_check|(load|store) .*%lstrace.twin}}
 // CHECK: {{^}}}
 LSTRACE int fetches(int Key) {
   int Found;

@@ -38,7 +38,7 @@ extern "C" LSTRACE int widths(unsigned char Index) {
 // CHECK-LABEL: define {{.*}} @wrapped() {{.*}} personality ptr @__gxx_personality_v0
 // CHECK: invoke void @_Z8mayThrowv()
 // CHECK: call void @__lstrace_log_switch(
-// CHECK: call void @__lstrace_log_return(
+// CHECK: @__lstrace_log_return(
 // CHECK: landingpad
 // CHECK-NEXT: cleanup
 // CHECK: call void @__lstrace_log_land(
@@ -65,7 +65,7 @@ extern "C" LSTRACE void handles() {
 // CHECK-LABEL: define {{.*}} @binds(
 // CHECK: call void @__lstrace_v2_watch(ptr %lstrace.watch.Local, ptr null, ptr %Local, i64 4,
 // CHECK: call void @__lstrace_log_alias(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr %lstrace.watch.Local, ptr {{.*}}%Local)
-// CHECK: @__lstrace_log_local_store_reference(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr {{.*}}%Local, i64 4, ptr {{.*}}null)
+// CHECK: @__lstrace_log_local_store_reference(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr {{.*}}%Local, i64 4, ptr {{.*}}null, ptr {{.*}}%Local)
 // CHECK: call void @__lstrace_log_scalar_change(ptr %lstrace.tracker, i32 {{[0-9]+}}, i64 4,
 // CHECK-LABEL: define internal {{.*}}clEv
 // CHECK: call void @__lstrace_log_lambda_entry(

@@ -3,6 +3,7 @@
 #include "Append.h"
 #include "SafeRead.h"
 #include "Words.h"
+#include "flow/Changes.h"
 #include "format/WatchHooks.h"
 #include "values/Changes.h"
 
@@ -40,6 +41,7 @@ ObjectBytes bytesOf(const Watch &Entry, const uint8_t *Data) {
 [[gnu::noinline]] void capturePlainChange(Watch &Entry, const uint8_t *Data) {
   uint8_t *Shadow = shadowOf(Entry);
   size_t End = Entry.ComparedSize;
+  noteChangeForFlow(Entry.Address, Shadow, End);
   size_t First = equalStart(Data, Shadow, End);
   while (End - First > Stride &&
          !differ(Data + End - Stride, Shadow + End - Stride, Stride))
@@ -58,12 +60,19 @@ ObjectBytes bytesOf(const Watch &Entry, const uint8_t *Data) {
   appendBytes(Builtin::Difference, First, Difference, Size);
 }
 
+/// For a value that has parts. Returns whether it has changed.
+bool captureAnyChange(Watch &Entry, const uint8_t *Data) {
+  if (!captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry)))
+    return false;
+  noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize);
+  return true;
+}
+
 /// A variable that has no parts must be known to have changed.
 [[gnu::noinline]] void recordAnyChange(Cell *Site, Watch &Entry) {
   if (!Entry.Parts)
     capturePlainChange(Entry, Entry.Address);
-  else if (!captureChange(bytesOf(Entry, Entry.Address), Entry.Parts,
-                          shadowOf(Entry)))
+  else if (!captureAnyChange(Entry, Entry.Address))
     return;
   LSTRACE_HOOK(record_1_1)(Entry.Size, Entry.Variable, Site);
 }
@@ -112,7 +121,7 @@ void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size) {
 }
 
 void LSTRACE_HOOK(settle)(Watch *Entry) {
-  if (!Entry->IsStale)
+  if (!Entry->IsStale || !Entry->Parts)
     return;
   Entry->IsStale = false;
   rememberParts(bytesOf(*Entry, Entry->Address), Entry->Parts,
@@ -155,8 +164,8 @@ void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
   begin(*Entry, Address, Size, Parts);
   Entry->Compares = Comparison(How);
   uint8_t *Shadow = shadowOf(*Entry);
-  if (copySafely(reinterpret_cast<uintptr_t>(Address), Entry->ComparedSize,
-                 Shadow) < Entry->ComparedSize)
+  if (!Size || copySafely(reinterpret_cast<uintptr_t>(Address),
+                          Entry->ComparedSize, Shadow) < Entry->ComparedSize)
     Entry->ComparedSize = 0;
   else if (Parts && Entry->Compares == Comparison::Value)
     rememberParts(bytesOf(*Entry, Shadow), Parts, Shadow);
@@ -170,13 +179,15 @@ uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
     return false;
   uint8_t *Shadow = shadowOf(*Entry);
   if (Entry->Parts && Entry->Compares == Comparison::Value)
-    return captureChange(bytesOf(*Entry, Now), Entry->Parts, Shadow);
+    return captureAnyChange(*Entry, Now);
   if (!differ(Now, Shadow, Size))
     return false;
-  if (Entry->Parts)
+  if (Entry->Parts) {
+    noteChangeForFlow(Entry->Address, Shadow, Size);
     LSTRACE_HOOK(capture_unsure)(Entry->Address, Size, Entry->Parts);
-  else
+  } else {
     capturePlainChange(*Entry, Now);
+  }
   return true;
 }
 }

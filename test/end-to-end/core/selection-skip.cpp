@@ -1,4 +1,4 @@
-// Unselected or skipped code, skipped variables and globals are not recorded.
+// Unselected or skipped code and skipped variables are not recorded.
 // RUN: %check-case --opt=-O0,-O1,-O2,-O3,-Os %s
 // FLAGS: -fno-exceptions -fno-rtti
 // VALUES login attempts: [0, 1]
@@ -14,7 +14,7 @@
 #include <cstdio>
 #include <lstrace/lstrace.h>
 
-static int calls;
+LSTRACE_SKIP static int calls;
 
 static int unselected(int input) {
   int doubled = input * 2;

@@ -210,9 +210,6 @@ std::unique_ptr<Table> Table::load(StringRef Bytes, uint32_t Version,
                               : format::decode(Body, Symbols) &&
                                     format::decode(Body, Runs);
   Loaded->HasCallLines = Version != 1;
-  if (Version != 1)
-    for (const format::Site &Each : Symbols.Sites)
-      PathTexts.push_back(Each.Path);
   if (!IsWhole ||
       !TableLinker(*Loaded, NextSite).link(Symbols, Runs, PathTexts))
     return nullptr;

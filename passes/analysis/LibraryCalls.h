@@ -1,0 +1,55 @@
+// What the standard library's functions are known to do, by their names. It
+// holds for libstdc++ and libc++, whether or not the body is in the module.
+#ifndef LSTRACE_PASSES_ANALYSIS_LIBRARYCALLS_H
+#define LSTRACE_PASSES_ANALYSIS_LIBRARYCALLS_H
+
+#include "analysis/ModuleIndex.h"
+
+#include "llvm/IR/Instructions.h"
+
+namespace lstrace {
+
+/// What a call does to the object that is its first argument.
+enum class ObjectEffect : uint8_t {
+  Unknown,
+  /// The value stays.
+  Keeps,
+  /// The value stays, and no other memory is written either.
+  OnlyFinds,
+  /// If it changes the value, then it changes the size.
+  MayResize,
+  /// If it returns, it has given the object a value.
+  Sets,
+};
+
+ObjectEffect effectOnObject(const Callee &Called);
+
+/// A member of a container that owns its elements, not of a view.
+bool isContainerMember(const Callee &Called);
+/// Its result lets the holder write the elements of its first argument.
+bool givesRange(const Callee &Called);
+
+/// A lock, a stream or the like, whose bytes mean nothing to its user.
+bool isOpaqueHandle(const llvm::DIType *Type);
+
+/// How a function of std::atomic makes the value that it writes.
+struct AtomicWrite {
+  /// Applied to the result and the operand, unless it is Xchg.
+  llvm::AtomicRMWInst::BinOp Operation = llvm::AtomicRMWInst::Xchg;
+  /// It is this many arguments after the object. With 0, it is `Constant`.
+  unsigned Operand = 1;
+  int Constant = 1;
+  /// The result is the new value, and not the old one.
+  bool ReturnsNew = false;
+  /// It writes only if it returns true.
+  bool IsConditional = false;
+};
+
+bool isAtomicFunction(const Callee &Called);
+/// Nothing for one that only reads.
+std::optional<AtomicWrite> atomicWriteOf(const Callee &Called,
+                                         const llvm::CallBase &Call);
+
+} // namespace lstrace
+
+#endif

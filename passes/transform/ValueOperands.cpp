@@ -1,0 +1,100 @@
+#include "transform/ValueOperands.h"
+
+#include "types/DebugTypes.h"
+
+using namespace llvm;
+using lstrace::format::Site;
+using lstrace::format::TypeKind;
+
+namespace lstrace {
+
+static uint64_t widthOf(const Value &Scalar) {
+  Type *Kind = Scalar.getType();
+  return Kind->isPointerTy() ? 64
+                             : Kind->getPrimitiveSizeInBits().getFixedValue();
+}
+
+Value *bitsOf(IRBuilderBase &Builder, Value *Scalar) {
+  return Builder.CreateBitOrPointerCast(Scalar,
+                                        Builder.getIntNTy(widthOf(*Scalar)));
+}
+
+static Operands fromScalar(IRBuilder<> &Builder, Value *Scalar) {
+  if (Scalar->getType() == Builder.getPtrTy())
+    return {ValueForm::Pointer, {Scalar}};
+  Value *Bits = bitsOf(Builder, Scalar);
+  unsigned Width = widthOf(*Scalar);
+  if (Width <= 64) {
+    constexpr ValueForm ByLog[] = {ValueForm::Width1, ValueForm::Width2,
+                                   ValueForm::Width4, ValueForm::Width8};
+    unsigned Log = Log2_32_Ceil(divideCeil(Width, 8));
+    return {ByLog[Log],
+            {Builder.CreateZExt(Bits, Builder.getIntNTy(8 << Log))}};
+  }
+  Operands Wide = {ValueForm::Wide};
+  for (unsigned Shift = 0; Shift < Width; Shift += 64)
+    Wide.Values.push_back(Builder.CreateTrunc(Builder.CreateLShr(Bits, Shift),
+                                              Builder.getInt64Ty()));
+  return Wide;
+}
+
+Operands fromMemory(Tracker &Call, Memory Object, Site &Event,
+                    size_t OtherFields) {
+  IRBuilder<> &Builder = Call.Builder;
+  uint64_t Size = sizeOf(Object.Type);
+  if (Call.Symbols[Event.Type].Kind == TypeKind::Opaque ||
+      (!Size && !Object.Size) || (!Object.IsSure && isVolatile(Object.Type))) {
+    Event.Flags |= format::SiteNotCopied;
+    return {};
+  }
+  // One byte holds the fill too often by chance.
+  if (Size != 1 || isAggregate(Object.Type) ||
+      Call.Symbols[Event.Type].Kind == TypeKind::Bool)
+    Event.Flags |= format::SiteMayBeUnset;
+  Constant *Parts =
+      Call.Symbols.containersOf(Event.Type, Object.IsReferent).List;
+  // A class with no members may have no memory of its own.
+  if (Size == 1 && !dataSizeOf(Object.Type))
+    return {ValueForm::Width1, {Builder.getInt8(0)}};
+  if (Object.IsSure && Size && Parts->isNullValue() &&
+      divideCeil(Size, 8) + OtherFields <= MaxMarkerFields)
+    return {ValueForm::Wide, loadWords(Builder, Object.Address, Size)};
+  return {Object.IsSure ? ValueForm::Memory : ValueForm::Reference,
+          {Object.Address, Object.Size ? Object.Size : Builder.getInt64(Size),
+           Parts}};
+}
+
+/// A copy in memory, so that the original can stay in a register.
+static Value *spill(Tracker &Call, Value *Held, uint64_t Size) {
+  AllocaInst *Copy = Call.allocate(
+      std::max<uint64_t>(
+          Size, Call.F.getDataLayout().getTypeAllocSize(Held->getType())),
+      "lstrace.value");
+  unsanitized(Call.Builder.CreateAlignedStore(Held, Copy, Copy->getAlign()));
+  return Copy;
+}
+
+Operands fromRegister(Tracker &Call, Value *Held, const DIType *Type,
+                      Site &Event, size_t OtherFields) {
+  uint64_t Width = widthOf(*Held);
+  if (!isAggregate(Type) && Width &&
+      divideCeil(Width, 64) + OtherFields <= MaxMarkerFields &&
+      Call.Symbols.containersOf(Event.Type).List->isNullValue())
+    return fromScalar(Call.Builder, Held);
+  Operands Spilled =
+      fromMemory(Call, {spill(Call, Held, sizeOf(Type)), Type, /*IsSure=*/true},
+                 Event, OtherFields);
+  if (!isAggregate(Type))
+    Event.Flags &= ~format::SiteMayBeUnset;
+  return Spilled;
+}
+
+Operands fromText(Tracker &Call, Value *Pointer, Site &Event) {
+  Event.Flags |= format::SiteHasText;
+  return {ValueForm::Memory,
+          {spill(Call, Pointer, sizeof(uint64_t)),
+           Call.Builder.getInt64(sizeof(uint64_t)),
+           Call.Symbols.textContainer()}};
+}
+
+} // namespace lstrace
