@@ -47,7 +47,8 @@ void Snapshots::take(const Step &Each) {
                         Builder.getInt32(uint32_t(Handed.How)), Parts.List});
     setNoCapture(*Snapshot, 0);
     Snapshot->addParamAttr(1, Attribute::ReadOnly);
-    ByStep[&Each].push_back({Entry, Size, std::move(Store)});
+    ByStep[&Each].push_back(
+        {Entry, Size, Store.Event, {Store.Fields.begin(), Store.Fields.end()}});
   }
 }
 
@@ -59,8 +60,8 @@ void Snapshots::compare(const Step &Each) {
     for (const Taken &Before : Found->second) {
       Operands Fields = {ValueForm::None,
                          {Before.Entry, Call.Builder.getInt64(Before.Size)}};
-      append_range(Fields.Values, Before.Store.Fields);
-      Call.log(MarkerEvent::PlaceChange, Before.Store.Event, Fields);
+      append_range(Fields.Values, Before.Fields);
+      Call.log(MarkerEvent::PlaceChange, Before.Event, Fields);
     }
   });
 }

@@ -6,6 +6,8 @@
 #include "analysis/TracePlan.h"
 #include "transform/PathSites.h"
 
+#include "llvm/IR/ValueHandle.h"
+
 namespace lstrace {
 
 /// Each function adds its code where the tracker's builder is.
@@ -21,7 +23,9 @@ private:
   struct Taken {
     llvm::Value *Entry;
     uint64_t Size;
-    PathSite Store;
+    format::Site Event;
+    /// One may be the result of a call that is made an invoke later.
+    llvm::SmallVector<llvm::WeakTrackingVH, 3> Fields;
   };
 
   Tracker &Call;
