@@ -1,5 +1,6 @@
 // The plugin's entry point: which pass runs where in clang's pipeline.
 #include "ExceptionPasses.h"
+#include "FlowPasses.h"
 #include "LLVMCompat.h"
 #include "TracingPasses.h"
 
@@ -14,6 +15,7 @@ using namespace llvm;
 static void registerPasses(PassBuilder &Builder) {
   // First, so that the other passes find the markers in place.
   lstrace::registerTracingPasses(Builder);
+  lstrace::registerFlowPasses(Builder);
   lstrace::registerExceptionPasses(Builder);
 }
 

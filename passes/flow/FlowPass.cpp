@@ -1,0 +1,236 @@
+#include "flow/FlowPass.h"
+
+#include "Markers.h"
+#include "Traceable.h"
+#include "flow/Calls.h"
+#include "flow/LibraryEffects.h"
+#include "flow/Writes.h"
+#include "types/DebugTypes.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace lstrace {
+namespace {
+
+constexpr StringLiteral DoneMetadata = "lstrace.flow";
+
+class FunctionFlow {
+public:
+  FunctionFlow(Function &F, const TargetLibraryInfo &Library)
+      : F(F), Library(Library), Body(listBody(F)),
+        IsSelected(any_of(
+            Body,
+            [](const Instruction *I) { return Marker::of(*I).has_value(); })),
+        Values(F, IsSelected), Calls(F, Values) {}
+
+  void instrument() {
+    for (Instruction *I : Body)
+      visit(*I);
+    Values.finish();
+  }
+
+private:
+  /// Each instruction comes after those whose values it uses, but for phis.
+  static std::vector<Instruction *> listBody(Function &F) {
+    // So that code can go after any call.
+    for (BasicBlock &Block : make_early_inc_range(F))
+      if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator());
+          Invoke && (!Invoke->getNormalDest()->getSinglePredecessor() ||
+                     isa<PHINode>(Invoke->getNormalDest()->front())))
+        SplitEdge(&Block, Invoke->getNormalDest());
+    std::vector<Instruction *> Body;
+    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+      append_range(Body, make_pointer_range(*Block));
+    return Body;
+  }
+
+  void visit(Instruction &I) {
+    if (std::optional<StepNote> Note = StepNote::of(I)) {
+      IRBuilder<> Builder(&I);
+      if (!Made.contains(&I))
+        makeStep(Builder, Values, Note->site(), Note->address(), Note->size(),
+                 Note->writes());
+    } else if (std::optional<Marker> Found = Marker::of(I)) {
+      if (Found->Event == MarkerEvent::Return)
+        makeReturnStep(*Found);
+    } else if (!isProgramCode(I)) {
+      return;
+    } else if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I)) {
+      if (std::optional<StepNote> Taken = labelWrite(I, Values))
+        Made.insert(Taken->Call);
+    } else if (auto *Slot = dyn_cast<AllocaInst>(&I)) {
+      forgetOldLabels(*Slot);
+    } else if (auto *Call = dyn_cast<CallBase>(&I)) {
+      visitCall(*Call);
+    } else if (auto *Return = dyn_cast<ReturnInst>(&I);
+               Return && hasResult(*Return)) {
+      IRBuilder<> Builder(Return);
+      Value *Step = ReturnSteps.lookup(Return);
+      Calls.giveResult(
+          *Return,
+          Step ? Step : Values.labelOf(Builder, Return->getReturnValue()));
+    }
+  }
+
+  /// A coroutine's frame may be gone by the time that its first call returns.
+  bool hasResult(ReturnInst &Return) const {
+    return Return.getReturnValue() && !F.isPresplitCoroutine() &&
+           !Return.getParent()->getTerminatingMustTailCall();
+  }
+
+  void visitCall(CallBase &Call) {
+    if (auto *Bulk = dyn_cast<MemIntrinsic>(&Call)) {
+      IRBuilder<> Builder(Bulk->getNextNode());
+      bool IsPlain = none_of(Bulk->args(), [&](Value *Operand) {
+        return Operand->getType()->isPointerTy() &&
+               !Registers::mayReadAgain(Call, Operand);
+      });
+      if (IsPlain)
+        emitCopy(Builder, Values, Bulk->getRawDest(), Bulk->getArgOperand(1),
+                 Bulk->getLength());
+    } else if (isArithmetic(Call, Library)) {
+      Sources Joined;
+      for (Value *Argument : Call.args())
+        Joined.add(Values.of(Argument));
+      Values.define(Call, Joined);
+    } else if (!Call.getIntrinsicID() && !Call.isInlineAsm()) {
+      addLibraryEffects(Call, Values);
+      Calls.passThrough(Call);
+    }
+  }
+
+  void makeReturnStep(const Marker &Returned) {
+    auto *Return =
+        dyn_cast<ReturnInst>(Returned.Call->getParent()->getTerminator());
+    auto Signature = F.getSubprogram()->getType()->getTypeArray();
+    if (!Return || !Signature.size() || Returned.Form == ValueForm::None ||
+        F.isPresplitCoroutine())
+      return;
+    IRBuilder<> Builder(Returned.Call);
+    auto Site = uint32_t(cast<ConstantInt>(Returned.site())->getZExtValue());
+    Value *Result = Return->getReturnValue();
+    const auto InMemory = find_if(
+        F.args(), [](const Argument &A) { return A.hasStructRetAttr(); });
+    if (isReference(Signature[0])) {
+      makeStep(Builder, Values, Site, Result,
+               Builder.getInt64(sizeOf(pointeeOf(Signature[0]))),
+               /*Writes=*/false);
+    } else if (InMemory != F.arg_end()) {
+      makeStep(Builder, Values, Site, InMemory,
+               Builder.getInt64(sizeOf(Signature[0])), /*Writes=*/true);
+    } else if (Result) {
+      Sources From = Values.of(Result);
+      From.add(Values.choosing(*Return->getParent()));
+      ReturnSteps[Return] =
+          emitStep(Builder, Site, From, Values.bitsOf(Result->getType()));
+    }
+  }
+
+  /// The stack has the labels of earlier calls. They matter where code without
+  /// hooks writes the variable, or where a user's function leaves some unset.
+  void forgetOldLabels(AllocaInst &Slot) {
+    bool IsExposed = any_of(Slot.users(), [&](const User *U) {
+      const auto &Use = *cast<Instruction>(U);
+      const auto *Call = dyn_cast<CallBase>(U);
+      if (!isProgramCode(Use) || Use.isLifetimeStartOrEnd())
+        return false;
+      return (IsSelected && !isa<CastInst>(Use)) ||
+             (Call && !Call->getIntrinsicID() &&
+              (!Call->getCalledFunction() ||
+               Call->getCalledFunction()->isDeclaration()));
+    });
+    if (!IsExposed || Values.labelSlotOf(&Slot) || Slot.getAddressSpace() != 0)
+      return;
+    SmallVector<Instruction *> Starts;
+    for (User *U : Slot.users())
+      if (auto *Start = dyn_cast<IntrinsicInst>(U);
+          Start && Start->getIntrinsicID() == Intrinsic::lifetime_start)
+        Starts.push_back(Start->getNextNode());
+    if (Starts.empty())
+      Starts.push_back(Slot.isStaticAlloca()
+                           ? &*Slot.getParent()->getFirstNonPHIOrDbgOrAlloca()
+                           : Slot.getNextNode());
+    for (Instruction *Start : Starts) {
+      // Static slots need not all come first.
+      IRBuilder<> Builder(Start->getParent() == Slot.getParent() &&
+                                  Start->comesBefore(&Slot)
+                              ? Slot.getNextNode()
+                              : Start);
+      Value *Count =
+          Builder.CreateZExtOrTrunc(Slot.getArraySize(), Builder.getInt64Ty());
+      emitFlowHook(Builder, LSTRACE_DECLARED(flow_forget),
+                   {&Slot, Builder.CreateMul(
+                               Count, Builder.getInt64(
+                                          F.getDataLayout().getTypeAllocSize(
+                                              Slot.getAllocatedType())))});
+    }
+  }
+
+  Function &F;
+  const TargetLibraryInfo &Library;
+  std::vector<Instruction *> Body;
+  bool IsSelected;
+  Registers Values;
+  CallFlow Calls;
+  /// The notes whose steps were made with their writes.
+  DenseSet<const Instruction *> Made;
+  DenseMap<const ReturnInst *, Value *> ReturnSteps;
+};
+
+/// What a global holds at first is a constant, and does not come from outside.
+void defineGlobals(Module &M) {
+  // A large one would take memory for labels that it may never need.
+  constexpr uint64_t MaxSize = 4096;
+  SmallVector<std::pair<GlobalVariable *, uint64_t>> Defined;
+  for (GlobalVariable &Global : M.globals()) {
+    if (Global.isDeclarationForLinker() || Global.isConstant() ||
+        Global.isThreadLocal() || Global.hasSection() ||
+        Global.hasPrivateLinkage() || Global.hasAppendingLinkage() ||
+        Global.getAddressSpace() != 0)
+      continue;
+    if (uint64_t Size =
+            M.getDataLayout().getTypeAllocSize(Global.getValueType());
+        Size <= MaxSize)
+      Defined.emplace_back(&Global, Size);
+  }
+  if (Defined.empty())
+    return;
+  Function *Constructor = createSanitizerCtor(M, "lstrace.flow.globals");
+  IRBuilder<> Builder(Constructor->getEntryBlock().getTerminator());
+  for (auto [Global, Size] : Defined)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_define),
+                 {Global, Builder.getInt64(Size)});
+  appendToGlobalCtors(M, Constructor, /*Priority=*/1);
+}
+
+} // namespace
+
+PreservedAnalyses FlowPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+  if (M.getNamedMetadata(DoneMetadata) ||
+      !isSupported(Triple(M.getTargetTriple())))
+    return PreservedAnalyses::all();
+  M.getOrInsertNamedMetadata(DoneMetadata);
+  FunctionAnalysisManager &Functions =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  for (Function &F : M) {
+    if (F.isDeclaration() || !whyNoHooks(F).empty())
+      continue;
+    FunctionFlow(F, Functions.getResult<TargetLibraryAnalysis>(F)).instrument();
+    widenEffects(F);
+  }
+  if (Function *Notes = M.getFunction(StepNote::Symbol)) {
+    for (User *Note : make_early_inc_range(Notes->users()))
+      cast<Instruction>(Note)->eraseFromParent();
+    Notes->eraseFromParent();
+  }
+  defineGlobals(M);
+  return PreservedAnalyses::none();
+}
+
+} // namespace lstrace

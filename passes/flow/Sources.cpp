@@ -1,0 +1,126 @@
+#include "flow/Sources.h"
+
+#include "LLVMCompat.h"
+
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Support/ModRef.h"
+
+#include <bit>
+
+#define DEBUG_TYPE "lstrace-flow"
+
+using namespace llvm;
+using namespace lstrace::format;
+
+STATISTIC(Nodes, "Places that append a flow node");
+
+namespace lstrace {
+
+void Sources::add(const Source &More) {
+  if (!is_contained(All, More))
+    All.push_back(More);
+}
+
+void Sources::add(const Sources &More, SourceRole As) {
+  for (Source Each : More.All) {
+    // What located a condition's value is neither an address nor a condition
+    // of this one.
+    if (As == SourceRole::Condition && Each.Role == SourceRole::Address)
+      continue;
+    if (Each.Role == SourceRole::Data)
+      Each.Role = As;
+    IsWindow &= Each.Role != SourceRole::Data;
+    add(Each);
+  }
+}
+
+CallInst *emitFlowHook(IRBuilderBase &Builder, Hook Callee,
+                       ArrayRef<Value *> Arguments) {
+  CallInst *Call = emitSilentHook(Builder, Callee, Arguments);
+  Function &Declared = *Call->getCalledFunction();
+  Declared.setMemoryEffects(MemoryEffects::inaccessibleMemOnly() |
+                            MemoryEffects::argMemOnly(ModRefInfo::Ref));
+  for (const Argument &Parameter : Declared.args())
+    if (Parameter.getType()->isPointerTy())
+      setNoCapture(Declared, Parameter.getArgNo());
+  return Call;
+}
+
+static Value *advance(IRBuilderBase &Builder, Value *Named, unsigned Bytes) {
+  if (!Bytes)
+    return Named;
+  return Builder.CreateOr(
+      Builder.CreateAnd(Named, nodeOf(UINT64_MAX)),
+      Builder.CreateAnd(Builder.CreateAdd(Named, Builder.getInt64(Bytes)),
+                        NodeBytes - 1));
+}
+
+Value *encode(IRBuilderBase &Builder, const Source &Each) {
+  FlowSource Rest = {0, Each.FirstBit % 8, std::min(Each.Bits, 8 * NodeBytes),
+                     Each.Role};
+  return Builder.CreateOr(advance(Builder, Each.Label, Each.FirstBit / 8),
+                          std::bit_cast<uint64_t>(Rest));
+}
+
+std::optional<Source> joinRole(IRBuilderBase &Builder, ArrayRef<Source> All,
+                               SourceRole Role) {
+  SmallVector<Source> Joined;
+  for (Source Each : All)
+    if (std::exchange(Each.Role, SourceRole::Data) == Role)
+      Joined.push_back(Each);
+  if (Joined.empty())
+    return std::nullopt;
+  while (Joined.size() > 1) {
+    size_t Count = std::min<size_t>(Joined.size(), MaxHookSources);
+    Value *Node = emitNode(Builder, {}, ArrayRef(Joined).take_back(Count));
+    Joined.pop_back_n(Count);
+    Joined.push_back({Node, 0, 1});
+  }
+  Joined.front().Role = Role;
+  return Joined.front();
+}
+
+Value *emitNode(IRBuilderBase &Builder, FlowTag Tag, ArrayRef<Source> Given) {
+  SmallVector<Source> All(Given);
+  for (SourceRole Role :
+       {SourceRole::Condition, SourceRole::Address, SourceRole::Data}) {
+    if (All.size() <= MaxHookSources)
+      break;
+    std::optional<Source> Joined = joinRole(Builder, All, Role);
+    erase_if(All, [&](const Source &Each) { return Each.Role == Role; });
+    if (Joined)
+      All.push_back(*Joined);
+    assert((Role != SourceRole::Data || !Tag.IsCopy) && "a copy has few parts");
+  }
+  FlowNode Head = {
+      recordHeader(uint32_t(Builtin::Flow),
+                   sizeof(FlowNode) + All.size() * sizeof(FlowSource)),
+      Tag};
+  SmallVector<Value *> Arguments = {
+      Builder.getInt64(std::bit_cast<uint64_t>(Head))};
+  for (const Source &Each : All)
+    Arguments.push_back(encode(Builder, Each));
+  Arguments.resize(1 + MaxHookSources, PoisonValue::get(Builder.getInt64Ty()));
+  ++Nodes;
+  return emitFlowHook(Builder, LSTRACE_DECLARED(flow_node), Arguments);
+}
+
+Value *emitStep(IRBuilderBase &Builder, uint32_t Site, const Sources &From,
+                unsigned Bits) {
+  return emitNode(Builder,
+                  {Site, From.IsWindow && From.All.front().Bits >= Bits},
+                  From.All);
+}
+
+Value *emitLabel(IRBuilderBase &Builder, const Sources &From, unsigned Bits) {
+  if (From.All.empty())
+    return Builder.getInt64(ConstantLabel);
+  // Whoever reads all of the new value then reads all of the old.
+  const Source &First = From.All.front();
+  if (From.All.size() == 1 && First.Role == SourceRole::Data &&
+      First.Bits == Bits && First.FirstBit % 8 == 0)
+    return advance(Builder, First.Label, First.FirstBit / 8);
+  return emitStep(Builder, FlowTag::NoSite, From, Bits);
+}
+
+} // namespace lstrace

@@ -1,0 +1,20 @@
+// Gives memory its labels as a function writes it, and makes the steps.
+#ifndef LSTRACE_PASSES_FLOW_WRITES_H
+#define LSTRACE_PASSES_FLOW_WRITES_H
+
+#include "flow/Registers.h"
+#include "flow/StepNotes.h"
+
+namespace lstrace {
+
+/// For a store or an atomic update. If the step that follows it is of just what
+/// it wrote, this makes that too, and returns its note.
+std::optional<StepNote> labelWrite(llvm::Instruction &Write, Registers &Values);
+
+/// Makes a step of memory that has its labels already.
+void makeStep(llvm::IRBuilderBase &Builder, Registers &Values, uint32_t Site,
+              llvm::Value *Address, llvm::Value *Size, bool Writes);
+
+} // namespace lstrace
+
+#endif
