@@ -17,6 +17,14 @@ bool contains(const Value &Whole, const Value &Part) {
          });
 }
 
+std::optional<AddressRange> rangeOf(const Event &From, const Store &Stored) {
+  std::optional<uint64_t> Start = memoryOf(From, Stored);
+  if (!Start || !Stored.Layout)
+    return std::nullopt;
+  return AddressRange(
+      *Start, SaturatingAdd(*Start, std::max<uint64_t>(Stored.Layout->Size, 1)));
+}
+
 StringRef rootOf(const Event &Stored) {
   return Stored.Kind == EventKind::Change ? variableOf(Stored).Name
                                           : Stored.Where->Steps.front().Name;
@@ -115,7 +123,7 @@ private:
       return;
     Own.FirstFresh = Own.Suspects.size();
     if (IsSuspect)
-      addSuspect(Own, {Next.Where, Stored.Steps, std::move(Stored.New), {}});
+      addSuspect(Own, {Next.Where, Stored.Steps, Stored.New, rangeOf(Next, Stored), {}});
   }
 
   void report(const Event &Next, const Store &Stored, const State &Own) {
@@ -141,14 +149,14 @@ private:
       Narrowed.Text.reset();
     }
     const Suspect *Cause =
-        Next.Kind == EventKind::Change ? blame(Own, Narrowed.New) : nullptr;
+        Next.Kind == EventKind::Change ? blame(Own, Narrowed.New, rangeOf(Next, Stored)) : nullptr;
     Visitor.OnValue({Next, In, Narrowed, Old, Cause});
   }
 
-  static const Suspect *blame(const State &Own, const Value &New) {
+  static const Suspect *blame(const State &Own, const Value &New, std::optional<AddressRange> Changed) {
     for (const Suspect &Each : reverse(drop_begin(
              Own.Suspects, std::min(Own.FirstFresh, Own.Suspects.size()))))
-      if (contains(Each.Written, New) || contains(New, Each.Written))
+      if ((!Changed || !Each.Memory || Changed->intersects(*Each.Memory)) && (contains(Each.Written, New) || contains(New, Each.Written)))
         return &Each;
     return nullptr;
   }

@@ -5,14 +5,18 @@
 #include "query/Locals.h"
 #include "reader/Reader.h"
 
+#include "llvm/ADT/AddressRanges.h"
+
 namespace lstrace {
 
 /// A store through a pointer that may have made a change. It is the last one,
-/// during the change, that wrote that value.
+/// during the change, that wrote that value there.
 struct Suspect {
   const Site *Where;
   Path Steps;
   Value Written;
+  /// Nothing in a trace of format 1.
+  std::optional<llvm::AddressRange> Memory;
   /// The call that made it, then its callers beneath the changed one: the first
   /// few, with their arguments.
   std::vector<Frame> Calls;

@@ -79,7 +79,7 @@ Expected<WatchedMemory> WatchedMemory::namedBy(const Traces &Input,
 }
 
 static bool mayTouch(const Event &Next, const WatchedMemory &Watched) {
-  if (Next.Where->Flags & 128)
+  if (Next.Where->Flags & format::SiteIsBinding)
     return false;
   if (Next.In->Number == Watched.Owner && &variableOf(Next) == Watched.Local)
     return true;
