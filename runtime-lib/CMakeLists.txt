@@ -12,7 +12,6 @@ add_library(lstrace-runtime-objects OBJECT
   src/Exit.cpp
   src/Lifecycle.cpp
   src/Modules.cpp
-  src/OpenCalls.cpp
   src/Options.cpp
   src/OutputPath.cpp
   src/Process.cpp
@@ -31,6 +30,10 @@ add_library(lstrace-runtime-objects OBJECT
   src/interposing/Libc.cpp
   src/interposing/ProcessCalls.cpp
   src/interposing/SignalCalls.cpp
+  src/kept/LastValues.cpp
+  src/kept/OpenCalls.cpp
+  src/kept/RecordScan.cpp
+  src/kept/ScanPolicy.cpp
   src/machine/Copy-${CMAKE_SYSTEM_PROCESSOR}.S
   src/machine/Hooks-${CMAKE_SYSTEM_PROCESSOR}.S
   src/signals/Handlers.cpp
@@ -53,7 +56,10 @@ set(runtime_options
 target_compile_options(lstrace-runtime-objects PRIVATE "${runtime_options}")
 
 add_library(lstrace-runtime SHARED $<TARGET_OBJECTS:lstrace-runtime-objects>)
-add_library(lstrace-runtime-static STATIC $<TARGET_OBJECTS:lstrace-runtime-objects> src/StaticLink.cpp)
+add_library(lstrace-runtime-static STATIC $<TARGET_OBJECTS:lstrace-runtime-objects>
+  src/StaticFork.cpp
+  src/StaticLink.cpp)
+target_link_libraries(lstrace-runtime-static PRIVATE lstrace-format)
 target_compile_options(lstrace-runtime-static PRIVATE "${runtime_options}")
 set_target_properties(lstrace-runtime lstrace-runtime-static PROPERTIES
   OUTPUT_NAME lstrace

@@ -51,7 +51,10 @@ struct FileHeader {
   uint64_t NanosPerTick;
   /// Bit `1 << Loss` is set for a loss that no chunk could be marked with.
   uint32_t Losses;
-  uint32_t Reserved2;
+  /// How the process ended, if the runtime saw it.
+  uint8_t HasExited;
+  uint8_t ExitStatus;
+  uint16_t FatalSignal;
   /// NUL-terminated.
   char Program[256];
   // The rest is 0 in format 1.

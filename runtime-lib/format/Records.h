@@ -75,6 +75,12 @@ struct [[gnu::packed]] VforkReturn {
   uint32_t Process;
 };
 
+/// The start of the record of a run that enters a linked call.
+struct [[gnu::packed]] EnterRecord {
+  uint32_t Header;
+  Token Caller;
+};
+
 /// An entry between a chunk's header and its `Kept`: the token of an open call,
 /// then a copy of the record that entered it.
 struct [[gnu::packed]] RestatedCall {

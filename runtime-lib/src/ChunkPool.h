@@ -9,6 +9,8 @@
 
 namespace lstrace::runtime {
 
+inline constexpr uint32_t MaxGroupSize = 256 << 10;
+
 /// Puts a word that is not 0 at that offset, if the chunk has room, and returns
 /// the offset after it. See format::ChunkIsSealed.
 inline uint32_t sealAt(format::ChunkHeader &Chunk, uint32_t Offset) {
@@ -36,7 +38,7 @@ public:
 
   bool start(uint64_t RingSize) {
     GroupSize = 16 << 10;
-    while (GroupSize < 256 << 10 && GroupSize * 32 <= RingSize)
+    while (GroupSize < MaxGroupSize && GroupSize * 32 <= RingSize)
       GroupSize *= 2;
     GroupCount = RingSize / GroupSize;
     Hand = OpenGroup = WholeLeases = 0;

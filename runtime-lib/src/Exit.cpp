@@ -7,7 +7,12 @@
 namespace lstrace::runtime {
 namespace {
 
-int ComingStatus = -1;
+constexpr int UnknownStatus = INT32_MIN;
+int ComingStatus = UnknownStatus;
+
+format::FileHeader *ownHeader() {
+  return TheProcess.isBorrowed() ? nullptr : TheProcess.File.header();
+}
 
 /// Exit handlers and destructors may still crash, so the trace is kept until
 /// both have run. Which are last depends on how the runtime was linked.
@@ -22,8 +27,6 @@ void countLastStep() {
 } // namespace
 
 void watchExit() {
-  if (TheProcess.Settings.Keep != Keep::Failure)
-    return;
   on_exit(
       [](int Status, void *) {
         ComingStatus = Status;
@@ -36,12 +39,21 @@ void watchExit() {
 void noteQuickExit(int Status) { ComingStatus = Status; }
 
 void noteExit(int Status) {
-  // The parent sees the status's low byte alone.
-  if (TheProcess.Settings.Keep != Keep::Failure || uint8_t(Status))
-    return;
   SignalsBlocked Blocked;
-  if (!TheProcess.isBorrowed())
+  format::FileHeader *Header = ownHeader();
+  if (!Header || Status == UnknownStatus)
+    return;
+  // The parent too sees the low byte alone.
+  Header->ExitStatus = Status;
+  storeRelease(Header->HasExited, true);
+  if (TheProcess.Settings.Keep == Keep::Failure && !Header->ExitStatus)
     TheProcess.File.remove();
+}
+
+void noteFatalSignal(int Signal) {
+  SignalsBlocked Blocked;
+  if (format::FileHeader *Header = ownHeader())
+    Header->FatalSignal = Signal;
 }
 
 } // namespace lstrace::runtime

@@ -1,4 +1,4 @@
-// `keep=failure`: removes the trace when the process exits with status 0.
+// Notes how the process ends. With `keep=failure`, status 0 removes the trace.
 #ifndef LSTRACE_RUNTIME_EXIT_H
 #define LSTRACE_RUNTIME_EXIT_H
 
@@ -11,6 +11,7 @@ void watchExit();
 void noteExit(int Status);
 /// It has called quick_exit, whose handlers have yet to run.
 void noteQuickExit(int Status);
+void noteFatalSignal(int Signal);
 
 } // namespace lstrace::runtime
 

@@ -2,6 +2,7 @@
 
 #include "ForkProof.h"
 #include "Process.h"
+#include "kept/RecordScan.h"
 
 #include <dlfcn.h>
 #include <sys/auxv.h>
@@ -68,6 +69,9 @@ uint32_t writeTable(const Module &Unit) {
     File.noteLoss(Loss::NoSpace);
     return 0;
   }
+  const Cell *Cells = reinterpret_cast<const Cell *>(&Unit + 1);
+  noteRoles(FirstRun, reinterpret_cast<const uint8_t *>(Cells + Unit.RunCount),
+            Unit.RunCount);
   Tables[Slot].Checksum = Checksum;
   Tables[Slot].FirstRun = FirstRun;
   storeRelease(Tables[Slot].Block, static_cast<const TableHeader *>(Block));

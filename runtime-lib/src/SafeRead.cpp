@@ -1,5 +1,6 @@
 #include "SafeRead.h"
 
+#include "TrustedMemory.h"
 #include "Warnings.h"
 #include "Words.h"
 #include "signals/Masks.h"

@@ -3,7 +3,6 @@
 #define LSTRACE_RUNTIME_SAFEREAD_H
 
 #include "Machine.h"
-#include "TrustedMemory.h"
 
 namespace lstrace::runtime {
 
@@ -32,18 +31,8 @@ template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
                     reinterpret_cast<uint8_t *>(&Value)) == sizeof Value;
 }
 
-inline size_t copyThroughKernel(uintptr_t Address, size_t Size,
-                                uint8_t *Buffer) {
-  return copySafely(Address, Size, Buffer);
-}
-
 /// Where the fault handler sends lstraceCopy.
 size_t copyAfterFault(uintptr_t Address, size_t Size, uint8_t *Buffer);
-
-/// The readable start of the range, in `Buffer`.
-inline Bytes readSafely(uintptr_t Address, size_t Size, uint8_t *Buffer) {
-  return {Buffer, copySafely(Address, Size, Buffer)};
-}
 
 } // namespace lstrace::runtime
 

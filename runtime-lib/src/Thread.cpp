@@ -1,7 +1,8 @@
 #include "Thread.h"
 
-#include "OpenCalls.h"
 #include "Warnings.h"
+#include "kept/LastValues.h"
+#include "kept/OpenCalls.h"
 #include "signals/Masks.h"
 
 #include <sys/rseq.h>
@@ -53,6 +54,10 @@ void Thread::publish(const ChunkHeader *Previous) {
   ChunkHeader &Chunk = *Held.Chunk;
   restateOpenCalls(Chunk, min(Chunk.Block.Size / 4, MaxRestatedSize), Previous,
                    Cursor.Current);
+  // Only a ring loses records, and a copy of the open calls has none.
+  if (Previous && Previous->Base && Previous->LostAfter == Loss::None &&
+      TheProcess.Settings.Mode == Mode::Ring)
+    keepLastValues(Chunk, *Previous, HasFibers);
   Chunk.Ticks = readTicks();
   Chunk.Index = NextIndex++;
   Chunk.Thread = Id;
@@ -126,17 +131,18 @@ ChunkHeader *Thread::chunkWithRoom(uint32_t Size) {
     return nullptr;
   if (!EndIsWatched)
     watchThreadEnd(*this);
-  if (Held.Chunk && Held.Chunk->LostAfter != Loss::None)
+  bool HasLost = Held.Chunk && Held.Chunk->LostAfter != Loss::None;
+  if (HasLost && TheProcess.Settings.Mode == Mode::All)
     return nullptr;
-  if ((Held.Chunk &&
-       Held.Chunk->Used + Size + Slack <= Held.Chunk->Block.Size) ||
-      renewChunk())
+  bool HasRoom = Held.Chunk && !HasLost &&
+                 Held.Chunk->Used + Size + Slack <= Held.Chunk->Block.Size;
+  if (HasRoom || (TheProcess.File.canRewrite() && renewChunk()))
     return Held.Chunk;
-  if (Held.Chunk) {
-    Held.Chunk->LostAfter = Loss::NoSpace;
-  } else {
+  if (!Held.Chunk) {
     Lost = TheProcess.File.isFull() ? Loss::NoSpace : Loss::NoChunk;
     TheProcess.File.noteLoss(Lost);
+  } else if (!HasLost) {
+    Held.Chunk->LostAfter = Loss::NoSpace;
   }
   return nullptr;
 }

@@ -33,6 +33,7 @@ struct Thread {
   uint32_t Pauses = 0;
   /// The pthread key's destructor will record the thread's end.
   bool EndIsWatched = false;
+  bool HasFibers = false;
   /// This thread's share of the coroutine instance ids.
   uint64_t NextInstance = 0;
   /// The stack is readable from StackLow to StackTop, and not at StackFloor.

@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/fs.h>
+#include <linux/magic.h>
 #include <sys/resource.h>
+#include <sys/statfs.h>
 #include <sys/uio.h>
 
 using namespace lstrace::format;
@@ -32,8 +34,16 @@ static int outOfTheWay(int Descriptor) {
   return int(High);
 }
 
-/// A file system that copies on write, such as btrfs, would need new space for
-/// each lap of the ring, and raise SIGBUS when it had none.
+static bool copiesOnWrite(int Descriptor) {
+  constexpr uint32_t Zfs = 0x2fc12fc1, Bcachefs = 0xca451a4e;
+  struct statfs Disk;
+  if (systemCall(SYS_fstatfs, Descriptor, &Disk))
+    return false;
+  uint32_t Kind = Disk.f_type;
+  return Kind == BTRFS_SUPER_MAGIC || Kind == Zfs || Kind == Bcachefs;
+}
+
+/// Of those, btrfs can be told not to, until it takes a snapshot.
 static void overwriteInPlace(int Descriptor) {
   int Flags = 0;
   systemCall(SYS_ioctl, Descriptor, FS_IOC_GETFLAGS, &Flags);
@@ -47,7 +57,9 @@ bool TraceFile::create(const FileHeader &First) {
   if (Error >= 0) {
     storeRelease(Descriptor, outOfTheWay(int(Error)));
     Identity = FileIdentity::of(Descriptor);
-    overwriteInPlace(Descriptor);
+    CopiesOnWrite = copiesOnWrite(Descriptor);
+    if (CopiesOnWrite)
+      overwriteInPlace(Descriptor);
     Error = writeAt(DescriptorOffset, HeaderSize - DescriptorOffset,
                     bytesOf(TheDescriptor));
     if (!Error)
@@ -94,6 +106,16 @@ void TraceFile::remove() {
   }
   if (FileIdentity::of(AT_FDCWD, Now) == Identity)
     removeFile(Now);
+}
+
+bool TraceFile::canRewrite() {
+  constexpr uint64_t Margin = 4 << 20;
+  struct statfs Disk;
+  if (!CopiesOnWrite || systemCall(SYS_fstatfs, descriptor(), &Disk) ||
+      Disk.f_bavail * Disk.f_bsize >= Margin)
+    return true;
+  stopGrowing(-ENOSPC);
+  return false;
 }
 
 void TraceFile::noteLoss(Loss Cause) {

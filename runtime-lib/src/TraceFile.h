@@ -25,6 +25,9 @@ public:
   format::FileHeader *header() const { return Header; }
   void noteLoss(format::Loss Cause);
   bool isFull() const { return loadAcquire(IsFull); }
+  /// A file system that copies on write needs space for each lap of the ring.
+  /// With none, a store raises SIGBUS, or waits for milliseconds.
+  bool canRewrite();
 
   /// These warn the first time that one fails; after that, all fail.
   /// Maps a new block of zeros, whose disk space is reserved.
@@ -70,6 +73,7 @@ private:
   uint64_t NextOffset = 0;
   uint32_t Holes = 0;
   bool IsFull = false;
+  bool CopiesOnWrite = false;
 };
 
 } // namespace lstrace::runtime

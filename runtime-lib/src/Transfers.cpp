@@ -11,13 +11,18 @@ static void transfer(Builtin How, const Tracker *To) {
   // A suspended coroutine that is being destroyed runs its cleanups.
   if (!To->Call)
     return;
-  append(Transfer{moment<Transfer>(How), To->Call});
+  append(Departure{{moment<Departure>(How), To->Call},
+                   thisThread().Cursor.Current});
   thisThread().Cursor.Current = To->Call;
 }
 
 extern "C" {
 
-void lstraceSwitchTo(const Tracker *Call) { transfer(Builtin::Switch, Call); }
+void lstraceSwitchTo(const Tracker *Call) {
+  if (Call->Call)
+    thisThread().HasFibers = true;
+  transfer(Builtin::Switch, Call);
+}
 
 void lstraceLandIn(const Tracker *Call) { transfer(Builtin::Land, Call); }
 

@@ -141,11 +141,9 @@ void replaceProcessCalls(Interposer &Calls) {
   Calls.replace<"closefrom">(closeFrom);
   Calls.replace<"mprotect">(protect);
   Calls.replace<"syscall">(anySystemCall);
-  if (TheProcess.Settings.Keep == Keep::Failure) {
-    Calls.precede<"_exit", beforeExit>();
-    Calls.precede<"_Exit", beforeExit>();
-    Calls.precede<"quick_exit", beforeQuickExit>();
-  }
+  Calls.precede<"_exit", beforeExit>();
+  Calls.precede<"_Exit", beforeExit>();
+  Calls.precede<"quick_exit", beforeQuickExit>();
 }
 
 } // namespace lstrace::runtime

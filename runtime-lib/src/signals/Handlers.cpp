@@ -1,5 +1,6 @@
 #include "signals/Handlers.h"
 
+#include "Exit.h"
 #include "ForkProof.h"
 #include "Process.h"
 #include "SafeRead.h"
@@ -19,6 +20,8 @@ struct ProgramAction {
   /// function, for a delivery that is under way.
   sighandler_t Function;
   int Flags;
+  /// It was found in place, and may lack the flag that libc adds.
+  bool WasFound;
 };
 constexpr int OverriddenFlags = SA_SIGINFO | SA_RESETHAND | SA_RESTART;
 
@@ -75,6 +78,7 @@ void resend(int Signal, siginfo_t *Info, bool ToProcess) {
 
 /// The core dump has the registers and the cause of the first delivery.
 void dieOf(int Signal, siginfo_t *Info, ucontext_t &Context) {
+  noteFatalSignal(Signal);
   stopHandlingFaults();
   const uint64_t DefaultAction[4] = {};
   systemCall(SYS_rt_sigaction, Signal, DefaultAction, 0, sizeof(SignalSet));
@@ -128,6 +132,7 @@ void updateHandlesFaults() {
 void adopt(int Signal, struct sigaction &Action) {
   if (isOurHandler(Action))
     return;
+  ProgramActions[Signal].WasFound = false;
   bool IsDefault = Action.sa_handler == SIG_DFL;
   bool IsIgnored = Action.sa_handler == SIG_IGN;
   storeRelease(ProgramActions[Signal].Flags, Action.sa_flags);
@@ -150,8 +155,8 @@ void disguise(struct sigaction &Action, ProgramAction Asked) {
     Action.sa_handler = Asked.Function;
   else if (!WasReset)
     return;
-  Action.sa_flags =
-      (Action.sa_flags & ~OverriddenFlags) | (Asked.Flags & OverriddenFlags);
+  int Hidden = Asked.WasFound ? ~0 : OverriddenFlags;
+  Action.sa_flags = (Action.sa_flags & ~Hidden) | (Asked.Flags & Hidden);
 }
 
 /// For copies of the program's arguments, which cannot fault.
@@ -161,7 +166,8 @@ int exchangeCopies(int Signal, struct sigaction *New, struct sigaction &Old) {
   bool Adopts = New && !TheProcess.isBorrowed();
   Locked Actions(Lock::Actions);
   ProgramAction Before = {loadAcquire(ProgramActions[Signal].Function),
-                          ProgramActions[Signal].Flags};
+                          ProgramActions[Signal].Flags,
+                          ProgramActions[Signal].WasFound};
   if (Adopts)
     adopt(Signal, *New);
   if (LibcAction(Signal, New, &Old))
@@ -181,6 +187,7 @@ void takeOverHandlers(ActionCall *Libc) {
     if (Libc(Signal, nullptr, &Action))
       continue;
     adopt(Signal, Action);
+    ProgramActions[Signal].WasFound = true;
     if (isOurHandler(Action) && Libc(Signal, &Action, nullptr))
       stopHandlingFaults();
   }

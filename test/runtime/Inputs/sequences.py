@@ -29,6 +29,11 @@ def check(lines):
         elif kind == "return":
             assert (open_calls.get(thread) or [event["call"]]).pop() == event["call"], event
             totals[f"returned {function}"] += 1
+        elif event.get("restated"):
+            # The last of these must be the step that the events after the gap go on from.
+            if event.get("path") == "Step":
+                steps[key] = event["value"]
+                gapped.discard(key)
         elif event.get("path") == "Step":
             expected = steps.get(key, -1) + 1
             assert event["value"] == expected or key in gapped, (expected, event)

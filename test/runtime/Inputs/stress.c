@@ -1,5 +1,5 @@
 // Counts in a way that shows any lost, repeated or torn record.
-//   stress THREADS STEPS [at-once | in-turn | storm | snapshots]
+//   stress THREADS STEPS [at-once | in-turn | crowd | storm | snapshots]
 #include <lstrace/lstrace.h>
 #include <pthread.h>
 #include <signal.h>
@@ -14,6 +14,8 @@ struct Block {
 };
 
 static long Steps;
+/// Each thread keeps its chunk until all have counted.
+static int Crowds;
 static pthread_barrier_t Start;
 static _Thread_local volatile long Signals;
 
@@ -43,6 +45,8 @@ static void *work(void *Together) {
   if (Together)
     pthread_barrier_wait(&Start);
   count(Steps);
+  if (Crowds)
+    pthread_barrier_wait(&Start);
   return NULL;
 }
 
@@ -68,6 +72,7 @@ int main(int Count, char **Arguments) {
   int ThreadCount = (int)strtol(Arguments[1], NULL, 10);
   Steps = strtol(Arguments[2], NULL, 10);
   const char *How = Count > 3 ? Arguments[3] : "at-once";
+  Crowds = strcmp(How, "crowd") == 0;
   if (strcmp(How, "storm") == 0)
     startStorm();
   if (ThreadCount == 0) {

@@ -34,6 +34,15 @@ public:
   llvm::StringRef program() const;
   /// Empty in format 1.
   llvm::StringRef host() const;
+  bool isLive() const { return IsLive; }
+  /// Nothing in format 1, and for a process that runs, was killed or called
+  /// exec.
+  std::optional<int> exitStatus() const {
+    return Header.HasExited ? std::optional<int>(Header.ExitStatus)
+                            : std::nullopt;
+  }
+  /// The SIGSEGV or SIGBUS that ended the process, if the runtime saw it, or 0.
+  int signal() const { return Header.FatalSignal; }
   /// What the runtime warned of.
   std::vector<std::string> warnings() const;
   llvm::ArrayRef<std::shared_ptr<Table>> tables() const { return Tables; }

@@ -40,6 +40,8 @@ Arguments Installation::linkFlags(Linkage Kind) const {
   // A static PIE that has a run path crashes as it starts.
   if (Kind == Linkage::Shared)
     append(Flags, {"-Xlinker", "-rpath=" + Folder});
+  else
+    Flags.emplace_back("-Wl,--wrap=_Fork,--undefined=__wrap__Fork");
   return Flags;
 }
 

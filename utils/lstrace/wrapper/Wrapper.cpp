@@ -44,6 +44,8 @@ Expected<Arguments> compileFlags(const Installation &Install,
   if (Line.SelectsAll)
     for (const std::string &Folder : Plan.SystemIncludes)
       Options.push_back("-lstrace-system-include=" + Folder);
+  for (const std::string &Map : Plan.PrefixMaps)
+    Options.push_back("-lstrace-prefix-map=" + Map);
   // A bare -mllvm would reach the assembler too, which has no plugin.
   for (const std::string &Option : Options)
     append(Flags, {"-Xclang", "-mllvm", "-Xclang", Option});
@@ -72,7 +74,11 @@ Expected<Arguments> clangCommand(StringRef Suffix,
   if (!Argv.empty() && StringRef(Argv.front()).starts_with("-cc1"))
     return Command;
 
-  bool NeedsPlan = Line->SelectsAll || !Line->StopsBeforeLinking;
+  auto MayMapPaths = [](StringRef Argument) {
+    return Argument.contains("-prefix-map=") || Argument.starts_with("@");
+  };
+  bool NeedsPlan = Line->SelectsAll || !Line->StopsBeforeLinking ||
+                   any_of(Line->ClangArguments, MayMapPaths);
   auto Plan = NeedsPlan ? dryRun(Command) : DryRun();
   if (!Plan)
     return Plan.takeError();

@@ -1,4 +1,4 @@
-#include "OpenCalls.h"
+#include "kept/OpenCalls.h"
 
 #include "Process.h"
 #include "format/Hooks.h"
@@ -14,15 +14,12 @@ struct Entry {
   char Rest[8 * maxRunValues(RunKind::Enter) + sizeof(uint64_t)];
 };
 
-uint32_t sizeOf(const RestatedCall &Call) {
-  return sizeof(Token) + recordSize(Call.Header);
-}
-
 /// Follows the callers' tokens outwards from a call.
 class CallChain {
 public:
   CallChain(const ChunkHeader *From, Token Innermost)
-      : From(From), Wanted(Innermost) {}
+      : From(From), Wanted(Innermost),
+        Unvisited(From ? RestatedCalls(*From) : RestatedCalls()) {}
 
   /// Null at the outermost call, or at one whose record is gone.
   const RestatedCall *next() {
@@ -31,7 +28,7 @@ public:
     if (!Wanted || ++Depth > MaxDepth)
       return nullptr;
     const RestatedCall *Found =
-        From && copyFrom(*From) ? &Copy.Call : findRestated();
+        From && copyFrom(*From) ? &Copy.Call : Unvisited.dropThrough(Wanted);
     if (!Found)
       if (const ChunkHeader *Older =
               TheProcess.Chunks.chunkAt(uint32_t(Wanted)))
@@ -42,8 +39,8 @@ public:
   }
 
   bool isBroken() const { return Wanted; }
-  /// Where `From`'s restated calls lie beyond the last that next() gave.
-  uint32_t unvisited() const { return Unvisited; }
+  /// `From`'s restated calls beyond the last that next() gave.
+  RestatedCalls unvisited() const { return Unvisited; }
 
 private:
   bool copyFrom(const ChunkHeader &Chunk) {
@@ -64,23 +61,10 @@ private:
     return loadAcquire(Chunk.Base) == Base;
   }
 
-  const RestatedCall *findRestated() {
-    for (uint32_t Offset = Unvisited; From && Offset < From->Start;) {
-      const auto *Call = reinterpret_cast<const RestatedCall *>(
-          reinterpret_cast<const char *>(From) + Offset);
-      Offset += sizeOf(*Call);
-      if (Call->Call == Wanted) {
-        Unvisited = Offset;
-        return Call;
-      }
-    }
-    return nullptr;
-  }
-
   const ChunkHeader *From;
   Token Wanted;
   unsigned Depth = 0;
-  uint32_t Unvisited = sizeof(ChunkHeader);
+  RestatedCalls Unvisited;
   Entry Copy;
 };
 
@@ -91,14 +75,9 @@ void forEachCall(const ChunkHeader *From, Token Current, Visitor Visit) {
   CallChain Chain(From, Current);
   while (const RestatedCall *Call = Chain.next())
     Visit(*Call);
-  if (!From || !Chain.isBroken())
-    return;
-  for (uint32_t Offset = Chain.unvisited(); Offset < From->Start;) {
-    const auto &Call = *reinterpret_cast<const RestatedCall *>(
-        reinterpret_cast<const char *>(From) + Offset);
-    Visit(Call);
-    Offset += sizeOf(Call);
-  }
+  if (Chain.isBroken())
+    for (const RestatedCall &Call : Chain.unvisited())
+      Visit(Call);
 }
 
 /// Copies the innermost and the outermost of calls that take `Total` bytes.

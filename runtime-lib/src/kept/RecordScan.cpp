@@ -1,0 +1,148 @@
+#include "kept/RecordScan.h"
+
+#include "System.h"
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+namespace {
+
+/// By id. Only the pages of ids that are in use take memory.
+uint8_t RoleTable[RunIdLimit];
+
+constexpr uint8_t builtinRole(Builtin Id) {
+  switch (Id) {
+  case Builtin::Value:
+  case Builtin::More:
+  case Builtin::Contents:
+  case Builtin::Difference:
+  case Builtin::Flow:
+    return RecordIsPiece;
+  case Builtin::Switch:
+  case Builtin::Land:
+    return RecordDeparts;
+  case Builtin::Mark:
+    return 0;
+  default:
+    return RecordBreaks;
+  }
+}
+
+/// The next few records.
+class Sample {
+public:
+  Sample(const ChunkHeader &Chunk, uint32_t Offset) : Chunk(Chunk) {
+    for (; Count < Capacity && Offset < Chunk.Used; ++Count) {
+      Offsets[Count] = Offset;
+      Headers[Count] = partOf<uint32_t>(Chunk, Offset);
+      Offset += max(recordSize(Headers[Count]), 4U);
+    }
+  }
+
+  /// Finding a record takes the size of the one before, which is slow. In a
+  /// tight loop its place can be guessed, and the guess checked. Returns how
+  /// many bytes to skip so that two whole laps are left.
+  uint32_t repeatedSize() const {
+    uint32_t Period = period();
+    if (!Period || !mayBeSkipped(Period))
+      return 0;
+    uint32_t LapSize = Offsets[Period] - Offsets[0];
+    uint32_t Alike = (Chunk.Used - Offsets[0]) / LapSize;
+    // In batches, so that a loop that ends soon is not read far past its end.
+    constexpr uint32_t Batch = 32;
+    uint32_t Laps = 0;
+    while (Laps + Batch <= Alike &&
+           areAlike(Period, Laps * LapSize, LapSize, Batch))
+      Laps += Batch;
+    return Laps ? (Laps - 2) * LapSize : 0;
+  }
+
+private:
+  static constexpr uint32_t Capacity = 48;
+
+  /// The fewest records after which the headers repeat, or 0.
+  uint32_t period() const {
+    for (uint32_t Period = 1; Period <= Count / 2; ++Period) {
+      uint32_t Same = Period;
+      while (Same < Count && Headers[Same] == Headers[Same - Period])
+        ++Same;
+      if (Same == Count)
+        return Period;
+    }
+    return 0;
+  }
+
+  /// Whether a later lap writes all that an earlier one did, in every call that
+  /// stays open.
+  bool mayBeSkipped(uint32_t Period) const {
+    int Depth = 0;
+    for (uint32_t Index = 0; Index < Period; ++Index) {
+      uint8_t Role = roleOf(Headers[Index]);
+      if (Role & RunNamesVariable || Role & RecordDeparts)
+        return false;
+      Depth += bool(Role & RunEnters) - bool(Role & RunLeaves);
+    }
+    return Depth <= 0;
+  }
+
+  bool areAlike(uint32_t Period, uint32_t Skipped, uint32_t LapSize,
+                uint32_t Laps) const {
+    uint32_t Differences = 0;
+    for (uint32_t Index = 0; Index < Period; ++Index)
+#pragma unroll 8
+      for (uint32_t Lap = 0; Lap < Laps; ++Lap)
+        Differences |=
+            Headers[Index] ^
+            partOf<uint32_t>(Chunk, Offsets[Index] + Skipped + Lap * LapSize);
+    return !Differences;
+  }
+
+  const ChunkHeader &Chunk;
+  uint32_t Count = 0;
+  uint32_t Offsets[Capacity];
+  uint32_t Headers[Capacity];
+};
+
+} // namespace
+
+void noteRoles(uint32_t FirstRun, const uint8_t *Roles, uint32_t Count) {
+  if (FirstRun == FirstRunId)
+    for (uint32_t Id = 0; Id < FirstRunId; ++Id)
+      RoleTable[Id] = builtinRole(Builtin(Id));
+  copyBytes(RoleTable + FirstRun, Roles, Count);
+}
+
+uint8_t roleOf(uint32_t Header) {
+  return RoleTable[recordId(Header) % RunIdLimit];
+}
+
+FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
+                         uint32_t &FirstPiece, FoundRecord *Out) {
+  size_t Offset = First, Pieces = FirstPiece;
+  // A look that finds no loop makes the next one wait longer.
+  for (size_t Stretch = 0; Offset < Chunk.Used;) {
+    uint32_t Skipped = Sample(Chunk, Offset).repeatedSize();
+    Stretch =
+        Skipped ? 1 << 10 : min<size_t>(2 * Stretch + (1 << 10), 32 << 10);
+    Offset += Skipped;
+    if (Skipped)
+      Pieces = Offset;
+    // With no branch, as the roles are hard to predict.
+    for (size_t End = min<size_t>(Offset + Stretch, Chunk.Used);
+         Offset < End;) {
+      uint8_t Role = roleOf(partOf<uint32_t>(Chunk, Offset));
+      size_t Words = partOf<volatile uint8_t>(Chunk, Offset);
+      // The program has written over its trace.
+      if (!Words) [[unlikely]]
+        return nullptr;
+      *Out = {uint32_t(Pieces), uint32_t(Offset)};
+      Out += (Role & ~RecordIsPiece) != 0;
+      Offset += 4 * Words;
+      Pieces = __builtin_unpredictable(Role & RecordIsPiece) ? Pieces : Offset;
+    }
+  }
+  FirstPiece = Pieces;
+  return Offset == Chunk.Used ? Out : nullptr;
+}
+
+} // namespace lstrace::runtime

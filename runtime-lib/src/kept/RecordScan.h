@@ -1,0 +1,43 @@
+// Finds the records of a full chunk that say which call ran, or what it wrote.
+#ifndef LSTRACE_RUNTIME_KEPT_RECORDSCAN_H
+#define LSTRACE_RUNTIME_KEPT_RECORDSCAN_H
+
+#include "format/Hooks.h"
+
+namespace lstrace::runtime {
+
+/// The roles of builtin records, beside format::RunRole.
+enum BuiltinRole : uint8_t {
+  /// It belongs to the run that follows.
+  RecordIsPiece = 32,
+  RecordDeparts = 64,
+  /// What was written before it may have changed unrecorded.
+  RecordBreaks = 128,
+};
+
+/// Call it before the runs get their ids.
+void noteRoles(uint32_t FirstRun, const uint8_t *Roles, uint32_t Count);
+uint8_t roleOf(uint32_t Header);
+
+template <typename T>
+const T &partOf(const format::ChunkHeader &Chunk, uint32_t Offset) {
+  return *reinterpret_cast<const T *>(reinterpret_cast<const char *>(&Chunk) +
+                                      Offset);
+}
+
+/// Offsets in a chunk.
+struct FoundRecord {
+  uint32_t FirstPiece;
+  uint32_t Record;
+};
+
+/// Lists the records from `First` on that have a role, in order, at `Out`, and
+/// returns the list's end. Of a loop whose laps are alike, only the last few
+/// are listed. `FirstPiece` is where the first record's pieces start, and
+/// becomes where those after the last record do. Null if the chunk is damaged.
+FoundRecord *findRecords(const format::ChunkHeader &Chunk, uint32_t First,
+                         uint32_t &FirstPiece, FoundRecord *Out);
+
+} // namespace lstrace::runtime
+
+#endif

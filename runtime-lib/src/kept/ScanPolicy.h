@@ -1,0 +1,24 @@
+// Decides how much of a full chunk to scan for last values. Only a call that
+// outlasts the ring needs them, so functions that keep ending sooner are given
+// up on, and their hot loops then cost nothing.
+#ifndef LSTRACE_RUNTIME_KEPT_SCANPOLICY_H
+#define LSTRACE_RUNTIME_KEPT_SCANPOLICY_H
+
+#include "format/Layout.h"
+
+namespace lstrace::runtime {
+
+struct ScanPlan {
+  /// Where the scan begins. At the chunk's `Used`, there is none.
+  uint32_t First;
+  /// How many of the innermost open calls wrote what the scan will not see.
+  uint32_t Unseen = 0;
+};
+
+/// `To` has its restated calls, and follows `From`.
+ScanPlan planScan(const format::ChunkHeader &To,
+                  const format::ChunkHeader &From);
+
+} // namespace lstrace::runtime
+
+#endif
