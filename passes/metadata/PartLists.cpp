@@ -167,6 +167,9 @@ private:
     ValuePart Part = partAt(Container.Shape, 0, 0);
     Part.IsView = Container.IsView;
     Part.How = Container.How;
+    if (Part.Kind == PartKind::Counted && Part.How.ElementSize == 1 &&
+        Part.How.LengthSize == sizeof(uint64_t) && Element.isPlain())
+      Part.Kind = PartKind::String;
     addPart(Part, Offset, Length,
             Element.isPlain() ? PartList() : Element.finish());
   }

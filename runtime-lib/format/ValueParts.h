@@ -35,6 +35,8 @@ enum class PartKind : uint16_t {
   /// `First` points at `Length` elements, of which there are at most `Limit`,
   /// if that is not 0.
   Counted,
+  /// Counted, of plain bytes and with a length of 64 bits.
+  String,
   /// From the pointer `First` up to the pointer `Length`, which is not past the
   /// pointer `Other`.
   Bounded,

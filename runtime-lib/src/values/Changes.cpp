@@ -18,7 +18,8 @@ uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part,
                 Packer &Into) {
   Into.restart(Purpose::Compare);
   Walker(Into).packHashedPart(Object, Part);
-  return Walker::isConstructed(Object, Part) ? Into.hash() : 0;
+  return Walker::isConstructed(Object.Data + Part.Offset, Part) ? Into.hash()
+                                                                : 0;
 }
 
 /// Calls `OnBytes(Offset, Size)` for each stretch that is compared as it is,

@@ -1,6 +1,5 @@
 // The containers that keep each element in a node of its own. Every link that
 // can be checked is: one that is wrong leads to elements that were never there.
-#include "SafeRead.h"
 #include "values/Walker.h"
 
 using namespace lstrace::format;

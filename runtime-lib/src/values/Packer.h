@@ -37,12 +37,23 @@ public:
   }
 
   /// Bytes or a Name, of any length.
-  void copy(format::Tag Kind, const uint8_t *From, size_t Size) {
+  [[gnu::always_inline]] void copy(format::Tag Kind, const uint8_t *From,
+                                   size_t Size) {
     for (size_t Run; Size; From += Run, Size -= Run) {
       Run = min(Size, MaxRun);
       copyWords(reserve(Run), From, Run);
       commit(Kind, Run, Run);
     }
+  }
+
+  /// A Flat whose bytes are in place, and the Hidden for the container's own.
+  /// The caller has reserved room for both.
+  void commitFlat(size_t Size, size_t OwnSize) {
+    uint8_t *Start = Buffer + Used;
+    Used += 2 * sizeof(uint16_t) + Size;
+    store(Start, format::token(format::Tag::Flat, Size));
+    store(Start + sizeof(uint16_t) + Size,
+          format::token(format::Tag::Hidden, OwnSize));
   }
 
   void hide(size_t Size) {
@@ -60,19 +71,25 @@ public:
   /// For bytes that count in a comparison, but that no trace may hold.
   void mixIn(const uint8_t *From, size_t Size) {
     copy(format::Tag::Bytes, From, Size);
-    IsRecordable = false;
+    forbidRecord();
   }
+  void mixIn(Block Words) {
+    store(reserve(sizeof Words), Words);
+    commit(format::Tag::Bytes, sizeof Words, sizeof Words);
+    forbidRecord();
+  }
+  void forbidRecord() { IsRecordable = false; }
 
   /// Of all that was written. It is never 0.
   uint64_t hash() {
     store(Buffer + Used, Block());
-    uint64_t Mixed = Hash ^ Used;
-    for (size_t At = 0; At < Used; At += sizeof(Block)) {
-      auto Product =
-          static_cast<unsigned __int128>(load<uint64_t>(Buffer + At) ^
-                                         0x2d358dccaa6c78a5) *
-          (load<uint64_t>(Buffer + At + 8) ^ 0x8bb84b93962eacc9 ^ Mixed);
-      Mixed = uint64_t(Product) ^ uint64_t(Product >> 64);
+    // Each block has keys of its own, so that no product waits for another.
+    uint64_t Mixed = Used, Key = Hash ^ 0x2d358dccaa6c78a5;
+    for (const uint8_t *At = Buffer, *End = At + Used; At < End;
+         At += sizeof(Block), Key += 0x9e3779b97f4a7c15) {
+      auto Product = static_cast<unsigned __int128>(load<uint64_t>(At) ^ Key) *
+                     (load<uint64_t>(At + 8) + (Key ^ 0x8bb84b93962eacc9));
+      Mixed += uint64_t(Product) ^ uint64_t(Product >> 64);
     }
     return Mixed + !Mixed;
   }

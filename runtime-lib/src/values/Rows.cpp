@@ -1,5 +1,4 @@
 // The containers whose elements lie in one row, or in blocks.
-#include "SafeRead.h"
 #include "values/Walker.h"
 
 using namespace lstrace::format;
@@ -41,6 +40,7 @@ bool Walker::packElements(const Container &From) {
     if (uint8_t Marker = From.Data[0]; !(Marker & 1))
       return packRow(From, {From.Address + How.ElementSize, Marker / 2U});
     [[fallthrough]];
+  case PartKind::String:
   case PartKind::Counted: {
     uint64_t Count = From.length();
     return How.Limit && Count > How.Limit ? refuse()
@@ -99,13 +99,6 @@ bool Walker::packElements(const Container &From) {
   }
 }
 
-void Walker::addElement(const Container &From, uintptr_t Address,
-                        const uint8_t *Copy) {
-  size_t Size = min(From.How.ElementSize, MaxValueSize);
-  packObject({Copy, Size, Address}, From.Part.nestedList());
-  Out.hide(From.How.ElementSize - Size);
-}
-
 size_t Walker::addElements(const Container &From, Row Elements) {
   size_t Stride = From.How.ElementSize, Size = Elements.Count * Stride;
   size_t Done = 0;
@@ -124,11 +117,16 @@ size_t Walker::addElements(const Container &From, Row Elements) {
                      ? Size
                      : max(MaxPieceSize - MaxPieceSize % Stride, Kept);
   auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Batch));
+  const ValuePart &Inner = *From.Part.nestedList();
+  bool IsOnePart = isHashed(Inner.Kind) && Inner.Size == Stride;
   while (Done < Size) {
     size_t Wanted = min(Size - Done, Batch);
     size_t Read = copySafely(Elements.Address + Done, Wanted, Copy);
     for (size_t At = 0; At + Kept <= Read; At += Stride, Done += Stride)
-      addElement(From, Elements.Address + Done, Copy + At);
+      if (IsOnePart)
+        packHashedPart({Copy + At, Stride, Elements.Address + Done}, Inner);
+      else
+        addElement(From, Elements.Address + Done, Copy + At);
     if (Read < Wanted)
       break;
   }
@@ -139,28 +137,17 @@ bool Walker::packRow(const Container &From, Row Elements) {
   size_t Stride = From.How.ElementSize;
   bool IsView = From.Part.IsView;
   if (IsView && Out.isComparing()) {
-    Out.mixIn(reinterpret_cast<const uint8_t *>(&Elements), sizeof Elements);
+    Out.mixIn(Block{Elements.Address, Elements.Count});
     return true;
   }
-  // A short string is in its object, of which there is one copy already.
-  size_t Inside = Elements.Address - From.Address;
-  bool IsInside = Inside < From.Part.Size && !IsView && !From.Part.Nested;
   size_t Size = Elements.Count * Stride;
+  // A short string's text is in its object, and ends there.
+  size_t Inside = Elements.Address - From.Address;
   if (!isPossible(Elements.Count, Stride) ||
-      (IsInside && Size > From.Part.Size - Inside))
+      (!IsView && Inside < From.Part.Size && Size > From.Part.Size - Inside))
     return refuse();
 
   uint64_t Taken = admit(Elements.Count, Stride);
-  if (Taken == Elements.Count && Size <= Packer::MaxRun &&
-      (!From.Part.Nested || !Size)) {
-    uint8_t *To = Out.reserve(Size);
-    if (IsInside)
-      copyWords(To, From.Data + Inside, Size);
-    if (IsInside || !Size || copySafely(Elements.Address, Size, To) == Size) {
-      Out.commit(Tag::Flat, Size, Size);
-      return true;
-    }
-  }
   Out.put(Tag::Open);
   size_t Read = addElements(From, {Elements.Address, Taken});
   if (Taken && Taken < Elements.Count && Read == Taken * Stride) {

@@ -1,16 +1,11 @@
 // Objects, and the parts that are no containers.
 #include "values/Walker.h"
 
-#include "SafeRead.h"
 #include "values/SymbolNames.h"
-
-#include <sys/single_threaded.h>
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
-
-static constexpr uint64_t UnsetWord = UINT64_MAX / UINT8_MAX * UnsetByte;
 
 uint64_t Walker::Container::length() const {
   const uint8_t *Field = Data + How.Length;
@@ -21,8 +16,7 @@ uint64_t Walker::Container::length() const {
   return How.LengthSize == sizeof(uint16_t) ? load<uint16_t>(Field) : *Field;
 }
 
-bool Walker::isConstructed(const ObjectBytes &Object, const ValuePart &Part) {
-  const uint8_t *Data = Object.Data + Part.Offset;
+bool Walker::isConstructed(const uint8_t *Data, const ValuePart &Part) {
   switch (Part.Kind) {
   case PartKind::Opaque:
     for (size_t At = 0; At < Part.Size; ++At)
@@ -48,43 +42,85 @@ bool Walker::isBaseInPlace(const ObjectBytes &Object, const ValuePart &Base) {
          Distance == Base.Offset - Base.How.First;
 }
 
-void Walker::packObject(const ObjectBytes &Object, const ValuePart *Part) {
+void Walker::packObject(const ObjectBytes &Given, const ValuePart *Part) {
+  const ObjectBytes Object = Given;
   size_t Done = 0;
-  for (; Part && Part->Kind != PartKind::End && Part->Offset < Object.Size;
-       Part = Part->next()) {
-    size_t End = Part->Offset + Part->Size;
-    if (Part->Kind == PartKind::VirtualBase && isBaseInPlace(Object, *Part))
+  for (; Part && Part->Kind != PartKind::End; Part = Part->next()) {
+    size_t Offset = Part->Offset, End = Offset + Part->Size;
+    bool IsHidden = Part->Kind == PartKind::Hidden;
+    if (Offset < Done || End > Object.Size ||
+        !(IsHidden || isHashed(Part->Kind))) {
+      Done = packRarePart(Given, *Part, Done);
       continue;
-    if (Part->Offset > Done) {
-      Out.copy(Tag::Bytes, Object.Data + Done, Part->Offset - Done);
-      Done = Part->Offset;
     }
-    if (!Part->Size) {
-      if (Part->Offset + sizeof(uintptr_t) <= Object.Size)
-        packText(Part->Kind, load<uintptr_t>(Object.Data + Part->Offset));
-    } else if (isHashed(Part->Kind) && Part->Offset == Done &&
-               End <= Object.Size) {
+    Out.copy(Tag::Bytes, Object.Data + Done, Offset - Done);
+    if (IsHidden)
+      Out.put(Tag::Hidden, End - Offset);
+    else
       packHashedPart(Object, *Part);
-      Done = End;
-    } else if (End > Done) {
-      // Also a part that is cut, or that a virtual base has hidden.
-      End = min(End, Object.Size);
-      Out.hide(End - Done);
-      Done = End;
-    }
+    Done = End;
   }
   Out.copy(Tag::Bytes, Object.Data + Done, Object.Size - Done);
 }
 
-void Walker::packHashedPart(const ObjectBytes &Object, const ValuePart &Part) {
-  Container From = {Object.Data + Part.Offset, Object.Address + Part.Offset,
-                    Part};
+[[gnu::noinline]] size_t Walker::packRarePart(const ObjectBytes &Object,
+                                              const ValuePart &Part,
+                                              size_t Done) {
+  if (Part.Offset >= Object.Size ||
+      (Part.Kind == PartKind::VirtualBase && isBaseInPlace(Object, Part)))
+    return Done;
+  if (Part.Offset > Done) {
+    Out.copy(Tag::Bytes, Object.Data + Done, Part.Offset - Done);
+    Done = Part.Offset;
+  }
+  if (!Part.Size && Part.Offset + sizeof(uintptr_t) <= Object.Size)
+    packText(Part.Kind, load<uintptr_t>(Object.Data + Part.Offset));
+  // A virtual base that is elsewhere, a part in that, or one that is cut.
+  size_t End = max(Done, min<size_t>(Part.Offset + Part.Size, Object.Size));
+  Out.hide(End - Done);
+  return End;
+}
+
+inline bool Walker::packIfShortRow(const Container &From) {
+  const ValuePart &Part = From.Part;
+  const Walk &How = From.How;
+  if (Part.Kind == PartKind::LibcxxString && How.ElementSize == 1) {
+    size_t Size = From.Data[0] / 2;
+    if (From.Data[0] & 1)
+      return packIfShort(From.Address, Part, From.word(How.First),
+                         From.length());
+    if (Size >= Part.Size || Size > Limit)
+      return false;
+    copyWords(Out.reserve(Size + sizeof(uint16_t)), From.Data + 1, Size);
+    Out.commitFlat(Size, Part.Size);
+    return true;
+  }
+  if (Part.Kind != PartKind::Bounded || How.Other == Walk::Absent)
+    return false;
+  // Views of text are compared by their own bytes.
+  if (const ValuePart *Inner = Part.nestedList()) {
+    if (!Out.isComparing() || Inner->Kind != PartKind::String ||
+        !Inner->IsView || How.ElementSize != sizeof(Block))
+      return false;
+    Out.forbidRecord();
+  }
+  uintptr_t First = From.word(How.First), End = From.word(How.Length);
+  return !(((End - First) | How.ElementSize) & (How.ElementSize - 1)) &&
+         End <= From.word(How.Other) && First != UnsetWord &&
+         packIfShort(From.Address, Part, First, End - First);
+}
+
+void Walker::packAnyPart(const uint8_t *Data, uintptr_t Address,
+                         const ValuePart &Part) {
+  Container From = {Data, Address, Part};
+  if (packIfShortRow(From))
+    return;
   if (Part.Kind == PartKind::Choice)
     return packChoice(From);
   if (Part.Kind == PartKind::Opaque) {
     if (Out.isComparing())
-      Out.mixIn(From.Data, Part.Size);
-  } else if (isConstructed(Object, Part)) {
+      Out.mixIn(Data, Part.Size);
+  } else if (isConstructed(Data, Part)) {
     packContainer(From);
   } else {
     Out.put(Tag::Flat);
@@ -106,22 +142,19 @@ void Walker::packChoice(const Container &Choice) {
              Alternative->nestedList());
 }
 
-void Walker::packContainer(const Container &From) {
-  // Elements that another thread has freed meanwhile are not its value. The
-  // words that lead to them show that, as they change too.
+[[gnu::always_inline]] inline void
+Walker::packContainer(const Container &From) {
   constexpr size_t MaxRechecked = 80;
   uint8_t Before[MaxRechecked], After[MaxRechecked];
   size_t Size = From.Part.Size;
-  bool MayRace = !Depth && !__libc_single_threaded && Size <= MaxRechecked &&
-                 !From.Part.IsView;
-  if (!Depth)
-    Budget = BudgetFactor * Limit;
+  bool MayRace = mayRace(From.Part) && Size <= MaxRechecked;
   if (MayRace)
     copyWords(Before, From.Data, Size);
   ++Depth;
   bool IsSound =
       packElements({MayRace ? Before : From.Data, From.Address, From.Part});
-  --Depth;
+  if (!--Depth)
+    Budget = BudgetFactor * Limit;
   if (!IsSound || (MayRace && (copySafely(From.Address, Size, After) < Size ||
                                differ(Before, After, Size))))
     Out.put(Tag::Flawed, unsigned(Flaw::Unsound));
