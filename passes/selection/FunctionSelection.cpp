@@ -47,6 +47,8 @@ bool forwardsToVariant(const Function &F) {
 
 /// Code that has no body of its own in the source.
 bool isGenerated(const Function &F) {
+  if (const Function *Parent = openMPParent(F))
+    return isGenerated(*Parent);
   StringRef Name = F.getName();
   const DISubprogram *Info = F.getSubprogram();
   return Name.starts_with("_ZT") ||
@@ -87,6 +89,8 @@ public:
   }
 
   Choice choose(const Function &F) {
+    if (const Function *Parent = openMPParent(F))
+      return choose(*Parent);
     if (auto Known = Choices.find(&F); Known != Choices.end())
       return Known->second;
     Choice Own = std::max(Marked.lookup(&F), chooseByName(F));

@@ -88,6 +88,23 @@ const DISubprogram *containerOf(const DISubprogram &Lambda, const Module &M) {
   return nullptr;
 }
 
+const Function *openMPParent(const Function &Body) {
+  StringRef Name = Body.getName();
+  if ((!Name.contains(".omp_outlined_debug__") &&
+       !Name.starts_with(".omp_outlined.")) ||
+      Name.contains(".omp.reduction"))
+    return nullptr;
+  // Wrappers of clang's own lie between the two.
+  const Function *Outer = &Body;
+  do {
+    auto User = find_if(Outer->users(), IsaPred<Instruction>);
+    if (User == Outer->user_end())
+      return nullptr;
+    Outer = cast<Instruction>(*User)->getFunction();
+  } while (Outer->getName().contains(".omp_"));
+  return Outer;
+}
+
 /// With a final "::", if it is not empty. `M` is null for a type's prefix,
 /// which stops at a function and keeps template arguments.
 static std::string prefixOf(const DIScope *Scope, const Module *M) {
@@ -113,6 +130,8 @@ std::string functionName(const DISubprogram &Function, const Module &M) {
 }
 
 std::string functionName(const Function &F) {
+  if (const Function *Parent = openMPParent(F))
+    return functionName(*Parent);
   if (F.getSubprogram() && !F.isDeclaration())
     return functionName(*F.getSubprogram(), *F.getParent());
   ItaniumPartialDemangler Demangler;

@@ -15,6 +15,10 @@ bool isDestructor(const llvm::Function &F);
 const llvm::DISubprogram *containerOf(const llvm::DISubprogram &Lambda,
                                       const llvm::Module &M);
 
+/// The function that the body of an OpenMP construct is written in; null for
+/// any other function.
+const llvm::Function *openMPParent(const llvm::Function &Body);
+
 /// Qualified, without parameters, template arguments, or namespaces that the
 /// source need not spell.
 std::string functionName(const llvm::DISubprogram &Function,
