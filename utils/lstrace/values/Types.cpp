@@ -1,6 +1,7 @@
 #include "values/Types.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
@@ -11,6 +12,18 @@ namespace {
 constexpr unsigned MaxTypeDepth = 100;
 /// No size or offset reaches this, so sums of them do not overflow.
 constexpr uint64_t SizeLimit = uint64_t{1} << 52;
+
+uint64_t dataSizeOf(const Type &Layout) {
+  if (Layout.Kind == TypeKind::Wrapper)
+    return Layout.Offset + Layout.Element->DataSize;
+  if (!Layout.isRecord())
+    return Layout.Size;
+  uint64_t End = 0;
+  for (const Member &Each : Layout.Members)
+    End = std::max(End, divideCeil(Each.BitOffset + Each.BitSize, 8) +
+                            (Each.BitSize ? 0 : Each.Layout->DataSize));
+  return std::min(End, Layout.Size);
+}
 
 struct TypeLinker {
   ArrayRef<std::string> Strings;
@@ -69,6 +82,8 @@ struct TypeLinker {
     }
     for (const format::Enumerator &Each : Raw.Enumerators)
       New.Enumerators.push_back({string(Each.Name), Each.Value});
+    if (IsSound)
+      New.DataSize = dataSizeOf(New);
     if (New.Depth > MaxTypeDepth) {
       New.Kind = Opaque;
       New.Depth = 0;

@@ -39,6 +39,8 @@ struct Type {
   std::vector<Enumerator> Enumerators;
   /// How many levels of types lie beneath this one.
   unsigned Depth = 0;
+  /// Without a record's tail padding, which is not always copied.
+  uint64_t DataSize = 0;
 
   bool isRecord() const {
     return Kind == TypeKind::Struct || Kind == TypeKind::Union;

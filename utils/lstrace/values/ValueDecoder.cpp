@@ -53,7 +53,7 @@ bool ValueDecoder::mayBeUnset(const Member &Part, Memory From) const {
   std::optional<Difference> Changed =
       Captured ? Captured->difference() : std::nullopt;
   if (!Changed)
-    return isUnsetWithNeighbour(From.Bytes, Index);
+    return LoneBytesMayBeUnset || isUnsetWithNeighbour(From.Bytes, Index);
   // A callee often writes only some members. What it changed, it wrote.
   uint64_t At =
       &From.Bytes[Index] - Captured->object().Bytes.data() - Changed->Offset;

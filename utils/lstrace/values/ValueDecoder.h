@@ -20,9 +20,13 @@ inline Value beyond(Memory From) {
 /// Serves for one value.
 class ValueDecoder {
 public:
-  /// `Captured` has the contents of containers, and may be null.
-  ValueDecoder(const Capture *Captured, bool MayBeUnset)
-      : Captured(Captured), MayBeUnset(MayBeUnset) {}
+  /// `Captured` has the contents of containers, and may be null. A member of
+  /// one byte that holds the fill is taken for unset only beside another such
+  /// byte, unless `LoneBytesMayBeUnset`.
+  ValueDecoder(const Capture *Captured, bool MayBeUnset,
+               bool LoneBytesMayBeUnset = false)
+      : Captured(Captured), MayBeUnset(MayBeUnset),
+        LoneBytesMayBeUnset(LoneBytesMayBeUnset) {}
 
   /// `Size` is the object's, which differs from the type's for a VLA.
   Value decode(const Type &Layout, Memory From, uint64_t Size);
@@ -54,6 +58,7 @@ private:
 
   const Capture *Captured;
   bool MayBeUnset;
+  bool LoneBytesMayBeUnset;
   /// Unions and views can describe the same bytes any number of times.
   uint64_t PartsLeft = 1 << 20;
 };
