@@ -30,6 +30,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 root = os.path.dirname(config.test_source_root)
 plugin = f"{config.prefix}/lib/lstrace/lstrace-{config.llvm_major}.so"
 check_case = f"{config.test_source_root}/support/check_case.py"
+check_why = f"{config.test_source_root}/support/check_why.py"
 commands = {
     "%lstrace-clang++": [f"{config.prefix}/bin/lstrace-clang++"],
     "%lstrace-clang": [f"{config.prefix}/bin/lstrace-clang"],
@@ -38,6 +39,7 @@ commands = {
     "%clang": [f"{config.llvm_bin}/clang"],
     "%opt": [f"{config.llvm_bin}/opt", f"-load-pass-plugin={plugin}"],
     "%check-case": [sys.executable, check_case, "--prefix", config.prefix],
+    "%check-why": [sys.executable, check_why, "--prefix", config.prefix],
     "%python": [sys.executable],
     "%plugin": [plugin],
     "%prefix": [config.prefix],

@@ -16,6 +16,11 @@ public:
   bool isReachable(const llvm::BasicBlock &Block) const {
     return Dominators.isReachableFromEntry(&Block);
   }
+  /// Whether `Later` never runs without it.
+  bool precedes(const llvm::BasicBlock &Block,
+                const llvm::BasicBlock &Later) const {
+    return Dominators.dominates(&Block, &Later);
+  }
 
   /// What the block's terminator tests, or null.
   static llvm::Value *conditionOf(const llvm::BasicBlock &Block);

@@ -189,12 +189,15 @@ Sources Registers::find(Instruction &I) {
       if (Arriving == From.getTerminator())
         return cast<Value>(Builder.getInt64(format::OutsideLabel));
       Sources Taken = of(Arriving);
-      // In `a && b`, it is `a` that makes the result false.
-      Value *Tested = Branches::conditionOf(From);
-      if (Tested && Phi->getType()->isIntegerTy(1) && isa<Constant>(Arriving))
-        Taken.add(of(Tested));
-      else
-        Taken.add(leaving(From));
+      // The `a` of `a && b` is an operand, though it is only branched on.
+      if (Phi->getType()->isIntegerTy(1))
+        for (auto [Shortcut, Block] :
+             zip(Phi->incoming_values(), Phi->blocks()))
+          if (Value *Tested = Branches::conditionOf(*Block);
+              Tested && isa<Constant>(Shortcut) &&
+              Decisions.precedes(*Block, From))
+            Taken.add(of(Tested));
+      Taken.add(leaving(From));
       return emitLabel(Builder, Taken, Bits);
     };
     return Sources::of(mergeInto(*Phi->getParent(), Incoming), Bits);

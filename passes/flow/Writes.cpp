@@ -27,6 +27,12 @@ static std::optional<StepNote> noteOf(Instruction &Write, Value *Pointer,
   return std::nullopt;
 }
 
+/// The locations of one operator's instructions may differ in other ways.
+static std::pair<unsigned, unsigned> positionOf(const Value &Computed) {
+  const DebugLoc &Where = cast<Instruction>(Computed).getDebugLoc();
+  return Where ? std::pair(Where.getLine(), Where.getCol()) : std::pair(0U, 0U);
+}
+
 namespace {
 
 /// Labels one write.
@@ -58,9 +64,7 @@ struct WriteLabeller {
     unsigned First = 0, Length = 0;
     if (!match(Stored, m_CombineOr(m_Or(Cleared, m_Value(Field)), Cleared)) ||
         !(~*Kept).isShiftedMask(First, Length) ||
-        cast<Instruction>(Unit)->getDebugLoc() !=
-            cast<Instruction>(Stored)->getDebugLoc() ||
-        !Values.of(Unit).IsWindow)
+        positionOf(*Unit) != positionOf(*Stored) || !Values.of(Unit).IsWindow)
       return nullptr;
     Value *Old = Values.of(Unit).All.front().Label;
     Value *New = label(Field ? Sources{Values.of(Field).All} : Sources(), 0);

@@ -12,8 +12,10 @@ class Library:
     driver: str
     rounds: int
     flags: tuple[str, ...]
+    selection: str = SELECT_LIBRARIES
 
 
+SERVICE = Library("service.cpp", 300, ("-pthread",), "--lstrace-all")
 PNG = Library("png.c", 30, ("-lm",))
 INTERPRETER = Library(
     "interpreter.c", 200, ("-I/usr/share/duktape", "/usr/share/duktape/duktape.c", "-lm")

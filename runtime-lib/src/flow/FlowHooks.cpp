@@ -94,8 +94,10 @@ void noteChangeForFlow(const void *Address, const uint8_t *Before,
                      Label Node) {
     for (size_t At = 0, Part; Before && At < Read; At += Part) {
       Part = min(Read - At, WordBytes - (Start + Offset + At) % WordBytes);
-      if (differ(Bytes + At, Before + Offset + At, Part))
-        writeLabels(Start + Offset + At, Part, Bytes + At, advanced(Node, At));
+      if (!differ(Bytes + At, Before + Offset + At, Part))
+        continue;
+      voidPairIfOverwritten(Start + Offset + At, Part, Bytes + At);
+      writeLabels(Start + Offset + At, Part, Bytes + At, advanced(Node, At));
     }
   };
   appendStep(Address, Size, {FlowTag::AnyChange}, 0, 0, Relabel);

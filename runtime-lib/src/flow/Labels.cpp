@@ -117,6 +117,16 @@ void writeLabels(uintptr_t Address, size_t Size, const uint8_t *Bytes,
   }
 }
 
+void voidPairIfOverwritten(uintptr_t Address, size_t Size,
+                           const uint8_t *Bytes) {
+  const ShadowWord *Word = Shadow::find(Address);
+  if (!Word || holds(*Word, Address, Size, Bytes))
+    return;
+  if (ShadowWord *Other = Shadow::find(Address ^ WordBytes);
+      nodeOf(Other->First) == nodeOf(Word->First))
+    Other->First = OutsideLabel;
+}
+
 /// For bytes that end up in one word.
 static void copyIntoWord(uintptr_t To, uintptr_t From, size_t Size) {
   if (Size < WordBytes || From % WordBytes) {

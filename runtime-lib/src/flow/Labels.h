@@ -28,6 +28,10 @@ private:
 /// Labels memory that holds `Bytes`, and has just been written.
 void writeLabels(uintptr_t Address, size_t Size, const uint8_t *Bytes,
                  format::Label First);
+/// Before a word that may have been overwritten with no hook gets a new label:
+/// its pair's other word would no longer fall with it.
+void voidPairIfOverwritten(uintptr_t Address, size_t Size,
+                           const uint8_t *Bytes);
 /// After the memory itself has been copied. The two may overlap.
 void copyLabels(uintptr_t To, uintptr_t From, size_t Size);
 

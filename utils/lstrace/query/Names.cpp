@@ -50,10 +50,17 @@ Expected<FunctionSet> findFunctions(const Traces &Input,
     // `operator[]` is a name, though not a glob.
     std::optional<GlobPattern> Pattern =
         expectedToOptional(GlobPattern::create(Glob));
-    auto Matching = make_filter_range(All, [&](const Function *Each) {
+    SmallVector<const Function *> Matching;
+    copy_if(All, std::back_inserter(Matching), [&](const Function *Each) {
       return Each->Name == Glob || Each->LinkageName == Glob ||
              (Pattern && Pattern->match(Each->Name));
     });
+    // Failing that, it may have been given without its class or namespace.
+    if (Matching.empty())
+      copy_if(All, std::back_inserter(Matching),
+              [Suffix = "::" + Glob](const Function *Each) {
+                return Each->Name.ends_with(Suffix);
+              });
     if (Matching.empty()) {
       auto Names = map_range(All, std::mem_fn(&Function::Name));
       return noSuch("no traced function matches", Glob, to_vector(Names));
