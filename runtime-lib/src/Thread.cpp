@@ -136,7 +136,8 @@ ChunkHeader *Thread::chunkWithRoom(uint32_t Size) {
     return nullptr;
   bool HasRoom = Held.Chunk && !HasLost &&
                  Held.Chunk->Used + Size + Slack <= Held.Chunk->Block.Size;
-  if (HasRoom || (TheProcess.File.canRewrite() && renewChunk()))
+  // Even with room: a store that waits for the disk is aborted, and comes here.
+  if (TheProcess.File.canRewrite() && (HasRoom || renewChunk()))
     return Held.Chunk;
   if (!Held.Chunk) {
     Lost = TheProcess.File.isFull() ? Loss::NoSpace : Loss::NoChunk;

@@ -26,7 +26,7 @@ public:
   void noteLoss(format::Loss Cause);
   bool isFull() const { return loadAcquire(IsFull); }
   /// A file system that copies on write needs space for each lap of the ring.
-  /// With none, a store raises SIGBUS, or waits for milliseconds.
+  /// With none, a store raises SIGBUS, or waits for a flush.
   bool canRewrite();
 
   /// These warn the first time that one fails; after that, all fail.
