@@ -8,6 +8,7 @@ add_executable(lstrace
   History.cpp
   Main.cpp
   Options.cpp
+  Pack.cpp
   Run.cpp
   Show.cpp
   Snapshot.cpp

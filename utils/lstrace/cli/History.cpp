@@ -57,10 +57,7 @@ static void printAsText(const HistoryEntry &Entry, TextStyle Style,
     printCause(*Entry.Cause, Style);
 }
 
-static Expected<int> history() {
-  Expected<Traces> Input = openTraces({Trace});
-  if (!Input)
-    return Input.takeError();
+static Error print(const Traces &Input) {
   TextStyle Style = Styling.style();
   uint64_t LastCall = 0;
   GapPrinter Gaps(Style, AsJson);
@@ -74,9 +71,11 @@ static Expected<int> history() {
       printAsText(Entry, Style, IsNewCall);
   };
   if (Error Failure =
-          readHistory(*Input, FunctionGlob, PathText, {OnValue, Gaps}))
-    return createFileError(Trace, std::move(Failure));
+          readHistory(Input, FunctionGlob, PathText, {OnValue, Gaps}))
+    return Failure;
   if (!LastCall)
     note("no value of " + PathText + " was recorded in " + FunctionGlob);
-  return 0;
+  return Error::success();
 }
+
+static Expected<int> history() { return forEachTrace(Trace, !AsJson, print); }

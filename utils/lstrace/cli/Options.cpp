@@ -2,7 +2,9 @@
 
 #include "reader/Syntax.h"
 #include "render/CallTree.h"
+#include "render/Follow.h"
 #include "render/Json.h"
+#include "render/Rows.h"
 #include "render/Timeline.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -58,7 +60,7 @@ Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
     return Opened;
   for (const std::unique_ptr<TraceFile> &File : Opened->Files)
     for (const std::string &Warning : File->warnings())
-      note(File->path() + ": the program was warned: " + Warning);
+      note(File->name() + ": the program was warned: " + Warning);
   if (errs().is_displayed())
     Opened->OnProgress = ProgressLine();
   Opened->OnUnknownEvents = [IsNoted = false](uint64_t Count) mutable {
@@ -67,6 +69,52 @@ Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
            " of kinds that need a newer lstrace");
   };
   return Opened;
+}
+
+static Error readInTurn(Traces Input,
+                        function_ref<Error(const Traces &)> Read) {
+  std::vector<Traces> Singles = std::move(Input).split();
+  std::vector<std::string> Complaints;
+  for (Traces &Each : Singles) {
+    if (Error Failure = Read(Each))
+      Complaints.push_back(Each.Files.front()->name().str() + ": " +
+                           toString(std::move(Failure)));
+    Each = {};
+  }
+  if (Complaints.size() == Singles.size())
+    return createStringError(Complaints.front());
+  for (const std::string &Complaint : Complaints)
+    note(Complaint);
+  return Error::success();
+}
+
+Expected<int> forEachTrace(StringRef Path, bool AreTitled,
+                           function_ref<Error(const Traces &)> Read) {
+  Expected<Traces> Input = openTraces(Path.str());
+  if (!Input)
+    return Input.takeError();
+  AreTitled &= Input->Files.size() > 1;
+  bool IsPack = Input->Files.front()->packed();
+  Error Failure = readInTurn(std::move(*Input), [&](const Traces &One) {
+    if (AreTitled)
+      outs() << "== " << printable(One.Files.front()->name()) << '\n';
+    return Read(One);
+  });
+  if (Failure)
+    return IsPack ? createFileError(Path, std::move(Failure))
+                  : std::move(Failure);
+  return 0;
+}
+
+Error exportRows(Traces Input, const Filters &Wanted, StringRef Path) {
+  return writeFile(Path, Input, [&](raw_ostream &OS) {
+    return readInTurn(std::move(Input), [&](const Traces &One) {
+      Expected<Selection> Chosen = Selection::create(One, Wanted);
+      if (Chosen)
+        printRows(OS, *Chosen);
+      return Chosen.takeError();
+    });
+  });
 }
 
 void note(const Twine &Message) {
@@ -175,6 +223,20 @@ ShowOptions::ShowOptions(Command &Owner)
           "interleave", cl::sub(Owner),
           cl::desc("Print all threads together, in the order of time")),
       AsJson(Owner) {}
+
+Error ShowOptions::follow(const Traces &Input, const Filters &Wanted) const {
+  if (Wanted.Before || Wanted.After || WithSource)
+    return createStringError("--follow takes no --before, --after or --source");
+  Expected<uint64_t> Dropped =
+      lstrace::follow(outs(), Input, Wanted,
+                      AsJson ? std::nullopt : std::optional(Styling.style()));
+  if (!Dropped)
+    return createFileError(Input.Files.front()->path(), Dropped.takeError());
+  if (*Dropped)
+    note("left out the first " + counted(*Dropped, "line") +
+         " of calls that were too long to hold");
+  return Error::success();
+}
 
 Error ShowOptions::show(const Traces &Input, Filters Wanted) const {
   Expected<Selection> Chosen = Selection::create(Input, std::move(Wanted));

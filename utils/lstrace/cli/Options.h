@@ -11,6 +11,16 @@ namespace lstrace {
 /// Reports the progress of long reads, if standard error is a terminal.
 llvm::Expected<Traces> openTraces(llvm::ArrayRef<std::string> Paths);
 
+/// For a command that reads one trace. A pack's are taken in turn, each under
+/// its name if `AreTitled`. It fails only if all do.
+llvm::Expected<int>
+forEachTrace(llvm::StringRef Path, bool AreTitled,
+             llvm::function_ref<llvm::Error(const Traces &)> Read);
+
+/// `export --format=rows`. It takes the traces in turn, likewise.
+llvm::Error exportRows(Traces Input, const Filters &Wanted,
+                       llvm::StringRef Path);
+
 /// Prints a line on standard error.
 void note(const llvm::Twine &Message);
 
@@ -75,6 +85,7 @@ class ShowOptions {
 public:
   explicit ShowOptions(Command &Owner);
   llvm::Error show(const Traces &Input, Filters Wanted) const;
+  llvm::Error follow(const Traces &Input, const Filters &Wanted) const;
 
   FilterOptions Filtering;
 

@@ -43,16 +43,15 @@ static Expected<FinalState> findState(const Traces &Input) {
   return FinalState::of(Input, Recent, *Id);
 }
 
-static Expected<int> stack() {
-  Expected<Traces> Input = openTraces({Trace});
-  if (!Input)
-    return Input.takeError();
-  Expected<FinalState> State = findState(*Input);
+static Error print(const Traces &Input) {
+  Expected<FinalState> State = findState(Input);
   if (!State)
-    return createFileError(Trace, State.takeError());
+    return State.takeError();
   if (AsJson)
     printFinalStateAsJson(outs(), *State);
   else
     printFinalState(outs(), *State, Styling.style());
-  return 0;
+  return Error::success();
 }
+
+static Expected<int> stack() { return forEachTrace(Trace, !AsJson, print); }

@@ -14,14 +14,13 @@ static cl::opt<unsigned> Top("top", cl::sub(Stats), cl::init(15),
                              cl::desc("List this many functions and sites"));
 static JsonFlag AsJson(Stats);
 
-static Expected<int> stats() {
-  Expected<Traces> Input = openTraces({Trace});
-  if (!Input)
-    return Input.takeError();
-  Statistics Counts(*Input);
+static Error print(const Traces &Input) {
+  Statistics Counts(Input);
   if (AsJson)
     Counts.printJson(outs(), Top);
   else
     Counts.printText(outs(), Top);
-  return 0;
+  return Error::success();
 }
+
+static Expected<int> stats() { return forEachTrace(Trace, !AsJson, print); }

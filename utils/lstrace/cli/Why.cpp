@@ -54,22 +54,25 @@ static Expected<StepFilter> parseFilter() {
   return Wanted;
 }
 
+static Error print(const Traces &Input, const StepFilter &Wanted) {
+  if (Error Failure = checkHasFlow(Input))
+    return Failure;
+  Expected<Question> Asked = findQuestion(Input, Wanted);
+  if (!Asked)
+    return Asked.takeError();
+  WhyOptions Options = {WithAddresses, WithConditions, Steps};
+  if (AsJson ? printCausesAsJson(outs(), Input, *Asked, Options)
+             : printCauses(outs(), Input, *Asked, Options, Styling.style()))
+    note("more steps lie behind these; raise --steps, or go on from one with "
+         "--at");
+  return Error::success();
+}
+
 static Expected<int> why() {
   Expected<StepFilter> Wanted = parseFilter();
   if (!Wanted)
     return Wanted.takeError();
-  Expected<Traces> Input = openTraces({Trace});
-  if (!Input)
-    return Input.takeError();
-  if (Error Failure = checkHasFlow(*Input))
-    return createFileError(Trace, std::move(Failure));
-  Expected<Question> Asked = findQuestion(*Input, *Wanted);
-  if (!Asked)
-    return createFileError(Trace, Asked.takeError());
-  WhyOptions Options = {WithAddresses, WithConditions, Steps};
-  if (AsJson ? printCausesAsJson(outs(), *Input, *Asked, Options)
-             : printCauses(outs(), *Input, *Asked, Options, Styling.style()))
-    note("more steps lie behind these; raise --steps, or go on from one with "
-         "--at");
-  return 0;
+  return forEachTrace(Trace, !AsJson, [&](const Traces &Input) {
+    return print(Input, *Wanted);
+  });
 }

@@ -48,13 +48,10 @@ static void printAsText(const Event &Written, const Store &Stored,
          << '\n';
 }
 
-static Expected<int> writes() {
-  Expected<Traces> Input = openTraces({Trace});
-  if (!Input)
-    return Input.takeError();
-  Expected<WatchedMemory> Watched = findMemory(*Input);
+static Error print(const Traces &Input) {
+  Expected<WatchedMemory> Watched = findMemory(Input);
   if (!Watched)
-    return createFileError(Trace, Watched.takeError());
+    return Watched.takeError();
   TextStyle Style = Styling.style();
   bool HasWrites = false;
   GapPrinter Gaps(Style, AsJson);
@@ -66,8 +63,10 @@ static Expected<int> writes() {
     else
       printAsText(Written, Stored, Style);
   };
-  readWrites(*Input, *Watched, {OnWrite, Gaps});
+  readWrites(Input, *Watched, {OnWrite, Gaps});
   if (!HasWrites)
     note("no store to that memory was recorded");
-  return 0;
+  return Error::success();
 }
+
+static Expected<int> writes() { return forEachTrace(Trace, !AsJson, print); }

@@ -8,6 +8,7 @@ add_library(lstrace-query STATIC
   FinalState.cpp
   Folding.cpp
   History.cpp
+  LiveSelection.cpp
   Locals.cpp
   MemberValues.cpp
   Names.cpp

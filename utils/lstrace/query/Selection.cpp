@@ -86,7 +86,8 @@ bool Selection::countLastEvents(uint64_t ExactFrom) {
 void Selection::seekLastEvents() {
   // Other filters go by all that is above a call, which only a whole reading
   // has.
-  if (!choosesCalls() && !Wanted.Depth && Excluded.empty() && Context.empty())
+  if (!Wanted.choosesCalls() && !Wanted.Depth && Excluded.empty() &&
+      Context.empty())
     for (uint64_t Count = *Wanted.Last;;
          Count = SaturatingMultiplyAdd<uint64_t>(Count, 8, 1)) {
       uint64_t From =
@@ -109,22 +110,15 @@ Error Selection::findCallsThatMeetConditions() {
   return Tester.checkNames();
 }
 
-bool Selection::choosesCalls() const {
-  return !Wanted.Functions.empty() || Wanted.Where || Wanted.Ever ||
-         Wanted.Instance || Wanted.Call;
-}
-
 bool Selection::isCandidate(const Call &Open) const {
   return (Wanted.Functions.empty() || Functions.contains(Open.Callee)) &&
-         (!Wanted.Call || Open.Number == Wanted.Call) &&
-         (!Wanted.Instance ||
-          (Open.HasInstance && Open.Instance == Wanted.Instance));
+         Wanted.admits(Open);
 }
 
 bool Selection::isChosen(const Call &Open) const {
   if (Excluded.contains(Open.Callee))
     return false;
-  if (!choosesCalls())
+  if (!Wanted.choosesCalls())
     return !Open.creator();
   if (Wanted.Where || Wanted.Ever)
     return isSet(MeetsConditions, Open);
@@ -140,7 +134,7 @@ const Call *Selection::Cursor::creatorOf(const Call &Started) {
 
 Selection::Cursor::Verdict Selection::Cursor::judge(const Event &Next) {
   if (!Next.Where)
-    return Next.Kind == EventKind::Gap || !Chosen.choosesCalls()
+    return Next.Kind == EventKind::Gap || !Chosen.Wanted.choosesCalls()
                ? Verdict::Matches
                : Verdict::Dropped;
   Role &Own = Roles[*Next.In];

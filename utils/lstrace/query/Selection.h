@@ -25,6 +25,15 @@ struct Filters {
   std::optional<uint32_t> Thread;
   /// Only this many of the events that pass the others.
   std::optional<uint64_t> Last;
+
+  bool choosesCalls() const {
+    return !Functions.empty() || Where || Ever || Instance || Call;
+  }
+  /// By `Instance` and `Call`.
+  bool admits(const lstrace::Call &Open) const {
+    return (!Call || Open.Number == Call) &&
+           (!Instance || (Open.HasInstance && Open.Instance == Instance));
+  }
 };
 
 class Selection {
@@ -81,7 +90,6 @@ private:
   Selection(const Traces &Input, Filters Wanted)
       : Input(&Input), Wanted(std::move(Wanted)) {}
 
-  bool choosesCalls() const;
   bool isCandidate(const Call &Open) const;
   bool isChosen(const Call &Open) const;
   llvm::Error findCallsThatMeetConditions();

@@ -8,6 +8,7 @@ add_library(lstrace-reader STATIC
   HopOrder.cpp
   Index.cpp
   KeptValues.cpp
+  Pack.cpp
   Parts.cpp
   Path.cpp
   Reader.cpp
@@ -16,5 +17,7 @@ add_library(lstrace-reader STATIC
   Symbols.cpp
   Syntax.cpp
   ThreadReplay.cpp
-  TraceFile.cpp)
-target_link_libraries(lstrace-reader PUBLIC lstrace-values)
+  TraceBlocks.cpp
+  TraceFile.cpp
+  TraceGroup.cpp)
+target_link_libraries(lstrace-reader PUBLIC lstrace-values PRIVATE zstd)

@@ -35,6 +35,8 @@ public:
 
   /// Whether the file has an earlier stretch that is not over yet.
   bool mustWait(Hop Next);
+  /// The file has grown.
+  void refresh() { Recorded.reset(); }
 
 private:
   std::vector<Hop> listHops() const;

@@ -26,6 +26,7 @@ public:
             Summaries ? ArrayRef(Summaries->threads()[Position])
                       : ArrayRef<ChunkSummary>(),
             Replays.size(), Out));
+        BySerial[Chunks.front().Header.ThreadSerial] = &Replays.back();
         for (const ChunkEntry &Chunk : Chunks)
           TotalBytes += Chunk.Header.Used;
       }
@@ -43,6 +44,21 @@ public:
     for (const ProcessState &Each : Processes)
       Count += Each.UnknownEvents;
     return Count;
+  }
+
+  void resume() {
+    assert(IsFollowing && Processes.size() == 1 && Ready.empty());
+    ProcessState &Process = Processes.front();
+    Process.Hops.refresh();
+    for (ArrayRef<ChunkEntry> Chunks : Process.File.threads()) {
+      ThreadReplay *&Replay = BySerial[Chunks.front().Header.ThreadSerial];
+      if (Replay)
+        Replay->extend(Chunks);
+      else
+        Replay = &Replays.emplace_back(
+            Process, Chunks, ArrayRef<ChunkSummary>(), Replays.size(), Out);
+      schedule(*Replay);
+    }
   }
 
   /// Fills `Out`, unless the traces have ended.
@@ -71,6 +87,8 @@ public:
   }
 
   const std::deque<ThreadReplay> &replays() const { return Replays; }
+
+  bool IsFollowing = false;
 
 private:
   static constexpr uint64_t BatchesPerReport = 1 << 14;
@@ -114,6 +132,8 @@ private:
 
   /// Losses that belong to no thread go last, under the process's own id.
   void reportLosses() {
+    if (IsFollowing && Processes.front().File.isLive())
+      return;
     Input.OnProgress(1);
     uint64_t End = 0;
     for (const ThreadReplay &Replay : Replays)
@@ -146,6 +166,8 @@ private:
   CallPool Pool;
   std::deque<ProcessState> Processes;
   std::deque<ThreadReplay> Replays;
+  /// For following.
+  std::map<uint32_t, ThreadReplay *> BySerial;
   std::deque<Thread> Owners;
 
   ThreadReplay *Running = nullptr;
@@ -167,6 +189,16 @@ Expected<Traces> Traces::open(ArrayRef<std::string> Paths) {
   return Opened;
 }
 
+std::vector<Traces> Traces::split() && {
+  std::vector<Traces> Singles(Files.size());
+  for (auto [Single, File] : zip(Singles, Files)) {
+    Single.Files.push_back(std::move(File));
+    Single.OnProgress = OnProgress;
+    Single.OnUnknownEvents = OnUnknownEvents;
+  }
+  return Singles;
+}
+
 const Index *Traces::indexOf(const TraceFile &File) const {
   if (File.header().Version == 1)
     return nullptr;
@@ -180,6 +212,12 @@ Reader::Reader(const Traces &Input, const Focus *Wanted)
 Reader::Reader(const Traces &Input, Unnumbered)
     : Threads(std::make_unique<Merger>(Input, /*IsIndexed=*/false, nullptr,
                                        Batch)) {}
+
+Reader::Reader(const Traces &Input, Following) : Reader(Input, Unnumbered()) {
+  Threads->IsFollowing = true;
+}
+
+void Reader::resume() { Threads->resume(); }
 
 uint64_t Reader::unknownEvents() const { return Threads->unknownEvents(); }
 

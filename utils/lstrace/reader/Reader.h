@@ -12,6 +12,9 @@ namespace lstrace {
 struct Traces {
   static llvm::Expected<Traces> open(llvm::ArrayRef<std::string> Paths);
 
+  /// Each of the traces on its own.
+  std::vector<Traces> split() &&;
+
   /// Made when it is first needed. Null for format 1, whose calls are numbered
   /// as they are read.
   const Index *indexOf(const TraceFile &File) const;
@@ -32,10 +35,18 @@ public:
   /// For a reading that shows no call's number. It needs no index.
   struct Unnumbered {};
 
+  /// For one trace whose process may still run. It numbers calls as they come.
+  struct Following {};
+
   /// The focus has to outlive the reader. With none, it reads every event.
   explicit Reader(const Traces &Input, const Focus *Wanted = nullptr);
   Reader(const Traces &Input, Unnumbered);
+  Reader(const Traces &Input, Following);
   ~Reader();
+
+  /// When following, after the last event and a refresh of the trace: lets it
+  /// go on with what is new.
+  void resume();
 
   /// Null at the end. An event, and what it refers to, lasts until the next.
   const Event *next() {

@@ -65,7 +65,28 @@ Progress ThreadReplay::advance(uint64_t TimeLimit) {
   return Made;
 }
 
+void ThreadReplay::extend(ArrayRef<ChunkEntry> Chunks) {
+  assert(!Chunk && ChunksLeft.empty());
+  ChunksLeft = Chunks.drop_while(
+      [&](const ChunkEntry &Each) { return Each.Header.Index < Last.Index; });
+  if (goesOnInLastChunk()) {
+    NextIndex = Last.Index;
+    if (ChunksLeft.front().Header.Used == Last.Used && ChunksLeft.size() == 1)
+      ChunksLeft = {};
+  } else if (!(Last.Flags & format::ChunkHasSuccessor)) {
+    // That chunk may have grown before it was overwritten.
+    NextIndex = Last.Index;
+  }
+  lookAtNextChunk();
+}
+
+bool ThreadReplay::goesOnInLastChunk() const {
+  return !ChunksLeft.empty() && ChunksLeft.front().Header.Base == Last.Base;
+}
+
 void ThreadReplay::lookAtNextChunk() {
+  if (goesOnInLastChunk())
+    return;
   if (!SummariesLeft.empty())
     Stack.Now = SummariesLeft.front().FirstTime;
   else if (!ChunksLeft.empty())
@@ -94,7 +115,8 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
   }
   if (ChunksLeft.empty()) {
     Bytes = ChunkBytes();
-    Captures = {};
+    if (!File.isLive())
+      Captures = {};
     return Progress::Finished;
   }
 
@@ -113,6 +135,8 @@ Progress ThreadReplay::nextChunk(uint64_t TimeLimit) {
 }
 
 void ThreadReplay::beginChunk() {
+  uint32_t Replayed = goesOnInLastChunk() ? Last.Used : 0;
+  Last = ChunksLeft.front().Header;
   File.read(ChunksLeft.front(), Bytes);
   Chunk = &ChunksLeft.front().Header;
   ChunksLeft = ChunksLeft.drop_front();
@@ -130,6 +154,11 @@ void ThreadReplay::beginChunk() {
     End = &*Wanted->End;
   ChunkView View(*Chunk, Bytes);
   Rest = View.Records;
+  if (Replayed) {
+    Rest =
+        Rest.drop_front(std::min<size_t>(Replayed - Last.Start, Rest.size()));
+    return;
+  }
   // After a gap, any event may be the first of a call whose entry was lost.
   bool MayFindLostCalls = NeedsRestart && Chunk->Current;
   if (Bytes.size() >= Chunk->Start && std::exchange(NeedsRestart, false))

@@ -26,6 +26,9 @@ public:
 
   /// Replays records until some have made events.
   Progress advance(uint64_t TimeLimit);
+  /// Once it has finished: takes its thread's chunks after a refresh, and goes
+  /// on with what is new in them.
+  void extend(llvm::ArrayRef<ChunkEntry> Chunks);
   /// Lets the next record go ahead of the stretch that it waits for.
   void stopWaiting() { MayWait = false; }
 
@@ -37,6 +40,7 @@ public:
   uint64_t bytesRead() const { return BytesRead; }
 
 private:
+  bool goesOnInLastChunk() const;
   void lookAtNextChunk();
   Progress nextChunk(uint64_t TimeLimit);
   void endChunk();
@@ -75,6 +79,8 @@ private:
   uint64_t SkippedTicks = 0;
   /// The focus's end, if it is in this chunk.
   const EventId *End = nullptr;
+  /// The chunk that was begun last, as it was then.
+  format::ChunkHeader Last = {};
   uint64_t NextIndex = 0;
   uint64_t BytesRead = 0;
 

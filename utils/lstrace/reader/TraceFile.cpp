@@ -1,35 +1,18 @@
 #include "reader/TraceFile.h"
 
-#include "format/Blocks.h"
 #include "format/Records.h"
-#include "reader/FilePool.h"
+#include "reader/TraceGroup.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <bit>
-#include <map>
-
 using namespace llvm;
 
 namespace lstrace {
 
-using format::BlockAlignment;
 using format::BlockKind;
 using format::ChunkHeader;
-
-/// The unit in which a file is padded, and in which its contents get lost.
-static constexpr size_t PageSize = 4096;
-
-struct TraceFile::Shared {
-  FilePool Files;
-  /// By format, checksum and size.
-  std::map<std::tuple<uint32_t, uint64_t, uint64_t>, std::shared_ptr<Table>>
-      Tables;
-  uint32_t NextSite = 0;
-  std::map<std::vector<PlacedTable>, std::vector<const Run *>> RunIndices;
-};
 
 /// The id may be another process's by now, so it must have the file mapped.
 static bool mayBeWriting(uint32_t Process, sys::fs::UniqueID File) {
@@ -56,53 +39,7 @@ template <size_t Size> static StringRef textIn(const char (&Field)[Size]) {
   return {Field, strnlen(Field, Size)};
 }
 
-Expected<std::unique_ptr<TraceFile>> TraceFile::open(StringRef Path) {
-  auto Files = openAll(Path.str());
-  if (!Files)
-    return Files.takeError();
-  return std::move(Files->front());
-}
-
-Expected<std::vector<std::unique_ptr<TraceFile>>>
-TraceFile::openAll(ArrayRef<std::string> Paths) {
-  auto Common = std::make_shared<Shared>();
-  std::vector<std::unique_ptr<TraceFile>> Files;
-  for (const std::string &Path : Paths)
-    if (Error Failure = Files.emplace_back(new TraceFile(Path, Common))->load())
-      return createFileError(Path, std::move(Failure));
-  shareClocks(Files);
-  return Files;
-}
-
-void TraceFile::shareClocks(ArrayRef<std::unique_ptr<TraceFile>> Files) {
-  auto ByStart =
-      to_vector(map_range(Files, [](auto &File) { return File.get(); }));
-  sort(ByStart, [](const TraceFile *A, const TraceFile *B) {
-    return A->Header.StartWallNanos < B->Header.StartWallNanos;
-  });
-  std::vector<TraceFile *> FirstOfMachine;
-  std::vector<std::pair<TraceFile *, const TraceFile *>> Followers;
-  for (TraceFile *File : ByStart) {
-    auto First = find_if(FirstOfMachine, [&](TraceFile *Earlier) {
-      return Earlier->Clock.absorb(File->Clock);
-    });
-    if (First == FirstOfMachine.end())
-      FirstOfMachine.push_back(File);
-    else
-      Followers.emplace_back(File, *First);
-  }
-  for (auto [File, First] : Followers)
-    File->Clock = First->Clock;
-}
-
 Error TraceFile::load() {
-  auto Opened = std::make_shared<OpenFile>(Path);
-  if (Opened->Descriptor < 0)
-    return errorCodeToError(errnoAsErrorCode());
-  if (!is_regular_file(Opened->Status))
-    return createStringError("not a regular file");
-  Identity = Opened->Status.getUniqueID();
-  Common->Files.add(Opened);
   if (Error Failure = readHeader())
     return Failure;
   scanBlocks();
@@ -112,6 +49,63 @@ Error TraceFile::load() {
     copyMappedChunks();
   findLosses();
   return Error::success();
+}
+
+Error TraceFile::refresh() {
+  assert(Common.use_count() == 1 && "other traces share its tables");
+  auto Rescan = [this] {
+    Chunks.clear();
+    Tables.clear();
+    Placed.clear();
+    IsDamaged = false;
+    Error Failure = readHeader();
+    if (!Failure)
+      scanBlocks();
+    return Failure;
+  };
+  // A scan can miss a chunk and find a later one. The second misses none that
+  // is older than one that the first found, and the third has all their tables.
+  if (Error Failure = Rescan())
+    return Failure;
+  bool WasLive = IsLive;
+  format::Token Newest = newestChunk();
+  if (Error Failure = Rescan())
+    return Failure;
+  std::vector<ChunkEntry> Settled = std::move(Chunks);
+  erase_if(Settled,
+           [&](const ChunkEntry &Each) { return Each.Header.Base > Newest; });
+  if (Error Failure = Rescan())
+    return Failure;
+  Chunks = std::move(Settled);
+  IsLive = WasLive;
+  IsDamaged &= !IsLive;
+
+  Common->RunIndices.clear();
+  indexRuns();
+  groupChunks();
+  if (IsLive && Header.Mode == format::Mode::All)
+    leaveOutMovingChunks();
+  findLosses();
+  return Error::success();
+}
+
+/// One that is being spilled may be found in neither place. It is not lost.
+void TraceFile::leaveOutMovingChunks() {
+  copyMappedChunks();
+  for (ArrayRef<ChunkEntry> &Thread : Threads)
+    Thread = Thread.take_while([First = Thread.data()](const ChunkEntry &Each) {
+      return Each.Header.Index == uint64_t(&Each - First) &&
+             (Each.Header.Block.Kind == BlockKind::Spilled ||
+              !Each.Copy.empty());
+    });
+  erase_if(Threads, std::mem_fn(&ArrayRef<ChunkEntry>::empty));
+}
+
+format::Token TraceFile::newestChunk() const {
+  format::Token Newest = 0;
+  for (const ChunkEntry &Chunk : Chunks)
+    Newest = std::max(Newest, Chunk.Header.Base);
+  return Newest;
 }
 
 StringRef TraceFile::program() const { return textIn(Header.Program); }
@@ -128,9 +122,12 @@ std::vector<std::string> TraceFile::warnings() const {
   return Lines;
 }
 
-uint32_t TraceFile::siteCount() const { return Common->NextSite; }
-
 size_t TraceFile::readAt(uint64_t Offset, void *Buffer, size_t Length) const {
+  if (Packed) {
+    StringRef Bytes = Packed->Bytes->getBuffer().substr(Offset, Length);
+    copy(Bytes, static_cast<char *>(Buffer));
+    return Bytes.size();
+  }
   FilePool::Handle File = Common->Files.get(Path, Identity);
   ssize_t Count =
       File ? sys::RetryAfterSignal(-1, pread, File->Descriptor, Buffer, Length,
@@ -142,7 +139,9 @@ size_t TraceFile::readAt(uint64_t Offset, void *Buffer, size_t Length) const {
 Error TraceFile::readHeader() {
   // The header comes first: a running process grows the file before `End`.
   size_t Length = readAt(0, &Header, sizeof Header);
-  Size = lseek(Common->Files.get(Path, Identity)->Descriptor, 0, SEEK_END);
+  Size = Packed ? Packed->Bytes->getBufferSize()
+                : lseek(Common->Files.get(Path, Identity)->Descriptor, 0,
+                        SEEK_END);
   if (Size == 0)
     return createStringError("the file is empty");
   if (!equal(Header.Magic, format::FileMagic))
@@ -158,138 +157,9 @@ Error TraceFile::readHeader() {
       Header.Clock > format::Clock::Coarse)
     return createStringError("the trace's header is damaged");
   IsCut = Size < Header.End;
-  IsLive = mayBeWriting(Header.Process, Identity);
+  IsLive = !Packed && mayBeWriting(Header.Process, Identity);
   Clock = TickClock(Header);
   return Error::success();
-}
-
-void TraceFile::scanBlocks() {
-  ChunkHeader Start;
-  format::scanBlocks(
-      format::HeaderSize, BlockAlignment,
-      [&](uint64_t Offset) {
-        bool IsWhole = Offset < Size &&
-                       readAt(Offset, &Start, sizeof Start) == sizeof Start;
-        IsCut |= Offset < Size && !IsWhole;
-        return !IsWhole;
-      },
-      [&](uint64_t) { return claimedSize(Start.Block); },
-      [&](uint64_t Offset, uint64_t) { return addBlock(Offset, Start); },
-      [&](uint64_t Offset) -> uint64_t {
-        if (std::bit_cast<uint64_t>(Start.Block) == 0)
-          return zerosAt(Offset);
-        IsDamaged |= !IsCut || Offset + Start.Block.Size <= Size;
-        return 0;
-      });
-}
-
-uint64_t TraceFile::zerosAt(uint64_t Offset) {
-  std::array<uint8_t, size_t{16} * BlockAlignment> Window;
-  ArrayRef Bytes(Window.data(), readAt(Offset, Window.data(), Window.size()));
-  size_t Zeros = find_if(Bytes, std::identity()) - Bytes.begin();
-  if (Zeros >= BlockAlignment) {
-    // Holes are passed over without reading them.
-    off_t Data = lseek(Common->Files.get(Path, Identity)->Descriptor,
-                       static_cast<off_t>(Offset + Zeros), SEEK_DATA);
-    return Data < 0 ? alignTo(Size - Offset, BlockAlignment) : Data - Offset;
-  }
-  // A running process may have begun a block here since the last look.
-  IsDamaged |= Zeros < Bytes.size() && !IsLive;
-  return 0;
-}
-
-bool TraceFile::addBlock(uint64_t Offset, const ChunkHeader &Start) {
-  switch (Start.Block.Kind) {
-  case BlockKind::Chunk:
-  case BlockKind::Spilled:
-    return addChunk(Offset, Start);
-  case BlockKind::Table:
-    return addTable(Offset);
-  case BlockKind::Switches:
-  case BlockKind::Rules:
-    return Offset + Start.Block.Size <= Size;
-  }
-  return false;
-}
-
-bool TraceFile::addChunk(uint64_t Offset, const ChunkHeader &Chunk) {
-  if (Chunk.Block.Size > format::MaxChunkSize)
-    return false;
-  if (Chunk.Base == 0)
-    return true;
-  if (Chunk.Start < sizeof Chunk || Chunk.Start > Chunk.Used ||
-      Chunk.Used > Chunk.Block.Size ||
-      (Chunk.Kept && (Chunk.Kept < sizeof Chunk || Chunk.Kept > Chunk.Start)))
-    return false;
-  Chunks.push_back({Chunk, Offset, {}});
-  return true;
-}
-
-bool TraceFile::addTable(uint64_t Offset) {
-  format::TableHeader Start;
-  if (readAt(Offset, &Start, sizeof Start) < sizeof Start)
-    return false;
-  uint64_t EndRun = uint64_t{Start.FirstRun} + Start.RunCount;
-  if (Start.TableSize > Size - Offset ||
-      Start.Block.Size - (sizeof Start + Start.TableSize) >= PageSize ||
-      Start.FirstRun < format::FirstRunId || EndRun > format::RunIdLimit)
-    return false;
-  uint64_t Checksum = 0;
-  readAt(Offset + sizeof Start, &Checksum, sizeof Checksum);
-  std::shared_ptr<Table> &Loaded =
-      Common->Tables[{Header.Version, Checksum, Start.TableSize}];
-  if (!Loaded) {
-    std::string Bytes(Start.TableSize, '\0');
-    Bytes.resize(readAt(Offset + sizeof Start, Bytes.data(), Bytes.size()));
-    Loaded = Table::load(Bytes, Header.Version, Common->NextSite);
-  }
-  auto Overlaps = [&](PlacedTable Other) {
-    return Other.FirstRun < EndRun &&
-           Start.FirstRun < Other.FirstRun + Other.Contents->Runs.size();
-  };
-  if (!Loaded || Loaded->Runs.size() != Start.RunCount ||
-      any_of(Placed, Overlaps)) {
-    // Its two sizes agree, so the next block is where they say.
-    IsDamaged |= Offset + sizeof Start + Start.TableSize <= Size;
-    return true;
-  }
-  Placed.push_back({Start.FirstRun, Loaded.get()});
-  Tables.push_back(Loaded);
-  return true;
-}
-
-void TraceFile::indexRuns() {
-  sort(Placed);
-  auto [Index, IsNew] = Common->RunIndices.try_emplace(std::move(Placed));
-  if (IsNew)
-    for (auto [FirstRun, Contents] : Index->first) {
-      Index->second.resize(std::max<size_t>(Index->second.size(), FirstRun));
-      append_range(Index->second, make_pointer_range(Contents->Runs));
-    }
-  Runs = Index->second;
-}
-
-void TraceFile::groupChunks() {
-  auto Place = [](const ChunkEntry &Chunk) {
-    return std::pair(Chunk.Header.ThreadSerial, Chunk.Header.Index);
-  };
-  // Of a chunk and its spilled copy, the chunk counts. A running process has
-  // reused the chunk by now, though, and has finished the copy.
-  BlockKind Preferred = IsLive ? BlockKind::Spilled : BlockKind::Chunk;
-  sort(Chunks, [&](const ChunkEntry &A, const ChunkEntry &B) {
-    return std::pair(Place(A), A.Header.Block.Kind != Preferred) <
-           std::pair(Place(B), B.Header.Block.Kind != Preferred);
-  });
-  Chunks.erase(
-      unique(Chunks, [&](const ChunkEntry &A,
-                         const ChunkEntry &B) { return Place(A) == Place(B); }),
-      Chunks.end());
-  for (ArrayRef Rest = Chunks; !Rest.empty();) {
-    Threads.push_back(Rest.take_while([&](const ChunkEntry &Chunk) {
-      return Chunk.Header.ThreadSerial == Rest.front().Header.ThreadSerial;
-    }));
-    Rest = Rest.drop_front(Threads.back().size());
-  }
 }
 
 /// This follows the scan, so a chunk whose successor was seen is complete.
@@ -356,10 +226,9 @@ void TraceFile::findLosses() {
     if (!is_contained(Losses, Cause))
       Losses.push_back(Cause);
   };
+  Losses.clear();
   // Nothing overwrites the newest chunk of all.
-  format::Token Newest = 0;
-  for (const ChunkEntry &Chunk : Chunks)
-    Newest = std::max(Newest, Chunk.Header.Base);
+  format::Token Newest = newestChunk();
   bool LacksChunks = Threads.size() < Header.Threads;
   for (ArrayRef<ChunkEntry> Thread : Threads)
     if (isFinal() && Thread.back().Header.Flags & format::ChunkHasSuccessor) {

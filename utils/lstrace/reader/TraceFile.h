@@ -19,17 +19,28 @@ struct ChunkEntry {
   ChunkBytes Copy;
 };
 
+struct PackMember;
+
 class TraceFile {
 public:
+  using List = std::vector<std::unique_ptr<TraceFile>>;
+
   static llvm::Expected<std::unique_ptr<TraceFile>> open(llvm::StringRef Path);
   /// They share equal tables, a numbering of sites, a few descriptors and, if
   /// they are from one machine, a clock. The files must keep their names.
-  static llvm::Expected<std::vector<std::unique_ptr<TraceFile>>>
-  openAll(llvm::ArrayRef<std::string> Paths);
+  /// A pack stands for all of its traces.
+  static llvm::Expected<List> openAll(llvm::ArrayRef<std::string> Paths);
   TraceFile(const TraceFile &) = delete;
   TraceFile &operator=(const TraceFile &) = delete;
 
   llvm::StringRef path() const { return Path; }
+  /// Its path, or its name in its pack.
+  llvm::StringRef name() const;
+  /// Null unless it came in a pack.
+  const PackMember *packed() const { return Packed; }
+  /// From any pack that was opened with it.
+  std::optional<llvm::StringRef> packedSource(llvm::StringRef Name,
+                                              llvm::StringRef Checksum) const;
   const format::FileHeader &header() const { return Header; }
   llvm::StringRef program() const;
   /// Empty in format 1.
@@ -62,6 +73,10 @@ public:
   void read(const ChunkEntry &Chunk, ChunkBytes &Bytes,
             size_t Limit = format::MaxChunkSize) const;
 
+  /// For a trace that was opened alone: finds what its process has added, and
+  /// so ends all references to its chunks.
+  llvm::Error refresh();
+
   /// The losses that cannot be placed in a thread.
   llvm::ArrayRef<GapCause> losses() const { return Losses; }
   /// Why a chunk that was written is not there.
@@ -72,17 +87,22 @@ public:
   uint64_t timeAt(uint64_t Ticks) const { return Clock.timeAt(Ticks); }
 
 private:
-  struct Shared;
+  /// The unit in which a file is padded, and in which its contents get lost.
+  static constexpr size_t PageSize = 4096;
+
+  struct Group;
   struct PlacedTable {
     uint32_t FirstRun;
     const Table *Contents;
     auto operator<=>(const PlacedTable &) const = default;
   };
 
-  TraceFile(llvm::StringRef Path, std::shared_ptr<Shared> Common)
+  TraceFile(llvm::StringRef Path, std::shared_ptr<Group> Common)
       : Path(Path), Common(std::move(Common)) {}
 
   static void shareClocks(llvm::ArrayRef<std::unique_ptr<TraceFile>> Files);
+  static llvm::Error addFile(const std::string &Path,
+                             const std::shared_ptr<Group> &Common, List &Files);
   llvm::Error load();
   size_t readAt(uint64_t Offset, void *Buffer, size_t Length) const;
   llvm::Error readHeader();
@@ -96,13 +116,16 @@ private:
   void copyMappedChunks();
   size_t writtenSize(const ChunkEntry &Chunk,
                      llvm::ArrayRef<uint8_t> Bytes) const;
+  void leaveOutMovingChunks();
+  format::Token newestChunk() const;
   void findLosses();
   /// Whether its chunks' flags hold.
   bool isFinal() const { return !IsLive && Header.End != format::HeaderSize; }
 
   std::string Path;
-  std::shared_ptr<Shared> Common;
+  std::shared_ptr<Group> Common;
   llvm::sys::fs::UniqueID Identity = {};
+  const PackMember *Packed = nullptr;
   uint64_t Size = 0;
   format::FileHeader Header = {};
   TickClock Clock;

@@ -1,8 +1,10 @@
 add_library(lstrace-render STATIC
   CallTree.cpp
   Causes.cpp
+  Follow.cpp
   Json.cpp
   Outline.cpp
+  Rows.cpp
   Sources.cpp
   Spelling.cpp
   Stack.cpp

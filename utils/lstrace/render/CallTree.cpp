@@ -56,7 +56,8 @@ class TreePrinter {
 public:
   TreePrinter(raw_ostream &OS, const Selection &Chosen, TextStyle Style,
               bool WithSource)
-      : Chosen(Chosen), Events(Chosen), Style(Style), Whole(OS) {
+      : Chosen(Chosen), Events(Chosen), Style(Style),
+        Whole(OS, /*MayWriteFiles=*/!Chosen.traces().Files.front()->packed()) {
     if (WithSource)
       Files.emplace(Chosen.traces());
   }

@@ -1,5 +1,6 @@
 #include "render/Outline.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -48,7 +49,9 @@ Outline::Passage Outline::add() {
 
 uint64_t Outline::append(StringRef Text) {
   if (!Spool && !Failure) {
-    Spool.reset(std::tmpfile());
+    Spool.reset(MayWriteFiles
+                    ? std::tmpfile()
+                    : fdopen(memfd_create("outline", MFD_CLOEXEC), "w+"));
     Failure = Spool ? std::error_code() : errnoAsErrorCode();
   }
   Block Header = {Text.size(), 0, 0};

@@ -36,7 +36,9 @@ public:
     std::string Pending;
   };
 
-  explicit Outline(llvm::raw_ostream &OS) : OS(OS) {}
+  /// Without `MayWriteFiles`, that file is in memory.
+  Outline(llvm::raw_ostream &OS, bool MayWriteFiles)
+      : OS(OS), MayWriteFiles(MayWriteFiles) {}
 
   /// A passage that is read after those that were added before it.
   Passage add();
@@ -56,6 +58,7 @@ private:
   void readAt(uint64_t Offset, void *Bytes, size_t Length);
 
   llvm::raw_ostream &OS;
+  bool MayWriteFiles;
   std::unique_ptr<std::FILE, int (*)(std::FILE *)> Spool{nullptr, std::fclose};
   uint64_t End = sizeof(Block);
   std::error_code Failure;

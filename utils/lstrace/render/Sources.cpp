@@ -4,8 +4,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/MD5.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SHA1.h"
+#include "llvm/Support/SHA256.h"
 
 using namespace llvm;
 
@@ -24,24 +26,54 @@ static std::string displayed(StringRef Line) {
   return printable(Spaced);
 }
 
-const SourceFile &Sources::fileOf(const Site &Where) {
-  SmallString<128> Name(Where.File);
-  if (sys::path::is_relative(Name)) {
-    Name = Where.Owner->Home->Directory;
-    sys::path::append(Name, Where.File);
-  }
-  auto [Entry, IsNew] = Files.try_emplace(Name);
-  SourceFile &File = Entry->second;
+SourceName SourceName::of(const Site &Where) {
+  const Table &Home = *Where.Owner->Home;
+  SmallString<128> Path(sys::path::is_relative(Where.File) ? Home.Directory
+                                                           : "");
+  sys::path::append(Path, Where.File);
+  return {Path.str().str(), Home.Checksums.lookup(Where.File)};
+}
+
+static bool hasChecksum(StringRef Text, StringRef Checksum) {
+  ArrayRef Bytes = arrayRefFromStringRef(Text);
+  auto Matches = [&](auto Hash) {
+    return toHex(Hash, /*LowerCase=*/true) == Checksum;
+  };
+  return Matches(MD5::hash(Bytes)) || Matches(SHA1::hash(Bytes)) ||
+         Matches(SHA256::hash(Bytes));
+}
+
+SourceText readSource(const TraceFile &Trace, const SourceName &Name) {
+  if (std::optional<StringRef> Packed =
+          Trace.packedSource(Name.Path, Name.Checksum))
+    return {MemoryBuffer::getMemBuffer(*Packed, "",
+                                       /*RequiresNullTerminator=*/false)};
   // The name comes from the trace, and could be a device's or a pipe's.
   sys::fs::file_status Status;
-  if (!IsNew || sys::fs::status(Name, Status) || !is_regular_file(Status) ||
+  if (sys::fs::status(Name.Path, Status) || !is_regular_file(Status) ||
       Status.getSize() > MaxSourceSize)
+    return {};
+  auto Buffer = MemoryBuffer::getFile(Name.Path);
+  if (!Buffer)
+    return {};
+  bool HasChanged =
+      Name.Checksum.empty()
+          ? uint64_t(
+                Status.getLastModificationTime().time_since_epoch().count()) >
+                Trace.header().StartWallNanos
+          : !hasChecksum((*Buffer)->getBuffer(), Name.Checksum);
+  return {std::move(*Buffer), HasChanged};
+}
+
+const SourceFile &Sources::fileOf(const Site &Where) {
+  auto [Entry, IsNew] = Files.try_emplace(SourceName::of(Where));
+  SourceFile &File = Entry->second;
+  if (!IsNew)
     return File;
-  File.IsNewer =
-      uint64_t(Status.getLastModificationTime().time_since_epoch().count()) >
-      StartWallNanos;
-  if (auto Buffer = MemoryBuffer::getFile(Name))
-    for (StringRef Line : split((*Buffer)->getBuffer(), '\n'))
+  SourceText Read = readSource(Trace, Entry->first);
+  File.IsNewer = Read.HasChanged;
+  if (Read.Bytes)
+    for (StringRef Line : split(Read.Bytes->getBuffer(), '\n'))
       File.Lines.push_back(displayed(Line));
   return File;
 }

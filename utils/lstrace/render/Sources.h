@@ -1,17 +1,38 @@
-// The source files that a trace names, as they are on this machine now.
+// The source files that a trace names, from its pack or from this machine.
 #ifndef LSTRACE_RENDER_SOURCES_H
 #define LSTRACE_RENDER_SOURCES_H
 
 #include "reader/Reader.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace lstrace {
+
+struct SourceName {
+  static SourceName of(const Site &Where);
+
+  std::string Path;
+  /// Empty if the compiler gave none.
+  llvm::StringRef Checksum;
+
+  bool operator<(const SourceName &Other) const {
+    return std::tie(Path, Checksum) < std::tie(Other.Path, Other.Checksum);
+  }
+};
+
+struct SourceText {
+  /// Null if the file cannot be read.
+  std::unique_ptr<llvm::MemoryBuffer> Bytes;
+  /// By its checksum or, with none, by its time.
+  bool HasChanged = false;
+};
+
+SourceText readSource(const TraceFile &Trace, const SourceName &Name);
 
 struct SourceFile {
   /// Empty if the file cannot be read.
   std::vector<std::string> Lines;
-  /// It was written after the program started, so its lines may have moved.
+  /// It is not what the compiler read, so its lines may have moved.
   bool IsNewer = false;
 
   llvm::StringRef line(uint32_t Number) const {
@@ -21,14 +42,13 @@ struct SourceFile {
 
 class Sources {
 public:
-  explicit Sources(const Traces &Input)
-      : StartWallNanos(Input.Files.front()->header().StartWallNanos) {}
+  explicit Sources(const Traces &Input) : Trace(*Input.Files.front()) {}
 
   const SourceFile &fileOf(const Site &Where);
 
 private:
-  uint64_t StartWallNanos;
-  llvm::StringMap<SourceFile> Files;
+  const TraceFile &Trace;
+  std::map<SourceName, SourceFile> Files;
 };
 
 } // namespace lstrace
