@@ -5,6 +5,7 @@ add_library(lstrace-analysis STATIC
   CoroutineShape.cpp
   LibraryCalls.cpp
   Lifetimes.cpp
+  LoopHoisting.cpp
   ModuleIndex.cpp
   NamedWrites.cpp
   PartFinder.cpp

@@ -100,8 +100,11 @@ Place PlaceFinder::objectOf(CallBase &Call, unsigned Argument) {
   const Callee *Called = calleeAt(Call);
   if (Called && Called->HasThis && Argument == firstArgument(Call)) {
     auto IsOfClass = [&](const DIType *Type) {
-      return isRecord(Type) && (classNameOf(Type).empty() ||
-                                findClass(Type, Called->className()));
+      // The library's classes all have names.
+      return findClass(Type, Called->className()) ||
+             (isRecord(Type) && classNameOf(Type).empty() &&
+              (Called->Info ? Called->Info->getScope() == stripped(Type)
+                            : !Called->isStandard()));
     };
     for (Value *Start : {derivedObject(Pointer), Pointer})
       if (auto Found = findLeadingPart(objectAt(Start, Call), IsOfClass))
@@ -130,7 +133,7 @@ static bool isShownAsKey(const DIType *Type) {
                              sizeOf(Type) && sizeOf(Type) <= 8);
 }
 
-static PathStep subscriptOf(CallBase &Call, const Callee &Called) {
+PathStep PlaceFinder::subscriptOf(CallBase &Call, const Callee &Called) {
   unsigned Number = firstArgument(Call) + 1;
   PathStep Step = {.Kind = StepKind::Subscript, .By = Key{&Call}};
   const DIType *Type = Called.parameterType(Call, Number);
@@ -153,7 +156,9 @@ static PathStep subscriptOf(CallBase &Call, const Callee &Called) {
   bool IsInMemory = isReference(Type) || isAggregate(Type);
   if (isReference(Type))
     Type = pointeeOf(Type);
-  if (isShownAsKey(Type) && (!IsInMemory || Argument->getType()->isPointerTy()))
+  bool IsAddress = Argument->getType()->isPointerTy();
+  if (isShownAsKey(Type) &&
+      (IsAddress ? !objectAt(Argument, Call).IsSkipped : !IsInMemory))
     Step.By = {&Call, Argument, Type, IsInMemory};
   return Step;
 }

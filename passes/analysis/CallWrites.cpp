@@ -179,7 +179,9 @@ private:
           return *Range;
     }
     Place Object = Finder.objectOf(Call, Argument);
-    IsRange = !!Object.Range;
+    // A reference is to one element.
+    IsRange = Object.Range && (Object.IsTemporary ||
+                               !Call.getParamDereferenceableBytes(Argument));
     return IsRange ? Place(*Object.Range) : Object;
   }
 
@@ -215,7 +217,8 @@ private:
     Place Object = handedBy(Argument, IsRange);
     bool MayBeFreed =
         Uses.MayFree && !IsRange && !Object.endsIn(StepKind::Member);
-    if (!Object.IsIndirect || Object.IsConst || MayBeFreed ||
+    bool IsLookup = How == Comparison::OwnBytes && Called->Name == "operator[]";
+    if ((!Object.IsIndirect && !IsLookup) || Object.IsConst || MayBeFreed ||
         !isWorthReading(Object) ||
         (!Uses.Written && !Uses.Escapes && !IsRange &&
          !ownsContents(Object.Type)) ||

@@ -20,7 +20,8 @@ struct HandedPlace {
 struct CallWrites {
   /// It makes these whenever it returns.
   llvm::SmallVector<NamedWrite, 0> Sure;
-  /// It may change these. None is a local, since those have watches.
+  /// It may change these. Locals have watches, so the only one here is a map
+  /// that `operator[]` may add to, which is quicker to tell by its size.
   llvm::SmallVector<HandedPlace, 0> Possible;
 };
 

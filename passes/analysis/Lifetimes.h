@@ -13,6 +13,8 @@ struct WatchedVariable {
   /// Code that was not given its address may still write it.
   bool Escapes = false;
   bool OwnsContents = false;
+  /// It has not escaped yet in a block whose rank is below this.
+  unsigned FirstEscape = 0;
   /// Stores to its elements leave its hashes stale, until something else might
   /// change it.
   bool MayBeStale = false;

@@ -109,6 +109,9 @@ static SmallVector<NamedWrite, 0> namedWritesOf(Instruction &I,
         Target = std::move(*Range);
         Target.IsExact = false;
       }
+    if (auto *Store = dyn_cast<StoreInst>(&I);
+        Store && Local && Local->isReference())
+      Finder.noteBinding(Target, *Store);
     if (!Target.isRecorded())
       continue;
     // A struct of one scalar is returned as that scalar.

@@ -28,6 +28,7 @@ std::optional<Place> PlaceFinder::inVariable(const Variable &Local,
                                              const Access &What,
                                              LoadInst *Bound) {
   Place Start = Place::of(Local);
+  Start.IsSkipped |= SkippedReferences.contains(&Local);
   if (Bound) {
     Start.Base = Bound;
     Start.IsIndirect = true;
@@ -120,6 +121,16 @@ Place PlaceFinder::inTemporary(const Address &Where, const Access &What,
         Slot ? Index.typeFor(Slot->getAllocatedType(), false) : nullptr;
     Whole.IsTypeGuessed = true;
   }
+  // A range-based `for` keeps its container's address in one.
+  if (Slot && Slot->getAllocatedType()->isPointerTy() && isa<LoadInst>(At) &&
+      Open.insert(Slot).second) {
+    for (User *U : Slot->users())
+      if (auto *Store = dyn_cast<StoreInst>(U);
+          Store && Store->getPointerOperand() == Slot &&
+          Store->getValueOperand()->getType()->isPointerTy())
+        Whole.IsSkipped |= objectAt(Store->getValueOperand(), *Store).IsSkipped;
+    Open.erase(Slot);
+  }
   Whole.moveTo(Where.Base);
   Whole.IsTemporary = true;
   return findPart(std::move(Whole), Where.Offset, What);
@@ -151,6 +162,13 @@ Place PlaceFinder::inEither(Instruction &Choice, const Address &Where,
   }
   Open.erase(&Choice);
   return Result;
+}
+
+void PlaceFinder::noteBinding(Place &Reference, StoreInst &Binding) {
+  if (!objectAt(Binding.getValueOperand(), Binding).IsSkipped)
+    return;
+  Reference.IsSkipped = true;
+  SkippedReferences.insert(Reference.local());
 }
 
 /// A member of a lambda's own closure goes by the name of the capture.

@@ -28,6 +28,9 @@ public:
   /// The smallest place that holds all of an object at `Pointer`.
   Place objectAt(llvm::Value *Pointer, const llvm::Instruction &At);
 
+  /// A reference to something that is skipped is skipped too, from now on.
+  void noteBinding(Place &Reference, llvm::StoreInst &Binding);
+
   ModuleIndex &Index;
   const FunctionVariables &Variables;
 
@@ -46,6 +49,7 @@ private:
   Place behindCall(llvm::CallBase &Call, const Address &Where,
                    const Access &What);
 
+  PathStep subscriptOf(llvm::CallBase &Call, const Callee &Called);
   /// The call's result as a value, which may be a pointer or a reference.
   Place resultOf(llvm::CallBase &Call);
   /// `Pointer` names the pointer or reference that is the address's base.
@@ -63,7 +67,8 @@ private:
   const llvm::Function &F;
   const llvm::DataLayout &Layout;
   const llvm::DominatorTree &Dominators;
-  /// The phis that are being followed.
+  llvm::SmallPtrSet<const Variable *, 2> SkippedReferences;
+  /// The phis and slots that are being followed.
   llvm::SmallPtrSet<const llvm::Value *, 4> Open;
   /// A chain of calls is named once, however many of its links are asked for.
   llvm::DenseMap<const llvm::CallBase *, Place> Results;

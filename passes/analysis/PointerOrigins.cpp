@@ -107,7 +107,7 @@ void PointerOrigins::spread(const Value *Base, const Value *Source, bool IsHeld,
     auto [Pointer, Bytes, InSlot] = Work.pop_back_val();
     Regions &Origin = InSlot ? Slots[Pointer] : Origins[Pointer];
     if (Base && Origin.Known.size() >= MaxOrigins) {
-      Escaped.insert(Base);
+      Escaped[Base].push_back(nullptr);
       spread(nullptr, Pointer, InSlot, EffectOf);
       continue;
     }
@@ -122,6 +122,9 @@ void PointerOrigins::spread(const Value *Base, const Value *Source, bool IsHeld,
     for (const Use &U : Pointer->uses()) {
       const User *Next = U.getUser();
       const auto *Call = dyn_cast<CallBase>(Next);
+      auto Escape = [&] {
+        Escaped[Base].push_back(cast<Instruction>(Next)->getParent());
+      };
       if (const auto *Step = dyn_cast<GetElementPtrInst>(Next)) {
         Work.push_back({Step, Bytes.then(offsetsOf(*cast<GEPOperator>(Step),
                                                    Step->getDataLayout()))});
@@ -131,7 +134,7 @@ void PointerOrigins::spread(const Value *Base, const Value *Source, bool IsHeld,
         if (Slots.contains(Next->getOperand(1)))
           Work.push_back({Next->getOperand(1), Bytes, /*IsHeld=*/true});
         else
-          Escaped.insert(Base);
+          Escape();
       } else if (isa<ReturnInst>(Next)) {
         Returned.Unknown |= !Base;
         if (Base)
@@ -139,13 +142,13 @@ void PointerOrigins::spread(const Value *Base, const Value *Source, bool IsHeld,
       } else if (Call && Call->isArgOperand(&U)) {
         ArgumentEffect Effect = EffectOf(*Call).argument(U.getOperandNo());
         if (Effect.Escapes && !Call->isByValArgument(U.getOperandNo()))
-          Escaped.insert(Base);
+          Escape();
         if (Effect.IsReturned)
           Work.push_back({Call, ByteRange()});
       } else if (!isa<LoadInst, StoreInst, ICmpInst>(Next) &&
                  !(isa<AtomicRMWInst, AtomicCmpXchgInst>(Next) &&
                    U.getOperandNo() == 0)) {
-        Escaped.insert(Base);
+        Escape();
       }
     }
   }

@@ -3,7 +3,7 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_POINTERORIGINS_H
 #define LSTRACE_PASSES_ANALYSIS_POINTERORIGINS_H
 
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/InstrTypes.h"
 
 namespace lstrace {
@@ -79,6 +79,11 @@ public:
     return Origins.lookup(Pointer);
   }
   bool escapes(const llvm::Value *Base) const { return Escaped.contains(Base); }
+  /// The blocks in which it does. Null stands for any.
+  llvm::SmallVector<const llvm::BasicBlock *, 1>
+  escapesIn(const llvm::Value *Base) const {
+    return Escaped.lookup(Base);
+  }
   /// What the function's result may point at.
   Regions Returned;
 
@@ -87,7 +92,9 @@ private:
               EffectOfCall EffectOf);
 
   llvm::DenseMap<const llvm::Value *, Regions> Origins;
-  llvm::DenseSet<const llvm::Value *> Escaped;
+  llvm::DenseMap<const llvm::Value *,
+                 llvm::SmallVector<const llvm::BasicBlock *, 1>>
+      Escaped;
   /// Allocas that only ever have a pointer stored and loaded, and its origins.
   llvm::DenseMap<const llvm::Value *, Regions> Slots;
 };

@@ -1,5 +1,6 @@
 #include "analysis/TracePlan.h"
 
+#include "analysis/LoopHoisting.h"
 #include "analysis/PartFinder.h"
 #include "analysis/UnstoredBytes.h"
 #include "format/Records.h"
@@ -7,6 +8,7 @@
 #include "types/LibraryTypes.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -86,12 +88,27 @@ void TracePlan::chooseWatched(ArrayRef<Instruction *> Body,
       LargeParts.emplace_back(&Watch, std::move(Parts));
 }
 
+void TracePlan::rankEscapes(const PointerOrigins &Origins) {
+  unsigned Rank = F.size();
+  for (auto Cycle = scc_begin(&F); !Cycle.isAtEnd(); ++Cycle, --Rank)
+    for (const BasicBlock *Block : *Cycle)
+      Ranks[Block] = Rank;
+  for (WatchedVariable &Watch : Watched) {
+    if (Watch.OwnsContents || isExposedByCaller(*Watch.Source))
+      continue;
+    Watch.FirstEscape = UINT_MAX;
+    for (const BasicBlock *Block : Origins.escapesIn(Watch.Source->Storage))
+      Watch.FirstEscape = std::min(Watch.FirstEscape, Ranks.lookup(Block));
+  }
+}
+
 /// The part of a watched variable that may have been written.
 static std::optional<Checks::Part> writtenPart(const WatchedVariable &Watch,
-                                               const Regions &Written) {
+                                               const Regions &Written,
+                                               bool HasEscaped) {
   const Variable &Local = *Watch.Source;
   Checks::Part Whole = {&Watch, 0, format::MaxValueSize};
-  if (Written.Unknown && Watch.Escapes)
+  if (Written.Unknown && HasEscaped)
     return Whole;
   for (const Region &Target : Written.Known) {
     // The caller may have handed over a container, and kept a pointer into it.
@@ -120,7 +137,7 @@ static std::optional<Checks::Part> writtenPart(const WatchedVariable &Watch,
 }
 
 Checks TracePlan::chooseChecks(const WatchedVariable *Alive,
-                               const Regions &Written,
+                               const Regions &Written, const Instruction &At,
                                const WatchedVariable *Except) const {
   constexpr unsigned MaxParts = 2;
   constexpr unsigned MaskBits = 64;
@@ -139,7 +156,9 @@ Checks TracePlan::chooseChecks(const WatchedVariable *Alive,
   for (; Each && (Position < MaskBits || !Written.Unknown);
        Each = Each->Outer) {
     if (std::optional<Checks::Part> Part =
-            Each == Except ? std::nullopt : writtenPart(*Each, Written)) {
+            Each == Except ? std::nullopt
+                           : writtenPart(*Each, Written,
+                                         hasEscaped(*Each, *At.getParent()))) {
       Chosen.Parts.insert(Chosen.Parts.begin(), *Part);
       if (!Chosen.Innermost)
         Chosen.Innermost = Each;
@@ -173,11 +192,12 @@ bool Checks::includes(const WatchedVariable &Watch) const {
 void TracePlan::handLargeParts(Step &Each, const WatchedVariable *Alive,
                                const Regions &Written) const {
   for (const auto &[Watch, Parts] : LargeParts) {
-    if (!isInChain(*Watch, Alive) || Watch == Each.Holder)
+    if (!isInChain(*Watch, Alive) || Watch == Each.Holder ||
+        Watch == Each.Outdated)
       continue;
     auto MayChange = [&](const Place &Part) {
       int64_t Start = Part.Offset.Constant;
-      return (Written.Unknown && Watch->Escapes) ||
+      return (Written.Unknown && hasEscaped(*Watch, *Each.At->getParent())) ||
              any_of(Written.Known, [&](const Region &Target) {
                return Target.Base == Part.Base && Target.Bytes.End > Start &&
                       Target.Bytes.Start < Start + int64_t(sizeOf(Part.Type));
@@ -190,12 +210,11 @@ void TracePlan::handLargeParts(Step &Each, const WatchedVariable *Alive,
 }
 
 /// Whether a reader can put the written value in its place in the root's.
-static bool isFoundByIndices(const Place &Target) {
+static bool isFoundByPath(const Place &Target) {
   return Target.IsInRoot && Target.IsExact &&
-         // It may be a string's, and part of a longer character.
-         !(Target.endsIn(format::StepKind::Subscript) &&
-           stripped(Target.Type)->getName().contains("char")) &&
-         none_of(Target.Steps, [](const PathStep &Step) { return Step.By; });
+         none_of(Target.Steps, [](const PathStep &Step) {
+           return Step.By && !Step.By->Argument;
+         });
 }
 
 /// For a call, or a write through a pointer.
@@ -218,19 +237,26 @@ void TracePlan::planChecks(Step &Each, const WriteEffects &Effects,
     }
     WatchedVariable *Watch = Watches.lookup(Target.Root.Source);
     if (Watch && (Target.local() ||
-                  (OnlyWrites && Target.Owner && isFoundByIndices(Target)))) {
+                  (OnlyWrites && Target.Owner && isFoundByPath(Target)))) {
       Each.Holder = Watch;
       Watch->MayBeStale |= Target.IsIndirect;
       if (OnlyWrites || Target.Steps.empty())
         Except = Watch;
     }
   }
+  for (const HandedPlace &Handed : Each.Handed)
+    if (WatchedVariable *Watch = Watches.lookup(Handed.Target.local())) {
+      Watch->MayBeStale = true;
+      Except = Each.Outdated = Watch;
+    }
   if (!Call || !Call->doesNotReturn()) {
-    Each.OnReturn = chooseChecks(Alive.after(*Each.At), Written, Except);
+    Each.OnReturn =
+        chooseChecks(Alive.after(*Each.At), Written, *Each.At, Except);
     handLargeParts(Each, Alive.after(*Each.At), Written);
   }
   if (Call && !Call->doesNotThrow() && !Call->isInlineAsm())
-    Each.OnThrow = chooseChecks(Alive.afterThrow(*Call), Written);
+    Each.OnThrow =
+        chooseChecks(Alive.afterThrow(*Call), Written, *Call, Each.Outdated);
   ChecksKept += Each.OnReturn.size() + Each.OnThrow.size();
 }
 
@@ -261,6 +287,11 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
     ReturnsUnstoredByte = hasUnstoredByte(*Slot, Variables);
   WriteEffects Effects(F, Callees);
   chooseWatched(Body, Effects);
+  // A longjmp goes back by no edge.
+  bool FollowsEdges =
+      Prune && !Watched.empty() && !F.callsFunctionThatReturnsTwice();
+  if (FollowsEdges)
+    rankEscapes(Effects.origins());
   Lifetimes Alive(Watched, *Entry, Dominators);
   PlaceFinder Finder(F, Variables, Dominators, Index);
   auto Writes = findNamedWrites(Body, Finder);
@@ -304,10 +335,12 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
       Steps.push_back(std::move(Next));
   }
   planSettling();
+  if (FollowsEdges && !Coroutine)
+    hoistRefreshes(*this, Effects);
   if (Coroutine)
     for (const CoroutineShape::Await &Await : Coroutine->Awaits)
-      OnResume.push_back(
-          chooseChecks(Alive.after(*Await.Save), {/*Unknown=*/true, {}}));
+      OnResume.push_back(chooseChecks(Alive.after(*Await.Save),
+                                      {/*Unknown=*/true, {}}, *Await.Save));
 }
 
 } // namespace lstrace

@@ -39,6 +39,8 @@ struct Step {
   llvm::SmallVector<const Variable *, 0> Declared = {};
   /// It may change these, whose hashes must not be stale by then.
   llvm::SmallVector<const WatchedVariable *, 0> Settled = {};
+  /// One of `Handed` is in this, and is compared in its stead.
+  const WatchedVariable *Outdated = nullptr;
   /// It is a call whose line the trace must have.
   bool NeedsLine = false;
   /// These are compared with what they were just before it.
@@ -66,6 +68,12 @@ public:
     return Watches.lookup(&Local);
   }
 
+  /// Whether code that is not given its address may write it in that block.
+  bool hasEscaped(const WatchedVariable &Watch,
+                  const llvm::BasicBlock &Block) const {
+    return Watch.Escapes && Ranks.lookup(&Block) >= Watch.FirstEscape;
+  }
+
   llvm::Function &F;
   llvm::DominatorTree Dominators;
   FunctionVariables Variables;
@@ -80,6 +88,14 @@ public:
   std::deque<WatchedVariable> Watched;
   /// Each block's are in order.
   std::vector<Step> Steps;
+  /// What a loop has stored to a variable, for its watch to catch up with.
+  struct LateRefresh {
+    llvm::BasicBlock *Exit;
+    const WatchedVariable *Of;
+    /// From the start of the variable's storage.
+    ByteRange Bytes;
+  };
+  std::vector<LateRefresh> AfterLoops;
   /// What to compare when each of the coroutine's awaits resumes.
   std::vector<Checks> OnResume;
 
@@ -89,7 +105,9 @@ public:
 private:
   void chooseWatched(llvm::ArrayRef<llvm::Instruction *> Body,
                      const WriteEffects &Effects);
+  void rankEscapes(const PointerOrigins &Origins);
   Checks chooseChecks(const WatchedVariable *Alive, const Regions &Written,
+                      const llvm::Instruction &At,
                       const WatchedVariable *Except = nullptr) const;
   void planChecks(Step &Each, const WriteEffects &Effects,
                   const Lifetimes &Alive);
@@ -98,6 +116,8 @@ private:
   void planSettling();
 
   bool Prune;
+  /// No block leads to one of a lower rank, so a loop's blocks share theirs.
+  llvm::DenseMap<const llvm::BasicBlock *, unsigned> Ranks;
   llvm::DenseMap<const Variable *, WatchedVariable *> Watches;
   /// The members of watched structs that their watches do not reach.
   std::vector<std::pair<const WatchedVariable *, llvm::SmallVector<Place, 0>>>

@@ -122,6 +122,8 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
     Watches.declare(*Local);
   for (const WatchedVariable *Watch : Each.Settled)
     Watches.settle(*Watch);
+  if (Each.Outdated)
+    Watches.markStale(*Each.Outdated);
   Handed.take(Each);
   auto *Site = dyn_cast<CallBase>(&At);
   if (Site)
@@ -196,6 +198,10 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
   Snapshots Handed(Call);
   WatchProbes Watches(Call, Plan);
   logEntry(Call, Watches, Plan);
+  for (const TracePlan::LateRefresh &Late : Plan.AfterLoops) {
+    Call.moveTo(&*Late.Exit->getFirstInsertionPt());
+    Watches.refresh(Late);
+  }
   Value *ReturnLine = noteReturnLines(Call, Plan);
   for (const Step &Each : Plan.Steps)
     carryOut(Call, Watches, Handed, Plan, Each);

@@ -200,9 +200,20 @@ void WatchProbes::noteWrite(const WatchedVariable &Watch,
     refresh(Watch, addressOf(Call, Written),
             Builder.getInt64(sizeOf(Written.Type)));
   else
-    unsanitized(Builder.CreateStore(
-        Builder.getInt8(true),
-        Call.offsetBy(Entries[&Watch], offsetof(format::Watch, IsStale))));
+    markStale(Watch);
+}
+
+void WatchProbes::markStale(const WatchedVariable &Watch) {
+  unsanitized(Call.Builder.CreateStore(
+      Call.Builder.getInt8(true),
+      Call.offsetBy(Entries[&Watch], offsetof(format::Watch, IsStale))));
+}
+
+void WatchProbes::refresh(const TracePlan::LateRefresh &Late) {
+  auto [Start, End] = Late.Bytes;
+  if (Start < End)
+    refresh(*Late.Of, Call.offsetBy(Late.Of->Source->Storage, Start),
+            Call.Builder.getInt64(End - Start));
 }
 
 void WatchProbes::settle(const WatchedVariable &Watch) {

@@ -21,6 +21,8 @@ public:
   void refresh(const WatchedVariable &Watch, llvm::Instruction &Writer);
   /// For a write to a part or an element that has just been recorded.
   void noteWrite(const WatchedVariable &Watch, const Place &Written);
+  void refresh(const TracePlan::LateRefresh &Late);
+  void markStale(const WatchedVariable &Watch);
   void settle(const WatchedVariable &Watch);
   /// `Cause` is the call that ran, if it was one.
   void check(const Checks &Wanted, const llvm::Instruction *Cause);

@@ -29,7 +29,7 @@ def repeatable(events: Iterable[Event]) -> Iterator[Event]:
     for event in events:
         if event["event"] == "gap":
             raise Difference(f"a trace has a gap: {event}")
-        for field in ("process", "thread", "time"):
+        for field in ("process", "thread", "time", "id"):
             event.pop(field, None)
         for field in ("call", "caller"):
             if field in event:

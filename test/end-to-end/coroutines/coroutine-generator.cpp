@@ -1,5 +1,6 @@
 // Interleaved generators keep separate instance ids and separate locals.
 // RUN: %check-case %s
+// RUN: %check-case --opt=-O0 --flags=-fsanitize=undefined %s
 // INSTANCES count_from: 2
 // EACH-CALL count_from next: [[1, 2, 3], [10, 15, 20]]
 // EACH-CALL count_from step: [[1], [5]]

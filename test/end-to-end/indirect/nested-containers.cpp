@@ -1,9 +1,9 @@
 // Containers nest, and a change on the heap is a change of their value.
 // RUN: %check-case %s
 // RUN: %check-case --opt=-O2 --flags=-stdlib=libc++ %s
-// CHANGES members user.name: ["ann", "ann, whose name is far too long to fit", {"0": "A"}, "Ann, whose name is far too long to fit"]
+// CHANGES members user.name: ["ann", "ann, whose name is far too long to fit", {"0": "A"}]
 // VALUES members user.ids: [[1, 2], [1, 7]]
-// FIELDS members user.name: {"indirect": true, "line": 36}
+// FIELDS members user.name[0]: {"value": "A", "line": 36}
 // CHANGES members words: [["a", "bb"], ["zz", "bb"]]
 // LAST members tree: {"value": 1, "children": [{"value": 2, "children": []}]}
 // VALUES wrappers maybe: [null, "hi", null]

@@ -1,0 +1,33 @@
+// Code that needs a value folded builds, and takes the path that it takes
+// untraced.
+// RUN: %check-case --opt=-O2 --flags=--lstrace-all %s
+// RETURNS known: [1, 1]
+// LAST main field: {"shift": 4}
+#include <stdio.h>
+#include <unistd.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+struct field {
+  int shift;
+};
+
+ALWAYS_INLINE void describe(struct field *field, int shift) {
+  field->shift = shift;
+}
+
+ALWAYS_INLINE int known(const struct field *field) {
+  __asm__ volatile("" : : "i"(field->shift));
+  return __builtin_constant_p(field->shift);
+}
+
+int main(void) {
+  struct field field;
+  describe(&field, 4);
+  int first = known(&field);
+  // LLVM 19 and 20 cannot say that an address is kept only as a number.
+#if __clang_major__ >= 21
+  sleep(0);
+#endif
+  printf("%d %d\n", first, known(&field));
+}
