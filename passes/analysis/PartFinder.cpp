@@ -211,8 +211,10 @@ std::optional<Place> findLeadingPart(const Place &Whole,
   if (isRecord(Type) && !asLibraryType(Type))
     for (const DataMember &Member : membersOf(*Type))
       if (!Member.BitOffset && !Member.BitSize)
-        if (auto Found = findLeadingPart(memberOf(Whole, Member), Fits))
+        if (auto Found = findLeadingPart(memberOf(Whole, Member), Fits)) {
+          Found->IsExact = Whole.IsExact;
           return Found;
+        }
   return std::nullopt;
 }
 

@@ -1,12 +1,13 @@
 #include "exceptions/ThrowToGoto.h"
 
+#include "Traceable.h"
+
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -47,9 +48,7 @@ static SmallVector<Constant *> catchTypes(const LandingPadInst &Pad) {
 }
 
 StringRef gotoObstacle(const InvokeInst &Throw) {
-  Triple Target(Throw.getModule()->getTargetTriple());
-  if (Target.getArch() != Triple::x86_64 || Target.isX32() ||
-      !Target.isOSLinux() ||
+  if (!isSupported(Triple(Throw.getModule()->getTargetTriple())) ||
       classifyEHPersonality(Throw.getFunction()->getPersonalityFn()) !=
           EHPersonality::GNU_CXX)
     return "the target's exception ABI is not supported";

@@ -7,15 +7,21 @@
 #include "lowering/RunSinking.h"
 #include "lowering/Unrolling.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/ModRef.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#define DEBUG_TYPE "lstrace"
+
 using namespace llvm;
-using lstrace::format::RunKind;
+
+STATISTIC(NumMarkers, "Markers that were lowered");
+STATISTIC(NumRuns, "Records that they share");
+STATISTIC(NumInlineRuns, "Records that are appended in line");
 
 namespace lstrace {
 namespace {
@@ -194,6 +200,12 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   std::vector<PlannedRun> Runs = planRuns(F, Analyses, Links);
   Markers = markersOf(F);
   DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
+  NumMarkers += Markers.size();
+  NumRuns += Runs.size();
+  NumInlineRuns += Inline.size();
+  LLVM_DEBUG(dbgs() << "lstrace: lowering " << F.getName() << ": "
+                    << Markers.size() << " markers in " << Runs.size()
+                    << " records, " << Inline.size() << " in line\n");
 
   for (const Marker &Each : Markers)
     if (Each.has(HasOwnHook))

@@ -150,8 +150,11 @@ bool RunPlanner::plan(BasicBlock &Block, std::vector<PlannedRun> &Runs) const {
     if (IsOpen && extend(Runs.back(), I) <= Outcome::Added)
       continue;
     std::optional<Marker> Found = Marker::of(I);
-    IsOpen =
-        Found && !Found->has(HasOwnHook) && tryAdd(Runs.emplace_back(), *Found);
+    IsOpen = Found && !Found->has(HasOwnHook);
+    if (IsOpen) {
+      [[maybe_unused]] bool Fits = tryAdd(Runs.emplace_back(), *Found);
+      assert(Fits && "a marker has more than MaxMarkerFields");
+    }
   }
   return IsOpen;
 }

@@ -114,6 +114,15 @@ static Instruction *pointAfter(Instruction &I) {
   return &*Next->getFirstInsertionPt();
 }
 
+/// Clang initializes a handler's variable at the end of the `try` block.
+static void moveToDeclaration(Tracker &Call, const Variable *Local) {
+  DebugLoc At = Call.Builder.getCurrentDebugLocation();
+  if (Local && At->getFile() == Local->Info->getFile() &&
+      At.getLine() < Local->Info->getLine())
+    Call.Builder.SetCurrentDebugLocation(DILocation::get(
+        Call.F.getContext(), Local->Info->getLine(), 0, At->getScope()));
+}
+
 static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
                      const TracePlan &Plan, const Step &Each) {
   Instruction &At = *Each.At;
@@ -137,6 +146,7 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
     afterCall(Call, Plan, Each);
   for (const NamedWrite &Write : Each.Writes) {
     Call.moveTo(Next, *Write.First);
+    moveToDeclaration(Call, Write.Target.local());
     if (Each.AliasTargets && Write.bindsReference())
       Watches.logAlias(*Write.Target.local(), At.getOperand(0),
                        *Each.AliasTargets);

@@ -1,6 +1,7 @@
 #include "transform/Instrument.h"
 
 #include "Diagnostics.h"
+#include "Traceable.h"
 #include "analysis/PartFinder.h"
 #include "selection/Annotations.h"
 #include "transform/FunctionBody.h"
@@ -120,16 +121,6 @@ static void remarkOn(const TracePlan &Plan) {
                                          std::to_string(MostPartsBeyondCopy) +
                                          " members after those"));
   }
-}
-
-/// A `const` or `pure` function now has effects, which must not be merged away.
-static void widenEffects(Function &F) {
-  F.removeFnAttr(Attribute::Memory);
-  F.removeFnAttr(Attribute::Speculatable);
-  for (User *U : F.users())
-    if (auto *Call = dyn_cast<CallBase>(U);
-        Call && Call->getCalledOperand() == &F)
-      Call->removeFnAttr(Attribute::Memory);
 }
 
 PreservedAnalyses InstrumentPass::run(Module &M,

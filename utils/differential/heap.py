@@ -20,8 +20,9 @@ from pathlib import Path
 from comparison import Event
 from heap_programs import Expected, make_unit
 
+# Debian may pair libc++'s headers with an older shared library, which lacks the hash of a string.
 BUILDS = [
-    [level, f"-stdlib={library}"]
+    [level, f"-stdlib={library}", "-static-libstdc++"]
     for level, library in itertools.product(("-O0", "-O2"), ("libstdc++", "libc++"))
 ]
 

@@ -8,6 +8,7 @@
 // FIELDS reach *cursor: {"value": 5, "parameter": null}
 // FIELDS reach settings::level: {"value": -1, "global": true}
 // FIELDS reach registry.first[0]: {"value": 6, "global": true}
+// FIELDS reach registry.first: {"value": [6], "indirect": true}
 // VALUES settings::reset level: [0]
 // FIELDS reach label: {"value": "mine", "global": true}
 // LAST Client::Client this->config: {"retries": 3, "timeout": 30}
@@ -58,6 +59,7 @@ LSTRACE static void reach(Shape *shape, Joined &joined, int *&cursor) {
   *cursor = 5;
   settings::level = -1;
   registry.first[0] = 6;
+  registry.first = {6};
   label = "mine";
   delete shape;
 }

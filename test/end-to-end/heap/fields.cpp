@@ -95,6 +95,15 @@ LSTRACE static void fail() {
   }
 }
 
+LSTRACE static void handle() {
+  try {
+    throw 1;
+  }
+  // CHECK: store handle line=[[@LINE+1]] path=caught
+  catch (int caught) {
+  }
+}
+
 int main() {
   Pair pair;
   std::printf("%p %p\n", static_cast<void *>(&pair),
@@ -109,4 +118,5 @@ int main() {
   } catch (const std::exception &) {
   }
   fail();
+  handle();
 }
