@@ -100,9 +100,15 @@ Value *emitNode(IRBuilderBase &Builder, FlowTag Tag, ArrayRef<Source> Given) {
       Builder.getInt64(std::bit_cast<uint64_t>(Head))};
   for (const Source &Each : All)
     Arguments.push_back(encode(Builder, Each));
-  Arguments.resize(1 + MaxHookSources, PoisonValue::get(Builder.getInt64Ty()));
+  const Hook ByCount[MaxHookSources + 1] = {
+      LSTRACE_DECLARED(flow_node_0), LSTRACE_DECLARED(flow_node_1),
+      LSTRACE_DECLARED(flow_node_2), LSTRACE_DECLARED(flow_node_3),
+      LSTRACE_DECLARED(flow_node_4)};
   ++Nodes;
-  return emitFlowHook(Builder, LSTRACE_DECLARED(flow_node), Arguments);
+  CallInst *Call = emitFlowHook(Builder, ByCount[All.size()], Arguments);
+  Call->setCallingConv(CallingConv::PreserveAll);
+  Call->getCalledFunction()->setCallingConv(CallingConv::PreserveAll);
+  return Call;
 }
 
 Value *emitStep(IRBuilderBase &Builder, uint32_t Site, const Sources &From,

@@ -37,9 +37,14 @@ void LSTRACE_HOOK(flow_forget)(const void *Address, uint64_t Size);
 /// For a global's initial value.
 void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size);
 
-/// `Node` is a FlowNode, and as many of the others as it has are FlowSources.
-Label LSTRACE_HOOK(flow_node)(uint64_t Node, uint64_t First, uint64_t Second,
-                              uint64_t Third, uint64_t Fourth);
+/// These append a FlowNode with that many FlowSources. They keep every register
+/// but the result's and r11.
+Label LSTRACE_HOOK(flow_node_0)(uint64_t Node);
+Label LSTRACE_HOOK(flow_node_1)(uint64_t Node, uint64_t);
+Label LSTRACE_HOOK(flow_node_2)(uint64_t Node, uint64_t, uint64_t);
+Label LSTRACE_HOOK(flow_node_3)(uint64_t Node, uint64_t, uint64_t, uint64_t);
+Label LSTRACE_HOOK(flow_node_4)(uint64_t Node, uint64_t, uint64_t, uint64_t,
+                                uint64_t);
 /// Makes a step of the memory as it is, which may be wild. `Located` and
 /// `Chosen` are its FlowSources of the other roles, or 0. Unless it `Writes`,
 /// the memory keeps its labels.

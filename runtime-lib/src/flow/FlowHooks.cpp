@@ -129,6 +129,8 @@ Label LSTRACE_HOOK(flow_load)(const void *Address, uint64_t Size) {
 
 void LSTRACE_HOOK(flow_store)(const void *Address, uint64_t Size, Label First) {
   auto Start = reinterpret_cast<uintptr_t>(Address);
+  if (Start % WordBytes + Size <= WordBytes && Size < WordBytes)
+    return writePartOfWord(Start, Size, bytesOf(Address), First);
   ShadowWord *Word = Shadow::find(Start);
   if (!Word || (Size != WordBytes && Size != 2 * WordBytes) ||
       Start & (Size - 1))
@@ -152,6 +154,8 @@ void LSTRACE_HOOK(flow_forget)(const void *Address, uint64_t Size) {
   if (!Start || !Size || Size > INT64_MAX || Start > INT64_MAX)
     return;
   uintptr_t End = Start + Size;
+  if ((Start | Size) % WordBytes == 0)
+    return Shadow::clear(Start, End);
   uintptr_t WordsStart = min(alignUp(Start, WordBytes), End);
   uintptr_t WordsEnd = max(End / WordBytes * WordBytes, WordsStart);
   Shadow::clear(WordsStart, WordsEnd);
@@ -176,12 +180,16 @@ void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size) {
     LSTRACE_HOOK(flow_store)(Address, Size, ConstantLabel);
 }
 
-Label LSTRACE_HOOK(flow_node)(uint64_t Node, uint64_t First, uint64_t Second,
-                              uint64_t Third, uint64_t Fourth) {
-  const uint64_t Rest[] = {Second, Third, Fourth};
-  size_t Size = recordSize(uint32_t(Node));
-  size_t HeadSize = min(Size, sizeof Node + sizeof First);
-  return labelAt(lstraceAppend(Node, First, HeadSize, Rest, Size - HeadSize));
+// The assembly computes labels too.
+static_assert(labelAt(~Token{0}) == 0xffff'ffff'ffc0 &&
+              labelAt(Token{1} << 32 | 4) == (1 << 22 | 1 << 6));
+
+/// `Saved` has a node hook's arguments, but for its third.
+[[gnu::visibility("hidden")]] Label
+lstraceAppendNodeSlowly(uint64_t Node, const uint64_t *Saved, uint64_t Third) {
+  const uint64_t Sources[] = {Saved[1], Third, Saved[2], Saved[3]};
+  return labelAt(lstraceAppend(Node, 0, sizeof Node, Sources,
+                               recordSize(uint32_t(Node)) - sizeof Node));
 }
 
 void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,

@@ -2,6 +2,7 @@
 
 #include "Append.h"
 #include "Words.h"
+#include "format/FlowHooks.h"
 
 using namespace lstrace::format;
 
@@ -30,26 +31,48 @@ static bool holds(const ShadowWord &Word, uintptr_t Address, size_t Size,
 }
 
 void Spans::add(Label First, size_t Size) {
-  if (!serialOf(First))
+  bool HasNode = serialOf(First);
+  if (!HasNode)
     First = nodeOf(First);
-  if (Count) {
-    FlowSource &Last = Items[Count - 1];
-    if (First ==
-        (serialOf(First) ? advanced(Last.From, Last.Bits / 8) : Last.From)) {
-      Last.Bits += Size * 8;
-      return;
-    }
-  }
-  Items[Count++] = {First, 0, Size * 8, SourceRole::Data};
+  auto Span = __builtin_bit_cast(
+      uint64_t, FlowSource{OutsideLabel, 0, Size * 8, SourceRole::Data});
+  if (First == Next)
+    Items[Count - 1] += Span;
+  else
+    Items[Count++] = First | Span;
+  Next = HasNode ? advanced(First, Size) : First;
 }
 
 void Spans::addOther(uint64_t Source) {
-  if (auto Other = __builtin_bit_cast(FlowSource, Source); serialOf(Other.From))
-    Items[Count++] = Other;
+  if (serialOf(__builtin_bit_cast(FlowSource, Source).From))
+    Items[Count++] = Source;
+}
+
+size_t Spans::readPairs(uintptr_t Address, size_t Size, const uint8_t *Bytes) {
+  constexpr size_t PairBytes = 2 * WordBytes;
+  const ShadowWord *Word =
+      Address % PairBytes ? nullptr : Shadow::find(Address);
+  Size = min(Size, Shadow::RegionBytes - Address % Shadow::RegionBytes);
+  size_t Done = 0;
+  for (; Word && Done + PairBytes <= Size; Done += PairBytes, Word += 2) {
+    Label Low = Word[0].First, High = Word[1].First;
+    if ((Low | High) && (Word[0].Bytes | uint64_t{Word[1].Bytes} << 32) !=
+                            load<uint64_t>(Bytes + Done))
+      break;
+    add(Low, WordBytes);
+    add(High, WordBytes);
+  }
+  return Done;
 }
 
 void Spans::read(uintptr_t Address, size_t Size, const uint8_t *Bytes) {
   while (Size) {
+    size_t Done = readPairs(Address, Size, Bytes);
+    if (Done == Size)
+      return;
+    Address += Done;
+    Bytes += Done;
+    Size -= Done;
     // Half of a wide number may have been overwritten with what it held. So the
     // two words of an aligned pair stand or fall together, if one step wrote
     // both.
@@ -79,30 +102,45 @@ Label Spans::appendNode(FlowTag Tag) const {
   size_t Size = Count * sizeof(FlowSource);
   FlowNode Head = {recordHeader(uint32_t(Builtin::Flow), sizeof Head + Size),
                    Tag};
-  return labelAt(lstraceAppend(__builtin_bit_cast(uint64_t, Head), 0,
-                               sizeof Head, Items, Size));
+  auto Node = __builtin_bit_cast(uint64_t, Head);
+  switch (Count) {
+  case 1:
+    return LSTRACE_HOOK(flow_node_1)(Node, Items[0]);
+  case 2:
+    return LSTRACE_HOOK(flow_node_2)(Node, Items[0], Items[1]);
+  case 3:
+    return LSTRACE_HOOK(flow_node_3)(Node, Items[0], Items[1], Items[2]);
+  default:
+    return labelAt(lstraceAppend(Node, 0, sizeof Node, Items, Size));
+  }
 }
 
 Label Spans::join() const {
-  return Count == 1 ? Items[0].From : appendNode({});
+  return Count == 1 ? __builtin_bit_cast(FlowSource, Items[0]).From
+                    : appendNode({});
 }
 
-/// Gives the bytes of `Written` to some of a word, whose others keep their
-/// labels.
-static void writePartOfWord(uintptr_t Address, size_t Size,
-                            const uint8_t *Bytes, Label Written) {
+void writePartOfWord(uintptr_t Address, size_t Size, const uint8_t *Bytes,
+                     Label First) {
   uintptr_t Start = Address / WordBytes * WordBytes;
-  size_t Before = Address - Start, After = WordBytes - Before - Size;
+  ShadowWord *Word = Shadow::make(Start);
+  if (!Word)
+    return;
+  size_t Before = Address - Start, End = Before + Size;
   // The rest of the word is on the same page, so it can be read.
   auto Whole = load<uint32_t>(bytesAt(Start));
-  auto *WholeBytes = reinterpret_cast<uint8_t *>(&Whole);
-  copyWords(WholeBytes + Before, Bytes, Size);
+  for (size_t At = Before; At < End; ++At)
+    Whole = (Whole & ~(0xffU << At * 8)) | uint32_t{*Bytes++} << At * 8;
+  uint32_t Differs = Whole ^ Word->Bytes;
+  Label Old = Word->First;
   Spans Parts;
-  Parts.read(Start, Before, WholeBytes);
-  Parts.add(Written, Size);
-  Parts.read(Address + Size, After, WholeBytes + Before + Size);
-  if (ShadowWord *Word = Shadow::make(Start))
-    *Word = {Whole, Parts.join()};
+  if (Before)
+    Parts.add(Differs << (WordBytes - Before) * 8 ? OutsideLabel : Old, Before);
+  Parts.add(First, Size);
+  if (End < WordBytes)
+    Parts.add(Differs >> End * 8 ? OutsideLabel : advanced(Old, End),
+              WordBytes - End);
+  *Word = {Whole, Parts.join()};
 }
 
 void writeLabels(uintptr_t Address, size_t Size, const uint8_t *Bytes,

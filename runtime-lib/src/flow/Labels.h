@@ -20,14 +20,23 @@ public:
   format::Label appendNode(format::FlowTag Tag) const;
 
 private:
+  /// For whole aligned pairs of words that hold their bytes. Returns how much
+  /// it has added.
+  size_t readPairs(uintptr_t Address, size_t Size, const uint8_t *Bytes);
+
   size_t Count = 0;
-  /// A span for each word that is touched, and the other roles.
-  format::FlowSource Items[format::NodeBytes / WordBytes + 3];
+  /// The label that would make the last span longer. No label has these bits.
+  format::Label Next = ~format::Label{0};
+  /// FlowSources: a span for each word that is touched, and the other roles.
+  uint64_t Items[format::NodeBytes / WordBytes + 3];
 };
 
 /// Labels memory that holds `Bytes`, and has just been written.
 void writeLabels(uintptr_t Address, size_t Size, const uint8_t *Bytes,
                  format::Label First);
+/// The same for some of a word, whose other bytes keep their labels.
+void writePartOfWord(uintptr_t Address, size_t Size, const uint8_t *Bytes,
+                     format::Label First);
 /// Before a word that may have been overwritten with no hook gets a new label:
 /// its pair's other word would no longer fall with it.
 void voidPairIfOverwritten(uintptr_t Address, size_t Size,

@@ -155,8 +155,48 @@ function \name
 end_function \name
 .endm
 
+// Takes the node in rdi, and its sources in the registers that follow.
+.macro node_hook count
+function LSTRACE_HOOK(flow_node_)\count
+  .set .Llength, 8 + 8 * \count
+  mov %rdi, -8(%rsp)
+  // No cell has been used yet, perhaps.
+  mov __rseq_offset@GOTPCREL(%rip), %rax
+  mov (%rax), %rax
+  begin_sequence
+  LSTRACE_APPEND_RESERVE($.Llength, %r11, %eax)
+  .set .Loffset, -.Llength
+  .irp register, rdi, rsi, rdx, rcx, r8
+    .if .Loffset < 0
+      mov %\register, .Loffset(%r11,%rax)
+    .endif
+    .set .Loffset, .Loffset + 8
+  .endr
+  mov LSTRACE_CHUNK_BASE(%r11), %rdi
+  LSTRACE_APPEND_COMMIT(%r11, %eax)
+  // format::labelAt.
+  lea -.Llength(%rdi,%rax), %r11
+  mov -8(%rsp), %rdi
+  mov %r11d, %eax
+  and $0x3fffc, %eax
+  shl $4, %eax
+  shr $32, %r11
+  shl $38, %r11
+  shr $16, %r11
+  or %r11, %rax
+  ret
+  on_abort
+  mov -8(%rsp), %rdi
+  lea lstraceAppendNodeSlowly(%rip), %r11
+  jmp call_keeping_registers
+end_function LSTRACE_HOOK(flow_node_)\count
+.endm
+
 .text
 
+.irp count, 0, 1, 2, 3, 4
+  node_hook \count
+.endr
 run_hooks LSTRACE_HOOK(record_), record, 5
 run_hooks LSTRACE_HOOK(enter_), enter, 4
 run_hooks LSTRACE_HOOK(leave_), leave, 4
