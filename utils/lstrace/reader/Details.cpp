@@ -11,7 +11,8 @@ using namespace llvm;
 namespace lstrace {
 
 static ValueDecoder decoderFor(const Event &From) {
-  return {From.Captured, (From.Where->Flags & format::SiteMayBeUnset) != 0};
+  return {From.Captured, (From.Where->Flags & format::SiteMayBeUnset) != 0,
+          (From.Where->Flags & format::SiteHasUnstoredBytes) != 0};
 }
 
 static Memory objectOf(const Event &From) {
@@ -23,7 +24,7 @@ static Value decodeCaptured(const Event &From, const Type &Layout) {
   Memory Object = objectOf(From);
   Value Decoded = decoderFor(From).decode(Layout, Object, Size);
   Decoded.IsCut |=
-      Decoded.Is == Value::Form::Record && Object.Bytes.size() < Size;
+      Decoded.Is == Value::Form::Record && Object.Bytes.size() < Layout.DataSize;
   return Decoded;
 }
 
