@@ -47,17 +47,18 @@ def own_answers(lstrace: Path) -> list[Answer]:
         for frame in read("stack", trace):
             arguments = frame["arguments"] if frame["state"] == "open" else {}
             crashes.update((frame["function"], name, text) for name, text in as_json(arguments))
-        began, size = 0, 0
-        for event in read("show", trace):
-            match event["function"], event["event"]:
-                case "read_limit", "return":
-                    limits[str(event["value"]), event["host"]] += 1
-                case "handle", "enter":
-                    began = event["time"]
-                case "handle", "store":
-                    size = event["value"]
-                case "handle", "return":
-                    durations.append((event["time"] - began, "size", str(size)))
+    # The processes ran one after another. Read together, they share a clock, as the rows did.
+    began, size = 0, 0
+    for event in read("show", Path("all")):
+        match event["function"], event["event"]:
+            case "read_limit", "return":
+                limits[str(event["value"]), event["host"]] += 1
+            case "handle", "enter":
+                began = event["time"]
+            case "handle", "store":
+                size = event["value"]
+            case "handle", "return":
+                durations.append((event["time"] - began, "size", str(size)))
     return [
         sorted(((*key, count) for key, count in crashes.items()), key=lambda row: (-row[3], row)),
         sorted((*key, count) for key, count in limits.items()),
@@ -75,9 +76,9 @@ def start_duckdb() -> Engine:
 
 
 def start_spark() -> Engine:
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     builder = importlib.import_module("pyspark.sql").SparkSession.builder
     builder = builder.master("local[2]").config("spark.ui.enabled", "false")
-    builder = builder.config("spark.driver.host", "127.0.0.1")
     session = builder.config("spark.sql.shuffle.partitions", "2").getOrCreate()
     return lambda query: [tuple(row) for row in session.sql(query).collect()]
 
