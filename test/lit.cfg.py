@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import sys
 
 import lit.formats
@@ -22,6 +23,9 @@ config.test_exec_root = f"{config.prefix}/test"
 config.available_features.add(f"llvm-{config.llvm_major}")
 if "slow" in lit_config.params:
     config.available_features.add("slow")
+# `npm ci` installs the debugger's client and the browser's driver.
+if shutil.which("node") and os.path.isdir(f"{config.test_source_root}/../node_modules"):
+    config.available_features.add("npm-packages")
 
 # For FileCheck, not, split-file and LLVM's other tools.
 config.environment["PATH"] = f"{config.llvm_bin}:{config.environment['PATH']}"

@@ -1,6 +1,7 @@
 # One file a command.
 add_executable(lstrace
   Code.cpp
+  Debug.cpp
   Diff.cpp
   Exceptions.cpp
   Export.cpp
@@ -20,5 +21,5 @@ add_executable(lstrace
   Writes.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-control lstrace-installation lstrace-export)
+target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-control lstrace-debug lstrace-installation lstrace-export)
 install(TARGETS lstrace)
