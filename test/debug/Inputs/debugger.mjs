@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { checkAgainstSchema } from "./schema.mjs";
 
-const MAX_MOVES = 5000;
+const MAX_MOVES = 200;
 const received = [];
 process.once("beforeExit", () => checkAgainstSchema(received));
 

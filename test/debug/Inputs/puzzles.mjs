@@ -22,9 +22,10 @@ const solutions = {
     await debug.go("stepBack");
     assert.equal(await debug.go("stepBack"), at("handle", "co_await fetch_price"));
     await debug.go("stepIn");
-    while (await debug.go("next") !== at("fetch_price", "co_return price"));
-    const { id, item, attempt, price } = await debug.locals();
-    assert.deepEqual([id, item, attempt, price], ["617", "2", "1", "240"]);
+    while (await debug.go("next") !== at("fetch_price", "price = table[item]"));
+    const { id, item, attempt } = await debug.locals();
+    assert.deepEqual([id, item, attempt], ["617", "2", "1"]);
+    await debug.go("stepOut");
     assert.equal(await debug.go("next"), at("handle", "total += price"));
     assert.equal(await debug.watch("id * 1000 + price"), "617240");
     return debug;
@@ -33,6 +34,7 @@ const solutions = {
   async crash() {
     const debug = await Debugger.open("trace");
     assert.deepEqual(debug.frames.map(({ name }) => name), ["drain", "main"]);
+    assert.match(debug.stopped.text, /crashed/);
     assert.equal((await debug.locals()).batch, "1073741823");
     assert.equal((await debug.locals(debug.frames[1])).seq, "3000003");
     await debug.breakAt(source, ["return batch", "batch == 1073741823"]);

@@ -59,6 +59,7 @@ static void pay(Account *account, int amount) {
 static void settle(Account &account) {
   std::thread(pay, &account, 30).join();
   int left = account.balance; // settled
+  std::this_thread::yield();
 }
 
 int main() {

@@ -6,11 +6,21 @@ static long square(long number) {
   return result;
 }
 
+struct Tally {
+  long odd, even;
+};
+
+static void count(struct Tally *tally, long round) {
+  ++*(round % 2 ? &tally->odd : &tally->even);
+}
+
 static void *work(void *unused) {
   long sum = 0;
+  struct Tally tally = {0, 0};
   for (long round = 0; round < 6000; ++round) {
     long squared = square(round);
     sum += squared;
+    count(&tally, round);
   }
   return 0;
 }

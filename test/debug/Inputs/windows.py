@@ -5,7 +5,7 @@ import sys
 from debug_client import DebugClient
 
 lstrace, trace = sys.argv[1:]
-ROUNDS, STEPPED, SUM_LINE = 6000, 800, 13
+ROUNDS, STEPPED, SUM_LINE = 6000, 500, 22
 client = DebugClient(lstrace)
 source = client.launch(trace)["source"]
 
@@ -16,6 +16,7 @@ def walk(command, rounds):
             pass
         total = (expected - 1) * expected * (2 * expected - 1) // 6
         values = {"round": expected, "squared": expected**2, "sum": total}
+        values["tally"] = f"{{odd={expected // 2}, even={(expected + 1) // 2}}}"
         assert client.locals(frame) == {"unused": "null"} | {k: str(v) for k, v in values.items()}
 
 

@@ -2,6 +2,7 @@ add_library(lstrace-debug STATIC
   Breakpoints.cpp
   Channel.cpp
   Inspector.cpp
+  InspectorExpressions.cpp
   Objects.cpp
   ObjectValues.cpp
   Session.cpp
@@ -12,5 +13,6 @@ add_library(lstrace-debug STATIC
   Stepper.cpp
   Stops.cpp
   Window.cpp
+  WindowLoader.cpp
 )
 target_link_libraries(lstrace-debug PUBLIC lstrace-render)

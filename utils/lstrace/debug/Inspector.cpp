@@ -1,8 +1,5 @@
 #include "debug/Inspector.h"
 
-#include "query/Condition.h"
-#include "query/Names.h"
-#include "reader/Syntax.h"
 #include "render/Text.h"
 
 using namespace llvm;
@@ -21,8 +18,27 @@ std::string Item::text() const {
   if (!Held.isKnown() && Held.Why == Value::NotCopied)
     return "<not recorded>";
   return TextStyle{.IsFull = !Held.hasParts()}.value(Held) +
-         (IsStale ? " (may be out of date)" : "");
+         (IsStale || !Racing.empty() ? " (may be out of date)" : "");
 }
+
+/// An event that did not read the clock lies anywhere before its thread's next
+/// one that did, as after a join.
+static Moment horizonOf(const Traces &Input, const Window &Around, Moment At) {
+  const Window::Entry *Last = Around.lastBefore(At);
+  if (Input.Files.front()->threads().size() == 1 ||
+      (Last && Last->At.passed() == At && Last->Kept.IsTimed))
+    return At;
+  for (const Window::Entry &Each :
+       drop_begin(Around.entries(), Around.countBefore(At)))
+    if (Each.At.Thread == At.Thread && Each.Kept.IsTimed)
+      return Each.At;
+  return Moment::last();
+}
+
+Inspector::Inspector(const Traces &Input, const Window &Around,
+                     ObjectValues &Objects, const Stop &Here)
+    : Input(Input), Around(Around), Objects(Objects), Here(Here),
+      Horizon(horizonOf(Input, Around, Here.At)) {}
 
 const CallState &Inspector::call(uint64_t Number) {
   auto [Found, IsNew] = Calls.try_emplace(Number);
@@ -46,6 +62,13 @@ Item Inspector::makeItem(Path Steps, Value Held, std::optional<Place> Where,
   if (New.Held.Is == Form::Address && Layout)
     if (const Type *Pointee = Objects.pointeeOf(*Layout))
       New.Target = {Pointee, New.Held.Number.getLimitedValue()};
+  return New;
+}
+
+Item Inspector::itemOf(Path Steps, const Object &Target) {
+  Item New = makeItem(std::move(Steps), Objects.valueOf(Target, Here.At),
+                      Place{Target}, Target.Layout);
+  New.Racing = Objects.racingParts(Target, Here.At, Horizon);
   return New;
 }
 
@@ -93,22 +116,30 @@ Inspector::mayHaveChanged(const CallState &In,
   return Outdated{*Target, In.LastEvent};
 }
 
+bool Inspector::isInWindow(const Outdated &Known) const {
+  return Around.span().holds(Known.Since) && Around.span().holds(Horizon);
+}
+
 void Inspector::bringUpToDate(Item &Old, const Outdated &Known) {
-  if (Known.Since < Around.span().From) {
-    Value Now = Objects.valueOf(Known.Target, Here.At);
-    Old.IsStale = !Now.isKnown();
-    if (Now.isKnown())
-      Old.Held = std::move(Now);
+  if (!isInWindow(Known)) {
+    Item Now = itemOf({}, Known.Target);
+    Old.IsStale = true;
+    if (Now.Held.isKnown())
+      Old = std::move(Now);
     return;
   }
   for (size_t Index = Around.countBefore(Known.Since.passed()),
-              End = Around.countBefore(Here.At);
+              End = Around.countBefore(Horizon);
        Index < End; ++Index) {
     const Window::Entry &Each = Around.entries()[Index];
-    Old.IsStale |= Each.Kept.Kind == EventKind::Gap;
-    if (auto Change =
-            Each.Made ? Known.Target.updateBy(*Each.Made) : std::nullopt)
+    bool HasHappened = Each.At < Here.At;
+    Old.IsStale |= HasHappened && Each.Kept.Kind == EventKind::Gap;
+    auto Change = Each.Made ? Known.Target.updateBy(*Each.Made) : std::nullopt;
+    if (Change && HasHappened)
       Known.Target.apply(*Change, Old.Held);
+    else if (Change && Each.At.Thread != Here.At.Thread &&
+             !Each.Made->IsSighting)
+      Old.Racing.push_back(Change->Steps);
   }
 }
 
@@ -130,6 +161,7 @@ Item Inspector::itemOf(const CallState &In, const Locals::Entry &Held) {
                       Target ? std::optional(Place{*Target}) : std::nullopt,
                       Target ? Target->Layout : nullptr);
   New.IsStale = Now.IsStale;
+  New.Racing = std::move(Now.Racing);
   return New;
 }
 
@@ -153,8 +185,7 @@ std::vector<Item> Inspector::locals(uint64_t Number) {
       });
   std::vector<Object> Old;
   for (const Locals::Entry &Each : Visible)
-    if (auto Known = mayHaveChanged(In, Each);
-        Known && Known->Since < Around.span().From)
+    if (auto Known = mayHaveChanged(In, Each); Known && !isInWindow(*Known))
       Old.push_back(Known->Target);
   Objects.fetch(Old, Here.At);
 
@@ -188,8 +219,7 @@ std::vector<Item> Inspector::globals(uint64_t Number) {
   Objects.fetch(Found, Here.At);
   std::vector<Item> All;
   for (const Object &Each : Found)
-    All.push_back(makeItem(Each.Steps, Objects.valueOf(Each, Here.At),
-                           Place{Each}, Each.Layout));
+    All.push_back(itemOf(Each.Steps, Each));
   return All;
 }
 
@@ -210,8 +240,7 @@ Item Inspector::partOf(const Item &Whole, const PathStep &Step) {
   if (Whole.Target && (Step == Dereference || Step.isIndex())) {
     Object Target = *Whole.Target;
     *Target.Address += Step.Index * Target.Layout->Size;
-    Item Pointee = makeItem(Steps, Objects.valueOf(Target, Here.At),
-                            Place{Target}, Target.Layout);
+    Item Pointee = itemOf(Steps, Target);
     Pointee.IsStale = Whole.IsStale;
     return Pointee;
   }
@@ -225,6 +254,9 @@ Item Inspector::partOf(const Item &Whole, const PathStep &Step) {
       Steps, lstrace::partOf(Whole.Held, PathRef(Step)).value_or(Value()),
       Where, Where ? Where->layout() : nullptr);
   Part.IsStale = Whole.IsStale;
+  for (PathRef Each : Whole.Racing)
+    if (Each.empty() || Each.front() == Step)
+      Part.Racing.emplace_back(Each.drop_front(!Each.empty()));
   return Part;
 }
 
@@ -268,76 +300,6 @@ std::vector<Item> Inspector::childrenOf(const Item &Whole) {
   if (Held.Last && !Held.IsKeyed)
     Add(PathStep::element(static_cast<int64_t>(Held.Length) - 1), *Held.Last);
   return All;
-}
-
-std::optional<Item> Inspector::findRoot(const CallState &In,
-                                        const PathStep &Root) {
-  const Frame &Now = In.Values;
-  if (const Locals::Entry *Held = Now.Variables.holderOf(Root, Now.Line);
-      Held && isLocal(*Held) && Held->isInScopeAt(Now.Line))
-    return itemOf(In, *Held);
-  std::optional<Item> This = thisOf(In);
-  if (Root.Name == "this")
-    return This;
-  if (This && findPart(*In.Class, Root))
-    return partOf(partOf(*This, Dereference), Root);
-  for (const Object &Each :
-       Objects.globals(Around.standingOf(Now.Number, Here.At).Thread))
-    if (Each.Root->Name == Root.Name ||
-        Each.Root->Name.ends_with("::" + Root.Name.str()))
-      return makeItem(Each.Steps, Objects.valueOf(Each, Here.At), Place{Each},
-                      Each.Layout);
-  return std::nullopt;
-}
-
-std::optional<Item> Inspector::find(const CallState &In, PathRef Steps) {
-  auto Descend = [&](Item From, PathRef Rest) {
-    for (const PathStep &Step : Rest)
-      From = partOf(From, Step);
-    return From;
-  };
-  std::optional<Item> Found = findRoot(In, Steps.front());
-  if (Found)
-    Found = Descend(*Found, Steps.drop_front());
-  if (Found && Found->Held.isKnown())
-    return Found;
-  // A path with no layout along it is known if the call has stored to it.
-  for (const Locals::Entry &Each : reverse(In.Values.Variables.entries()))
-    if (!Each.Subject && startsWith(Steps, Each.Steps))
-      return Descend(itemOf(In, Each), Steps.drop_front(Each.Steps.size()));
-  return Found;
-}
-
-Expected<Item> Inspector::evaluate(uint64_t Number, StringRef Expression) {
-  const CallState &In = call(Number);
-  StringRef Rest = Expression.trim();
-  if (std::optional<Path> Steps = consumePath(Rest); Steps && Rest.empty())
-    if (std::optional<Item> Found = find(In, *Steps))
-      return *Found;
-
-  Expected<Condition> Parsed = Condition::parse(Expression);
-  if (!Parsed)
-    return Parsed.takeError();
-  StringRef Missing;
-  bool IsStale = false;
-  std::optional<Value> Result =
-      Parsed->evaluate([&](PathRef Steps) -> std::optional<Value> {
-        if (std::optional<Item> Found = find(In, Steps)) {
-          IsStale |= Found->IsStale;
-          return Found->Held.isKnown() ? std::optional(Found->Held)
-                                       : std::nullopt;
-        }
-        std::optional<Value> Named = findEnumerator(Input, Steps.front().Name);
-        if (!Named)
-          Missing = Steps.front().Name;
-        return Named;
-      });
-  if (!Result && !Missing.empty())
-    return createStringError("'" + printable(Missing) +
-                             "' has no recorded value here");
-  return Item{.Name = printable(Expression),
-              .Held = Result.value_or(Value()),
-              .IsStale = IsStale};
 }
 
 } // namespace lstrace

@@ -22,6 +22,9 @@ struct Item {
   /// Of a pointer.
   std::optional<Object> Target = {};
   bool IsStale = false;
+  /// The parts that another thread may have written by now, though its stores
+  /// are listed later.
+  std::vector<Path> Racing = {};
   /// Of a returned value: its event.
   std::optional<EventId> Result = {};
 };
@@ -29,8 +32,7 @@ struct Item {
 class Inspector {
 public:
   Inspector(const Traces &Input, const Window &Around, ObjectValues &Objects,
-            const Stop &Here)
-      : Input(Input), Around(Around), Objects(Objects), Here(Here) {}
+            const Stop &Here);
 
   const Window &window() const { return Around; }
   /// Its frame stands where the stop is, if it is the stop's call.
@@ -56,9 +58,11 @@ private:
 
   Item makeItem(Path Steps, Value Held, std::optional<Place> Where,
                 const Type *Layout);
+  Item itemOf(Path Steps, const Object &Target);
   Item itemOf(const CallState &In, const Locals::Entry &Held);
   std::optional<Outdated> mayHaveChanged(const CallState &In,
                                          const Locals::Entry &Held) const;
+  bool isInWindow(const Outdated &Known) const;
   void bringUpToDate(Item &Old, const Outdated &Known);
   std::optional<Item> thisOf(const CallState &In);
   Item partOf(const Item &Whole, const PathStep &Step);
@@ -69,6 +73,8 @@ private:
   const Window &Around;
   ObjectValues &Objects;
   const Stop Here;
+  /// Other threads' events before this may have happened already.
+  const Moment Horizon;
   std::map<uint64_t, CallState> Calls;
 };
 

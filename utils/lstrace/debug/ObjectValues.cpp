@@ -71,6 +71,7 @@ void ObjectValues::fetch(ArrayRef<Object> Wanted, Moment At) {
         Change = Follower.Watched.updateBy(Write(*Next, Known.of(*Next)));
       if (!Change)
         continue;
+      Change->IsSighting = Next->isStore() && isSighting(*Next);
       Log->add(Moment::before(*Next), std::move(*Change), At);
       IsAnyFull |= Log->Later > Reach;
     }
@@ -90,6 +91,18 @@ Value ObjectValues::valueOf(const Object &Wanted, Moment At) {
     if (Made < At)
       Wanted.apply(Change, Held);
   return Held;
+}
+
+std::vector<Path> ObjectValues::racingParts(const Object &Wanted, Moment At,
+                                            Moment Horizon) {
+  fetch(Wanted, At);
+  std::vector<Path> Parts;
+  if (const History *Log = find(Wanted, At))
+    for (const auto &[Made, Change] : Log->Updates)
+      if (Made.Thread != At.Thread && At < Made && Made < Horizon &&
+          !Change.IsSighting && !is_contained(Parts, Change.Steps))
+        Parts.push_back(Change.Steps);
+  return Parts;
 }
 
 std::optional<LastWrite> ObjectValues::lastWriteTo(const Place &Wanted,

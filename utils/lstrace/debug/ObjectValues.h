@@ -67,6 +67,9 @@ public:
   void fetch(llvm::ArrayRef<Object> Wanted, Moment At);
   /// It is not known where nothing was stored since the last gap.
   Value valueOf(const Object &Wanted, Moment At);
+  /// The parts that other threads store to, from `At` until `Horizon`.
+  std::vector<Path> racingParts(const Object &Wanted, Moment At,
+                                Moment Horizon);
   /// The last store that gave the place a value.
   std::optional<LastWrite> lastWriteTo(const Place &Wanted, Moment At) const;
 

@@ -42,9 +42,7 @@ Anchor Anchors::of(const Event &Stored) {
 Write::Write(const Event &From, Anchor Start)
     : At(Moment::before(From)), Call(From.In->Number),
       Stored(decodeStore(From)), Address(memoryOf(From, Stored)), Start(Start),
-      IsFromElsewhere(From.isFromElsewhere()),
-      IsSighting(From.IsRestated || From.Where->Flags & format::SiteIsBinding) {
-}
+      IsFromElsewhere(From.isFromElsewhere()), IsSighting(isSighting(From)) {}
 
 bool isSameGlobal(const Variable &A, const Variable &B) {
   return A.IsGlobal && B.IsGlobal && A.Line == B.Line && A.Name == B.Name;

@@ -38,6 +38,11 @@ private:
   llvm::DenseMap<const Function *, const Type *> Classes;
 };
 
+/// It only shows what is there, as the binding of a reference does.
+inline bool isSighting(const Event &Stored) {
+  return Stored.IsRestated || Stored.Where->Flags & format::SiteIsBinding;
+}
+
 /// A store that outlasts its event.
 struct Write {
   Write(const Event &From, Anchor Start);
@@ -48,7 +53,6 @@ struct Write {
   std::optional<uint64_t> Address;
   Anchor Start;
   bool IsFromElsewhere;
-  /// It only shows what is there, as the binding of a reference does.
   bool IsSighting;
 };
 
@@ -58,6 +62,8 @@ struct Update {
   Value New;
   /// From the stored value to `New`, if that is a part of it.
   Path Taken = {};
+  /// It only shows what was there.
+  bool IsSighting = false;
 };
 
 struct Object {

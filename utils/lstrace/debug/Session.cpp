@@ -1,5 +1,6 @@
 #include "debug/Session.h"
 
+#include "render/Ending.h"
 #include "render/Text.h"
 
 using namespace llvm;
@@ -245,8 +246,12 @@ void Session::arrive(std::optional<Stop> Found, Direction Way,
 std::string Session::explainEnd() {
   const Window &Around = Paused->Values.window();
   std::string Text = "The end of the trace";
-  if (!Around.strands(Moment::last()).empty())
-    Text += ", with calls still open";
+  bool HasOpenCalls =
+      any_of(Around.strands(Moment::last()), std::mem_fn(&Window::Strand::On));
+  if (std::string Ending =
+          describeEnding(*Trace->Input.Files.front(), HasOpenCalls);
+      !Ending.empty())
+    Text += ": the process " + Ending;
   for (const Window::Entry &Each :
        drop_begin(Around.entries(), Around.countBefore(Paused->Here.At)))
     if (Each.Kept.Kind == EventKind::Gap)

@@ -90,6 +90,9 @@ public:
 private:
   class Loader;
 
+  /// In events, to either side of its middle.
+  static constexpr size_t Reach = 4096;
+
   struct CallLog {
     Call Identity;
     CallState AtStart;
