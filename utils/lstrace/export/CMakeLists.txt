@@ -1,7 +1,8 @@
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 
 # The page's style and scripts go into its HTML, and that into a string literal.
-set(scripts model.js dom.js tree.js source.js values.js lanes.js main.js)
+set(scripts model.js paths.js order.js wording.js search.js dom.js list.js tree.js source.js values.js
+  plot.js details.js lanes.js layout.js address.js main.js)
 list(TRANSFORM scripts PREPEND page/)
 set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "page/page.html;page/page.css;${scripts}")
 file(READ page/page.css PAGE_STYLE)
@@ -14,6 +15,8 @@ file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page})page\"" @ONLY)
 
 add_library(lstrace-export STATIC
   Html.cpp
+  PageCauses.cpp
+  PageTables.cpp
   Perfetto.cpp
   TrackWriter.cpp
 )

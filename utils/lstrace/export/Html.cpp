@@ -1,13 +1,16 @@
 // page/model.js describes the data that this writes into the page.
 #include "export/Html.h"
 
+#include "export/PageCauses.h"
+#include "render/Ending.h"
 #include "render/Json.h"
 #include "render/Sources.h"
 #include "render/Text.h"
 
 #include "llvm/ADT/MapVector.h"
-
-#include <map>
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -20,12 +23,31 @@ constexpr StringLiteral Page =
 constexpr StringLiteral DataPlaceholder = "TRACE_DATA";
 constexpr int64_t None = -1;
 
+/// Empty if the process ended well.
+std::string describeEnd(const TraceFile &File, const Reader &Finished) {
+  constexpr size_t MaxPlaces = 3;
+  std::vector<std::string> Places;
+  for (auto [On, Innermost] : Finished.threads())
+    if (Innermost && On->Process == File.header().Process)
+      Places.push_back(printable(Innermost->Callee->Name) + " (" +
+                       placeOf(*Innermost->LastSite) + ")");
+  std::string Text = describeEnding(File, !Places.empty());
+  if (Text.empty())
+    return "";
+  Text = formatv("Process {0} {1}.", File.header().Process, Text);
+  if (Places.size() > MaxPlaces)
+    Places[MaxPlaces] =
+        "and " + counted(Places.size() - MaxPlaces, "more call");
+  if (!Places.empty())
+    Text += " Its trace ends inside " +
+            join(ArrayRef(Places).take_front(MaxPlaces + 1), ", ") + '.';
+  return Text;
+}
+
 class PageData {
 public:
   explicit PageData(const Selection &Chosen)
-      : Input(Chosen.traces()), Events(Chosen), Files(Input) {
-    intern("");
-  }
+      : Chosen(Chosen), Input(Chosen.traces()), Events(Chosen), Files(Input) {}
 
   void write(json::OStream &Json) {
     Json.object([&] {
@@ -35,10 +57,11 @@ public:
         while (const Event *Next = Events.next())
           observe(Json, *Next);
       });
-      Json.attributeArray("calls", [&] {
-        for (ArrayRef<int64_t> Row : CallRows)
-          writeRow(Json, Row);
-      });
+      writeRows(Json, "calls", CallRows);
+      writeRows(Json, "variables", VariableRows);
+      writeWholeTrace(Json);
+      if (std::optional<std::vector<PageRow>> Rows = listCauses(Chosen, Tables))
+        writeRows(Json, "causes", *Rows);
       writeObjects(Json, "threads", ThreadIds, [&](const auto &Each) {
         Json.attribute("process", Each.first.first);
         Json.attribute("id", Each.first.second);
@@ -48,7 +71,7 @@ public:
         Json.attribute("isNewer", Each.first->IsNewer);
         writeStrings(Json, "lines", Each.first->Lines);
       });
-      writeStrings(Json, "strings", Strings);
+      Tables.write(Json);
     });
   }
 
@@ -58,6 +81,10 @@ private:
     CallState *Creator = nullptr;
     uint64_t CreatorSerial = 0;
     const Call *Open = nullptr;
+    /// In its creator.
+    const Site *CalledAt = nullptr;
+    /// Those whose values the page has, as they are now.
+    SmallPtrSet<const Variable *, 4> Shown = {};
     /// Its row, once it or a callee has an event in the page.
     int64_t Index = None;
 
@@ -66,25 +93,28 @@ private:
     }
   };
 
-  /// What an event says, as indices of strings.
+  /// What an event says, as indices into the tables.
   struct Wording {
-    int64_t Path = 0, New = 0, Old = 0, Variable = 0, Whole = 0, Note = 0;
+    int64_t New = 0, Note = 0;
+    /// The rest of a store's row.
+    PageRow Stored = {};
   };
 
-  static void writeRow(json::OStream &Json, ArrayRef<int64_t> Row) {
-    Json.array([&] {
-      for (int64_t Cell : Row)
-        Json.value(Cell);
-    });
+  /// What the filters do not change: its size, and how it ends.
+  void writeWholeTrace(json::OStream &Json) {
+    uint64_t Count = 0;
+    Reader All(Input, Reader::Unnumbered());
+    while (const Event *Next = All.next())
+      Count += !Next->isHidden();
+    Json.attribute("traceEvents", Count);
+    std::vector<std::string> Endings;
+    for (const auto &File : Input.Files)
+      if (std::string Text = describeEnd(*File, All); !Text.empty())
+        Endings.push_back(Text);
+    writeAttribute(Json, "ending", join(Endings, " "));
   }
 
-  int64_t intern(StringRef Text) {
-    auto [Entry, IsNew] = StringIds.try_emplace(Text, Strings.size());
-    if (IsNew)
-      Strings.push_back(Entry->first());
-    return Entry->second;
-  }
-  int64_t intern(const Value &Held) { return intern(TextStyle().value(Held)); }
+  int64_t name(StringRef Text) { return Tables.text(printable(Text)); }
 
   int64_t fileOf(const Site &Where) {
     return FileNames.insert({&Files.fileOf(Where), Where.File}).first -
@@ -104,14 +134,47 @@ private:
       Missing.push_back(Each);
     for (CallState *Each : reverse(Missing)) {
       Each->Index = std::ssize(CallRows);
-      const Function &Callee = *Each->Open->Callee;
-      CallRows.push_back({intern(printable(Callee.Name)),
-                          Each->creator() ? Each->creator()->Index : None,
-                          Each->Open->HasInstance
-                              ? intern(std::to_string(Each->Open->Instance))
-                              : 0});
+      const Call &Made = *Each->Open;
+      const Site *From = Each->CalledAt;
+      CallRows.push_back(
+          {name(Made.Callee->Name),
+           Each->creator() ? Each->creator()->Index : None,
+           Made.HasInstance ? name(std::to_string(Made.Instance)) : 0,
+           From ? fileOf(*From) : None, From ? From->Line : 0});
     }
     return Calls[Open].Index;
+  }
+
+  int64_t rowOf(const Variable &Subject) {
+    auto [Entry, IsNew] =
+        VariableIds.try_emplace(&Subject, VariableRows.size());
+    if (IsNew)
+      VariableRows.push_back({name(Subject.Name), Subject.Line,
+                              Subject.LastLine,
+                              !Subject.IsGlobal && !Subject.IsIndirect});
+    return Entry->second;
+  }
+
+  /// The row of the variable that holds the stored value, and all of its value.
+  PageRow holderOf(const Event &Next, const Store &Stored) {
+    ArrayRef Entries = Values[*Next.In].Variables.entries();
+    const Locals::Entry *Holder =
+        std::ranges::find(Entries, Stored.Subject, &Locals::Entry::Subject);
+    // What the store left outside the variable's own value has an entry too.
+    bool IsApart = !Entries.empty() && !Entries.back().Subject &&
+                   Entries.back().Steps == Stored.Steps;
+    if (Holder == Entries.end() || (IsApart && !Holder->IsStale))
+      return {None, 0};
+    auto &Shown = Calls[*Next.In].Shown;
+    if (Holder->IsStale && !Next.IsRestated) {
+      Shown.erase(Stored.Subject);
+      return {rowOf(*Stored.Subject), Tables.value(Value())};
+    }
+    return {rowOf(*Stored.Subject),
+            Shown.insert(Stored.Subject).second || Next.IsRepeat
+                ? Tables.value(Holder->Held)
+                : Tables.changedValue(Holder->Held,
+                                      PathRef(Stored.Steps).drop_front())};
   }
 
   Wording wordStore(const Event &Next) {
@@ -119,31 +182,37 @@ private:
     Frame &In = Values[*Next.In];
     std::optional<Value> Old = In.Variables.before(Stored);
     In.observe(Next, &Stored);
-    if (!Events.isShown())
+    if (!Events.isShown()) {
+      Calls[*Next.In].Shown.erase(Stored.Subject);
       return {};
-    Wording Words = {intern(printable(spell(Stored.Steps))),
-                     intern(Stored.shown())};
-    if (Old && *Old != Stored.New)
-      Words.Old = intern(*Old);
-    if (findPart(*Stored.Subject->Layout, PathRef(Stored.Steps).drop_front())) {
-      StringRef Name = Stored.Subject->Name;
-      Words.Variable = intern(printable(Name));
-      Words.Whole =
-          intern(In.Variables.find(PathStep::member(Name), Next.Where->Line)
-                     .value_or(Stored.New));
     }
-    Words.Note = intern(StringRef(TextStyle().origin(Next)).trim());
+    std::optional<uint64_t> Address = memoryOf(Next, Stored);
+    Wording Words = {
+        Tables.value(Stored.shown()),
+        Tables.text(StringRef(TextStyle().origin(Next)).trim()),
+        {name(spell(Stored.Steps)),
+         Old && *Old != Stored.New ? Tables.text(TextStyle().value(*Old)) : 0,
+         Address ? Tables.text(spellAddress(*Address)) : 0,
+         Tables.layout(Stored.Layout)}};
+    Words.Stored.append(holderOf(Next, Stored));
     return Words;
   }
 
   Wording wordOther(const Event &Next) {
     Values.observe(Next);
+    // Parts that were stored before a gap may be gone.
+    if (Next.Kind == EventKind::Gap || Next.Kind == EventKind::Enter)
+      for (const Call *Open = Next.In; Open; Open = Open->Parent.get()) {
+        Calls[*Open].Shown.clear();
+        if (Next.Kind == EventKind::Enter)
+          break;
+      }
     if (!Events.isShown())
       return {};
-    Wording Words = {.Note = intern(TextStyle().describe(Next))};
+    Wording Words = {.Note = Tables.text(TextStyle().describe(Next))};
     if (Next.Kind == EventKind::Return)
       if (std::optional<Value> Result = decodeResult(Next))
-        Words.New = intern(*Result);
+        Words.New = Tables.value(*Result);
     return Words;
   }
 
@@ -152,19 +221,25 @@ private:
       const Call *Creator = Events.creatorOf(*Next.In);
       Calls[*Next.In] = {Next.In->Serial, Creator ? &Calls[*Creator] : nullptr,
                          Creator ? Creator->Serial : 0, Next.In};
+      if (Creator && Creator == Next.In->Parent.get())
+        Calls[*Next.In].CalledAt = Next.In->CalledAt;
     }
     Wording Words = Next.isStore() ? wordStore(Next) : wordOther(Next);
     if (Events.isShown()) {
       if (!Start)
         Start = Next.Time;
       bool IsInCall = Next.In && Calls[*Next.In].Serial == Next.In->Serial;
-      writeRow(Json,
-               {intern(kindOf(Next)), IsInCall ? rowOf(*Next.In) : None,
-                threadOf(*Next.On),
-                static_cast<int64_t>(std::max(Next.Time, *Start) - *Start),
-                Next.Where ? fileOf(*Next.Where) : None,
-                Next.Where ? Next.line() : 0, Words.Path, Words.New, Words.Old,
-                Words.Variable, Words.Whole, Words.Note});
+      PageRow Row = {Tables.text(kindOf(Next)),
+                     IsInCall ? rowOf(*Next.In) : None,
+                     threadOf(*Next.On),
+                     static_cast<int64_t>(std::max(Next.Time, *Start) - *Start),
+                     Next.IsTimed,
+                     Next.Where ? fileOf(*Next.Where) : None,
+                     Next.Where ? Next.line() : 0,
+                     Words.New,
+                     Words.Note};
+      Row.append(Words.Stored);
+      writeRow(Json, Row);
     }
     if (Next.endsCall())
       Calls[*Next.In].Serial = 0;
@@ -173,9 +248,13 @@ private:
   static StringRef kindOf(const Event &Next) {
     if (Next.isArgument())
       return "argument";
+    if (Next.isStore() &&
+        (Next.IsRestated || Next.Where->Flags & format::SiteIsBinding))
+      return "sighting";
     return Next.IsRestated ? "restate" : nameOf(Next.Kind);
   }
 
+  const Selection &Chosen;
   const Traces &Input;
   Selection::Cursor Events;
   Sources Files;
@@ -183,11 +262,11 @@ private:
   PerCall<CallState> Calls;
   std::optional<uint64_t> Start;
 
-  std::vector<std::array<int64_t, 3>> CallRows;
+  PageTables Tables;
+  std::vector<PageRow> CallRows, VariableRows;
+  DenseMap<const Variable *, int64_t> VariableIds;
   MapVector<std::pair<uint64_t, uint64_t>, bool> ThreadIds;
   MapVector<const SourceFile *, StringRef> FileNames;
-  StringMap<int64_t> StringIds;
-  std::vector<StringRef> Strings;
 };
 
 } // namespace

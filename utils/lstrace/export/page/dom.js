@@ -1,11 +1,12 @@
 // What the views are built from. Traced text only ever becomes text nodes.
-/* exported byId, element, clickable, describeEvent, describeCall, duration, LongList, prepareCanvas, themeColor */
+/* exported byId, element, clickable, spans, prepareCanvas, themeColor */
 
 /**
  * What a view can ask of the page.
  * @typedef {object} Actions
  * @property {(event: TraceEvent | undefined) => void} goTo
- * @property {(path: string) => void} watch
+ * @property {(store: TraceEvent, path: string) => void} watch Shows the history, the writes or the
+ *   sources of a path, which that store bears on.
  */
 
 /**
@@ -36,7 +37,6 @@ function element(tag, className, ...children) {
  * @param {() => void} action
  */
 function clickable(target, action) {
-  target.title ||= target.textContent ?? "";
   target.addEventListener("click", (click) => {
     click.stopPropagation();
     action();
@@ -44,74 +44,9 @@ function clickable(target, action) {
   return target;
 }
 
-/** @param {TraceEvent} event */
-function describeEvent({ kind, path, value, old, note }) {
-  if (!path) return [element("span", kind === "gap" ? "alarm" : "keyword", note)];
-  return [
-    element("span", "name", path),
-    element("span", "faint", old ? ` ${old} → ` : " = "),
-    element("span", "value", value),
-    element("span", "keyword", note && ` ${note}`),
-  ];
-}
-
-/** @param {TraceCall} call */
-function describeCall({ name, events }) {
-  const firstOther = events.findIndex(({ kind }, at) => at > 0 && kind !== "argument");
-  const given = events.slice(0, firstOther < 0 ? undefined : firstOther)
-    .filter(({ kind }) => kind === "argument")
-    .flatMap(({ path, value }, at) => [
-      at ? ", " : "", element("span", "name", path), "=", element("span", "value", value),
-    ]);
-  const isWhole = given.length > 0 || events[0]?.kind === "enter";
-  return [element("span", "function", name), "(", ...(isWhole ? given : ["…"]), ")"];
-}
-
-/** @param {number} nanoseconds */
-function duration(nanoseconds) {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(nanoseconds, 1)) / 3));
-  return `${(nanoseconds / 1000 ** power).toFixed(power ? 1 : 0)} ${["ns", "µs", "ms", "s"][power]}`;
-}
-
-/**
- * A scrolling list that has elements only for the rows in view.
- * @template T
- */
-class LongList {
-  /**
-   * @param {HTMLElement} scroller
-   * @param {(item: T) => HTMLElement} renderRow
-   */
-  constructor(scroller, renderRow) {
-    this.scroller = scroller;
-    this.renderRow = renderRow;
-    this.rowHeight = parseFloat(getComputedStyle(scroller).getPropertyValue("--row"));
-    /** @type {T[]} */
-    this.items = [];
-    this.content = scroller.appendChild(element("div", ""));
-    scroller.addEventListener("scroll", () => this.render());
-  }
-
-  /**
-   * @param {T[]} items
-   * @param {number} position The row to bring into view, or -1.
-   */
-  show(items, position) {
-    this.items = items;
-    this.content.style.cssText = `height: ${items.length * this.rowHeight}px`;
-    const { scrollTop, clientHeight } = this.scroller;
-    const top = position * this.rowHeight;
-    if (position >= 0 && (top < scrollTop || top + this.rowHeight > scrollTop + clientHeight))
-      this.scroller.scrollTop = top - clientHeight / 2;
-    this.render();
-  }
-
-  render() {
-    const first = Math.floor(this.scroller.scrollTop / this.rowHeight);
-    const count = Math.ceil(this.scroller.clientHeight / this.rowHeight) + 1;
-    this.content.style.paddingTop = `${first * this.rowHeight}px`;
-    this.content.replaceChildren(...this.items.slice(first, first + count).map(this.renderRow));
-  }
+/** @param {Words} words */
+function spans(words) {
+  return words.map(([className, text]) => element("span", className, text));
 }
 
 /** @param {string} name */

@@ -8,7 +8,7 @@
  */
 
 class LanesView {
-  static LABEL_WIDTH = 112;
+  static LABEL_WIDTH = 100;
   static LEVEL_HEIGHT = 16;
   static MAX_LEVELS = 5;
   static MAX_LANES = 128;
@@ -17,10 +17,12 @@ class LanesView {
 
   /**
    * @param {Trace} trace
+   * @param {Order} order
    * @param {Actions} actions
    */
-  constructor(trace, actions) {
+  constructor(trace, order, actions) {
     this.trace = trace;
+    this.order = order;
     this.canvas = byId("lanes", HTMLCanvasElement);
     this.byTime = byId("by-time", HTMLInputElement);
     /** @type {Stretch[]} */
@@ -40,7 +42,7 @@ class LanesView {
     this.backdropKey = "";
 
     this.byTime.addEventListener("change", () => this.draw());
-    this.canvas.addEventListener("click", (click) => actions.goTo(this.eventNear(click)));
+    this.canvas.addEventListener("click", (click) => actions.goTo(this.hopNear(click) ?? this.eventNear(click)));
     this.canvas.addEventListener("wheel", (wheel) => this.zoom(wheel), { passive: false });
   }
 
@@ -86,9 +88,36 @@ class LanesView {
     return first.thread * this.laneHeight + 5 + Math.min(level, this.levels - 1) * LanesView.LEVEL_HEIGHT;
   }
 
+  shownHops() {
+    const { hops, current } = this;
+    return hops.length <= LanesView.MAX_ARROWS ? hops : hops.filter(([from]) => from.call === current.call);
+  }
+
+  /**
+   * Where the arrow that was clicked leads. The current coroutine's lie on top.
+   * @param {MouseEvent} click
+   */
+  hopNear({ offsetX, offsetY }) {
+    const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+    const xOf = this.scale();
+    pen.lineCap = "round";
+    for (const [width, isCurrent] of [[3, true], [10, true], [3, false], [10, false]]) {
+      pen.lineWidth = Number(width);
+      const hit = this.shownHops().find((hop) => (hop[0].call === this.current.call) === isCurrent
+        && pen.isPointInStroke(this.arrowOf(xOf, hop).curve, offsetX, offsetY));
+      if (hit) return hit[1].first;
+    }
+    return undefined;
+  }
+
   /** @param {MouseEvent} click */
   eventNear({ offsetX, offsetY }) {
     const xOf = this.scale();
+    // Many events share a pixel, and the current call is drawn over the others.
+    const own = this.stretches.find((stretch) => stretch.call === this.current.call && stretch.call.instance
+      && Math.abs(this.topOf(stretch) + LanesView.LEVEL_HEIGHT / 2 - offsetY) <= LanesView.LEVEL_HEIGHT / 2
+      && Math.abs(xOf(stretch.first, 0.5) - offsetX) <= 3);
+    if (own) return own.first;
     /** @type {(event: TraceEvent) => number} */
     const distance = (event) => Math.abs(xOf(event, 0.5) - offsetX);
     const onLane = this.trace.events.filter(({ thread }) => thread === Math.floor(offsetY / this.laneHeight));
@@ -125,11 +154,29 @@ class LanesView {
     pen.rect(LanesView.LABEL_WIDTH, 0, this.width, this.canvas.clientHeight);
     pen.clip();
     this.drawBackdrop(pen, xOf);
-    this.drawStretches(pen, xOf, this.stretches.filter((stretch) => stretch.call === call), 66);
-    for (const hop of this.hops)
-      if (hop[0].call === call || this.hops.length <= LanesView.MAX_ARROWS) this.drawHop(pen, xOf, hop);
-    pen.fillStyle = themeColor("accent");
-    pen.fillRect(xOf(this.current, 0.5) - 1, 0, 2, this.canvas.clientHeight);
+    this.drawStretches(pen, xOf, this.stretches.filter((stretch) => stretch.call === call), themeColor("own-call"));
+    for (const hop of this.shownHops()) this.drawHop(pen, xOf, hop);
+    this.drawCursor(pen, xOf);
+  }
+
+  /**
+   * An event whose place among the other threads' is not known is a band on its own lane.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {ReturnType<LanesView["scale"]>} xOf
+   */
+  drawCursor(pen, xOf) {
+    const { current, order, canvas } = this;
+    const left = xOf(current, 0.5) - 1;
+    pen.strokeStyle = pen.fillStyle = themeColor("accent");
+    if (!order.isUnordered(current)) {
+      pen.fillRect(left, 0, 2, canvas.clientHeight);
+      return;
+    }
+    const latest = order.upperBound(current);
+    const right = Math.min(latest ? xOf(latest, 0.5) + 1 : Infinity, canvas.clientWidth);
+    pen.lineWidth = 2;
+    pen.setLineDash([4, 3]);
+    pen.strokeRect(Math.max(left, 0), current.thread * this.laneHeight + 2, right - Math.max(left, 0), this.laneHeight - 4);
   }
 
   /**
@@ -139,6 +186,7 @@ class LanesView {
    */
   drawBackdrop(pen, xOf) {
     const { canvas, backdrop } = this;
+    if (canvas.width === 0) return;
     const paper = themeColor("paper");
     const key = JSON.stringify([this.view, this.byTime.checked, canvas.width, paper]);
     if (key === this.backdropKey) {
@@ -148,7 +196,7 @@ class LanesView {
     pen.fillStyle = paper;
     this.lanes.forEach((_, lane) =>
       pen.fillRect(LanesView.LABEL_WIDTH, lane * this.laneHeight + 2, this.width, this.laneHeight - 4));
-    this.drawStretches(pen, xOf, this.stretches, 82);
+    this.drawStretches(pen, xOf, this.stretches, themeColor("other-call"));
     [backdrop.width, backdrop.height, this.backdropKey] = [canvas.width, canvas.height, key];
     backdrop.getContext("2d")?.drawImage(canvas, 0, 0);
   }
@@ -157,9 +205,9 @@ class LanesView {
    * @param {CanvasRenderingContext2D} pen
    * @param {ReturnType<LanesView["scale"]>} xOf
    * @param {Stretch[]} stretches
-   * @param {number} lightness In percent.
+   * @param {string} tone A saturation and a lightness.
    */
-  drawStretches(pen, xOf, stretches, lightness) {
+  drawStretches(pen, xOf, stretches, tone) {
     const rightEdge = this.canvas.clientWidth;
     /** @type {Map<number, number>} How far each row is drawn, so that no pixel is drawn twice. */
     const drawn = new Map();
@@ -171,12 +219,27 @@ class LanesView {
       const width = Math.max(Math.min(right, rightEdge) - left, 1.5);
       drawn.set(top, left + width + 1);
       const hue = [...call.name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 0);
-      pen.fillStyle = `hsl(${hue} 65% ${lightness}%)`;
+      pen.fillStyle = `hsl(${hue} ${tone})`;
       pen.fillRect(left, top, width, LanesView.LEVEL_HEIGHT - 1);
-      pen.fillStyle = "#1d2430";
+      pen.fillStyle = themeColor("ink");
       if (width > 20 && pen.measureText(call.name).width < width - 6)
         pen.fillText(call.name, left + 4, top + LanesView.LEVEL_HEIGHT / 2);
     }
+  }
+
+  /**
+   * @param {ReturnType<LanesView["scale"]>} xOf
+   * @param {[Stretch, Stretch]} hop
+   */
+  arrowOf(xOf, [from, to]) {
+    const [fromX, toX] = [xOf(from.last, 0.5), xOf(to.first, 0.5)];
+    const [fromY, toY] = [from, to].map((stretch) => this.topOf(stretch) + LanesView.LEVEL_HEIGHT / 2);
+    const reach = fromY === toY ? Math.min(24, (toX - fromX) / 3) : 16;
+    const sag = fromY === toY && reach > 8 ? 20 : 0;
+    const curve = new Path2D();
+    curve.moveTo(fromX, fromY);
+    curve.bezierCurveTo(fromX + reach, fromY + sag, toX - reach - 4, toY + sag, toX - 4, toY);
+    return { curve, head: new Path2D(`M ${toX + 1} ${toY} l -7 -3.5 v 7 z`) };
   }
 
   /**
@@ -184,22 +247,12 @@ class LanesView {
    * @param {ReturnType<LanesView["scale"]>} xOf
    * @param {[Stretch, Stretch]} hop
    */
-  drawHop(pen, xOf, [from, to]) {
-    const [fromX, toX] = [xOf(from.last, 0.5), xOf(to.first, 0.5)];
-    const [fromY, toY] = [from, to].map((stretch) => this.topOf(stretch) + LanesView.LEVEL_HEIGHT / 2);
-    const reach = fromY === toY ? Math.min(24, (toX - fromX) / 3) : 16;
-    const sag = fromY === toY && reach > 8 ? 20 : 0;
-    const isCurrent = from.call === this.current.call;
+  drawHop(pen, xOf, hop) {
+    const { curve, head } = this.arrowOf(xOf, hop);
+    const isCurrent = hop[0].call === this.current.call;
     pen.strokeStyle = pen.fillStyle = themeColor(isCurrent ? "keyword" : "faint");
     pen.lineWidth = isCurrent ? 1.5 : 0.75;
-    pen.beginPath();
-    pen.moveTo(fromX, fromY);
-    pen.bezierCurveTo(fromX + reach, fromY + sag, toX - reach - 4, toY + sag, toX - 4, toY);
-    pen.stroke();
-    pen.beginPath();
-    pen.moveTo(toX + 1, toY);
-    pen.lineTo(toX - 6, toY - 3.5);
-    pen.lineTo(toX - 6, toY + 3.5);
-    pen.fill();
+    pen.stroke(curve);
+    pen.fill(head);
   }
 }

@@ -1,55 +1,93 @@
 // Holds the current event, and ties the keys and the views to it.
-/* global byId, describeEvent, duration, element, HistoryView, LanesView, showStack, showVariables, SourceView, Trace, TreeView */
+/* global Address, byId, counted, DetailsView, duration, element, LanesView, makeResizable, Order, placeOf, placeOfCall,
+   SourceView, spans, StackView, Trace, TreeView, VariablesView, wordsOfEvent */
 
 class Viewer {
   /** @param {Trace} trace It has at least one event. */
   constructor(trace) {
     this.trace = trace;
+    this.order = new Order(trace);
     this.current = trace.events.find(({ call }) => call) ?? trace.events[0];
-    this.watched = "";
     this.tree = new TreeView(trace, this);
     this.source = new SourceView(this);
-    this.history = new HistoryView(trace, this);
-    this.lanes = new LanesView(trace, this);
+    this.stack = new StackView(this);
+    this.variables = new VariablesView(trace, this);
+    this.details = new DetailsView(trace, this.order, this);
+    this.lanes = new LanesView(trace, this.order, this);
+    this.address = new Address(trace, this.details);
     this.searchBox = byId("search", HTMLInputElement);
     this.listen();
     this.offerGaps();
-    this.followAddress();
+    this.goTo(this.address.read());
   }
 
   listen() {
+    const render = () => this.render();
     this.searchBox.addEventListener("input", () => this.tree.search(this.searchBox.value));
-    this.history.allCalls.addEventListener("change", () => this.render());
-    addEventListener("resize", () => this.render());
-    addEventListener("hashchange", () => this.followAddress());
-    addEventListener("keydown", (press) => {
-      if (press.ctrlKey || press.metaKey || press.altKey) return;
-      const action = (press.target === this.searchBox ? this.searchKeys() : this.stepKeys()).get(press.key);
-      if (action) press.preventDefault();
-      action?.();
-    });
-    for (const button of document.querySelectorAll("nav button"))
+    this.details.allCalls.addEventListener("change", render);
+    addEventListener("resize", render);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", render);
+    addEventListener("hashchange", () => this.goTo(this.address.read()));
+    addEventListener("keydown", (press) => this.press(press));
+    // After a click, the keys step again, whichever pane it was in.
+    addEventListener("click", ({ target, detail }) => {
+      if (detail > 0 && target !== this.searchBox && getSelection()?.isCollapsed !== false) this.focusSource();
+    }, { capture: true });
+    for (const button of document.querySelectorAll("button[data-key]"))
       button.addEventListener("click", () => this.stepKeys().get(button.getAttribute("data-key") ?? "")?.());
+    for (const button of document.querySelectorAll("button[data-tab]"))
+      button.addEventListener("click", () => this.showDetails(button.getAttribute("data-tab") ?? ""));
+    for (const splitter of document.querySelectorAll(".splitter"))
+      if (splitter instanceof HTMLElement) makeResizable(splitter, render);
+  }
+
+  focusSearch() {
+    this.searchBox.focus();
+    this.searchBox.select();
+  }
+
+  focusSource() {
+    this.source.pane.focus({ preventScroll: true });
+  }
+
+  /** @param {KeyboardEvent} press */
+  press(press) {
+    const { target, key, shiftKey } = press;
+    if (press.ctrlKey || press.metaKey || press.altKey) return;
+    let action = target === this.searchBox ? undefined : this.stepKeys().get(key);
+    if (key === "Escape") action = () => this.focusSource();
+    if (key === "Enter" && !(target instanceof HTMLButtonElement))
+      action = () => {
+        this.tree.goToMatch(shiftKey ? -1 : 1);
+        if (this.tree.matches?.length) this.focusSource();
+      };
+    if (action) press.preventDefault();
+    action?.();
   }
 
   stepKeys() {
-    const { trace, current } = this;
+    const { trace, order, current, tree, details } = this;
+    /** @type {(tab: string) => () => void} */
+    const enter = (tab) => () => {
+      // From the source, it is about the current event; from a list, about what was chosen.
+      const isInList = document.activeElement?.hasAttribute("aria-activedescendant");
+      if (current.value && !(isInList && details.subject)) details.subject = { store: current, path: current.path };
+      this.showDetails(tab);
+      (tab === "why" ? details.sources : details.list).scroller.focus();
+    };
     return new Map([
-      ["ArrowRight", () => this.goTo(trace.events[current.index + 1])],
-      ["ArrowLeft", () => this.goTo(trace.events[current.index - 1])],
-      ["ArrowDown", () => this.goTo(trace.stepOver(current, 1))],
-      ["ArrowUp", () => this.goTo(trace.stepOver(current, -1))],
-      ["u", () => this.goTo(current.call && Trace.origin(current.call))],
+      ["ArrowRight", () => this.goTo(order.step(current, 1))],
+      ["ArrowLeft", () => this.goTo(order.step(current, -1))],
+      ["ArrowDown", () => this.goTo(order.stepOver(current, 1))],
+      ["ArrowUp", () => this.goTo(order.stepOver(current, -1))],
+      ["u", () => this.goTo(current.call && placeOfCall(current.call))],
       ["Home", () => this.goTo(trace.events[0])],
       ["End", () => this.goTo(trace.events.at(-1))],
-      ["/", () => this.searchBox.focus()],
-    ]);
-  }
-
-  searchKeys() {
-    return new Map([
-      ["Enter", () => this.tree.goToNextMatch()],
-      ["Escape", () => this.searchBox.blur()],
+      ["/", () => this.focusSearch()],
+      ["c", () => (tree.matches ? tree.matchList : tree.list).scroller.focus()],
+      ["s", () => this.stack.list.scroller.focus()],
+      ["v", () => this.variables.list.scroller.focus()],
+      ["h", enter("history")], ["w", enter("writes")], ["y", enter("why")],
     ]);
   }
 
@@ -62,57 +100,62 @@ class Viewer {
       () => this.goTo(gaps.find(({ index }) => index > this.current.index) ?? gaps[0]));
   }
 
-  /** The address holds the event and the variable, so that a place can be passed on. */
-  followAddress() {
-    const wanted = new URLSearchParams(location.hash.slice(1));
-    this.watched = wanted.get("watch") ?? "";
-    this.goTo(this.trace.events[Number(wanted.get("event")) - 1] ?? this.current);
-  }
-
   /** @param {TraceEvent | undefined} event */
   goTo(event) {
     this.current = event ?? this.current;
     this.render();
   }
 
-  /** @param {string} path */
-  watch(path) {
-    this.watched = path;
+  /**
+   * @param {TraceEvent} store
+   * @param {string} path
+   */
+  watch(store, path) {
+    this.details.subject = { store, path };
     this.render();
   }
 
+  /** @param {string} tab */
+  showDetails(tab) {
+    this.details.tab = tab;
+    this.render();
+  }
+
+  describeTime() {
+    const { current, order } = this;
+    if (current.isTimed) return duration(current.time);
+    const latest = order.upperBound(current);
+    const bounds = latest ? `between ${duration(current.time)} and ${duration(latest.time)}` : `after ${duration(current.time)}`;
+    return order.isUnordered(current) ? `${bounds}, order among threads unknown` : bounds;
+  }
+
   render() {
-    const { current, watched, trace } = this;
-    const place = current.file ? `${current.file.name.split("/").at(-1)}:${current.line}  ` : "";
-    byId("event", HTMLElement).replaceChildren(element("span", "faint", place), ...describeEvent(current));
+    const { current, trace, details } = this;
+    byId("event", HTMLElement).replaceChildren(
+      ...spans([["faint", current.file ? `${placeOf(current)}  ` : ""], ...wordsOfEvent(current)]));
     byId("position", HTMLElement).textContent = `event ${(current.index + 1).toLocaleString("en")}`
-      + ` · thread ${trace.threads[current.thread].id} · ${duration(current.time)}`;
+      + ` · thread ${trace.threads[current.thread].id} · ${this.describeTime()}`;
     this.tree.show(current);
     this.source.show(current);
-    showStack(current, this);
-    showVariables(current, watched, this);
-    this.history.show(current, watched);
+    this.stack.show(current);
+    this.variables.show(current, details.subject?.store.call?.name === current.call?.name ? details.subject?.path ?? "" : "");
+    details.show(current);
     this.lanes.show(current);
-    history.replaceState(null, "", `#${new URLSearchParams({ event: String(current.index + 1), watch: watched })}`);
+    this.address.write(current);
   }
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function start() {
   const trace = new Trace(JSON.parse(byId("data", HTMLScriptElement).text));
-  document.title = `${trace.program} · lstrace`;
-  byId("program", HTMLElement).textContent = trace.program;
+  const { program, traceEvents, ending } = trace.data;
+  document.title = `${program} · lstrace`;
+  byId("program", HTMLElement).textContent = program;
   byId("summary", HTMLElement).textContent = [
     counted(trace.events.length, "event"), counted(trace.calls.length, "call"),
     counted(trace.threads.length, "thread"),
   ].join(" · ");
+  byId("excerpt", HTMLElement).textContent = trace.isExcerpt ? `an excerpt of the trace's ${counted(traceEvents, "event")}` : "";
+  byId("ending", HTMLElement).textContent = ending;
   if (trace.events.length > 0) new Viewer(trace);
   else byId("source", HTMLElement).append(element("div", "notice", "No event passed the filters."));
 }

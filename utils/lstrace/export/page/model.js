@@ -1,43 +1,59 @@
 // The trace, as the views see it.
-/* exported Trace, lastAtOrBefore */
+/* exported Trace, lastAtOrBefore, groupBy */
 
 /**
- * What Html.cpp writes. A row's text is an index into `strings`, and -1 is no
- * call or file. An event's row has the fields of TraceEvent after `index`; a
- * call's has its name, its creator and its instance.
+ * What Html.cpp writes. In a row, a text is an index into `strings`, and -1 is no call, file or
+ * variable. A value is a text, or the complement of an index into `trees`.
  * @typedef {object} PageData
  * @property {string} program
- * @property {number[][]} events
- * @property {number[][]} calls
+ * @property {number[][]} events The fields of TraceEvent from `kind` to `note`; for a store, to `whole`.
+ * @property {number[][]} calls Its name, its creator, its instance, and the file and line that made it.
+ * @property {number[][]} variables The fields of TraceVariable.
+ * @property {number[][]} trees Its text, whether it has only the parts that changed, and each part's
+ *   name and value.
+ * @property {number[][]} layouts Its size, its element, and each member's name, offset and layout.
+ * @property {number[][]} [causes] As PageCauses.h says.
  * @property {{process: number, id: number}[]} threads
  * @property {SourceFile[]} files
+ * @property {number} traceEvents With those that the filters left out.
+ * @property {string} ending Empty if the process ended well.
  * @property {string[]} strings
  */
 
 /** @typedef {{name: string, isNewer: boolean, lines: string[]}} SourceFile */
+/** @typedef {{name: string, line: number, lastLine: number, isLocal: boolean}} TraceVariable */
 
 /**
  * @typedef {object} TraceEvent
  * @property {number} index
- * @property {string} kind As in the JSON, or "argument" or "restate".
+ * @property {string} kind As in the JSON; or "argument", "restate", or "sighting" for a store that
+ *   writes nothing; or "place" for a line that the page stands at with no event.
  * @property {TraceCall | undefined} call
  * @property {number} thread
- * @property {number} time Nanoseconds from the first event.
+ * @property {number} time Nanoseconds from the first event. Unless it is timed, a lower bound.
+ * @property {boolean} isTimed
  * @property {SourceFile | undefined} file
  * @property {number} line
- * @property {string} path Empty unless it is a store.
- * @property {string} value
- * @property {string} old
- * @property {string} variable Empty for a store through a pointer.
- * @property {string} whole The variable's value after the store.
+ * @property {number} held Its value.
  * @property {string} note
+ * @property {string} path Empty unless it is a store.
+ * @property {string} old
+ * @property {string} address Empty if it is not known.
+ * @property {number} layout
+ * @property {TraceVariable | undefined} variable The one whose value holds the stored one.
+ * @property {number} whole That variable's value after the store.
+ * @property {string} value The text of `held`.
+ * @property {TraceCall} [callee] Of a place where a call was made.
  */
 
 /**
  * @typedef {object} TraceCall
+ * @property {number} index
  * @property {string} name
  * @property {TraceCall | undefined} parent
  * @property {string} instance Empty unless it is a coroutine.
+ * @property {SourceFile | undefined} file With `line`, where its parent made it, if that is known.
+ * @property {number} line
  * @property {number} depth
  * @property {TraceCall[]} children
  * @property {TraceEvent[]} events Its own.
@@ -59,96 +75,97 @@ function lastAtOrBefore(events, index) {
   return low - 1;
 }
 
+/**
+ * Leaves out the items whose key is undefined.
+ * @template T, Key
+ * @param {T[]} items
+ * @param {(item: T) => Key | undefined} keyOf
+ */
+function groupBy(items, keyOf) {
+  /** @type {Map<Key, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
 class Trace {
   /** @param {PageData} data */
-  constructor({ program, events, calls, threads, files, strings }) {
-    this.program = program;
-    this.threads = threads;
+  constructor(data) {
+    const { strings, files } = data;
+    this.data = data;
+    this.threads = data.threads;
     /** @type {TraceCall[]} */
     this.calls = [];
     /** @type {TraceCall[]} */
     this.roots = [];
+    const variables = data.variables.map(([name, line, lastLine, isLocal]) =>
+      ({ name: strings[name], line, lastLine, isLocal: isLocal > 0 }));
     /** @type {TraceEvent[]} */
-    this.events = events.map((row, index) => {
-      const [kind, call, thread, time, file, line] = row;
-      const [path, value, old, variable, whole, note] = row.slice(6).map((id) => strings[id]);
+    this.events = data.events.map((row, index) => {
+      const [kind, call, thread, time, isTimed, file, line, held, note,
+        path = 0, old = 0, address = 0, layout = 0, variable = -1, whole = 0] = row;
       /** @type {TraceEvent} */
       const event = {
-        index, kind: strings[kind], call: undefined, thread, time, file: files[file], line,
-        path, value, old, variable, whole, note,
+        index, kind: strings[kind], call: undefined, thread, time, isTimed: isTimed > 0,
+        file: file < 0 ? undefined : files[file], line, held, note: strings[note], path: strings[path],
+        old: strings[old], address: strings[address], layout,
+        variable: variable < 0 ? undefined : variables[variable], whole, value: this.textOf(held),
       };
       // A call gets its row with its first event.
-      while (this.calls.length <= call) {
-        const [name, parent, instance] = calls[this.calls.length];
-        this.addCall(strings[name], this.calls[parent], strings[instance], event);
-      }
+      while (this.calls.length <= call) this.addCall(event);
       event.call = this.calls[call];
       event.call?.events.push(event);
       return event;
     });
   }
 
-  /**
-   * @param {string} name
-   * @param {TraceCall | undefined} parent
-   * @param {string} instance
-   * @param {TraceEvent} first
-   */
-  addCall(name, parent, instance, first) {
-    const depth = parent ? parent.depth + 1 : 0;
-    const call = { name, parent, instance, depth, children: [], events: [], first };
+  /** @param {TraceEvent} first */
+  addCall(first) {
+    const { strings, files, calls } = this.data;
+    const index = this.calls.length;
+    const [name, creator, instance, file, line] = calls[index];
+    const parent = this.calls[creator];
+    const call = {
+      index, name: strings[name], parent, instance: strings[instance], file: files[file], line,
+      depth: parent ? parent.depth + 1 : 0, children: [], events: [], first,
+    };
     this.calls.push(call);
     (parent?.children ?? this.roots).push(call);
   }
 
+  get isExcerpt() {
+    return this.events.length < this.data.traceEvents;
+  }
+
+  /** @param {number} value */
+  textOf(value) {
+    return this.data.strings[value < 0 ? this.data.trees[~value][0] : value];
+  }
+
+  /** @param {number} value */
+  isPartial(value) {
+    return value < 0 && this.data.trees[~value][1] > 0;
+  }
+
   /**
-   * The next or the previous event of the same call, or else of its creators.
-   * @param {TraceEvent} from
-   * @param {1 | -1} direction
+   * A value's parts by their names, such as ".height". A value is given as its versions, the
+   * newest first, back to one that is whole; and so is each part.
+   * @param {number[]} versions
    */
-  stepOver(from, direction) {
-    for (let call = from.call; call; call = call.parent) {
-      const found = direction > 0
-        ? call.events[lastAtOrBefore(call.events, from.index) + 1]
-        : call.events[lastAtOrBefore(call.events, from.index - 1)];
-      if (found) return found;
+  partsOf(versions) {
+    /** @type {Map<string, number[]>} */
+    const parts = new Map();
+    for (const value of [...versions].reverse()) {
+      const row = value < 0 ? this.data.trees[~value] : [];
+      for (let at = 2; at < row.length; at += 2) {
+        const name = this.data.strings[row[at]];
+        if (!this.isPartial(row[at + 1]) || !parts.get(name)?.push(row[at + 1])) parts.set(name, [row[at + 1]]);
+      }
     }
-    return this.events[from.index + direction];
-  }
-
-  /**
-   * The creator's last event before it made the call.
-   * @param {TraceCall} call
-   */
-  static origin({ parent, first }) {
-    return parent?.events[lastAtOrBefore(parent.events, first.index)];
-  }
-
-  /**
-   * The first match in each call. A query with "=" has to be all of a store.
-   * @param {string} query
-   */
-  search(query) {
-    const [wanted, value] = query.split(/\s*==?\s*(.*)/).map((part) => part.trim());
-    const text = wanted.toLowerCase();
-    /** @type {(event: TraceEvent) => boolean} */
-    const matches = value === undefined
-      ? (event) => `${event.path}\n${event.value}\n${event.note}`.toLowerCase().includes(text)
-      : (event) => (event.path || event.kind) === wanted && (!value || event.value === value);
-    return this.calls.flatMap((call) => call.events.find(matches) ?? []);
-  }
-
-  /**
-   * The stores to a path, to its parts and to what holds it.
-   * @param {TraceCall} call
-   * @param {string} path
-   * @param {boolean} inAllCalls Of the same function.
-   */
-  history(call, path, inAllCalls) {
-    /** @type {(whole: string, part: string) => boolean} */
-    const holds = (whole, part) => part.startsWith(whole) && /^$|^[.[]/.test(part.slice(whole.length));
-    return (inAllCalls ? this.events : call.events).filter(
-      (event) => event.path && event.call?.name === call.name
-        && (holds(path, event.path) || (event.variable && holds(event.path, path))));
+    parts.forEach((each) => each.reverse());
+    return parts;
   }
 }

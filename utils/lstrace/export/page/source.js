@@ -1,35 +1,38 @@
 // The source around the current event, with each line's latest values.
-/* global byId, element, clickable, describeEvent, lastAtOrBefore */
+/* global byId, element, clickable, groupBy, lastAtOrBefore, spans, wordsOfEvent */
 /* exported SourceView */
 
 class SourceView {
   /** Lines are shown this far to either side of the current one. */
   static REACH = 150;
   static CHIPS_PER_LINE = 6;
+  /** How many of a line's last events are looked at. */
+  static EVENTS_PER_LINE = 64;
 
   /** @param {Actions} actions */
   constructor(actions) {
     this.actions = actions;
     this.pane = byId("source", HTMLElement);
+    /** @type {Map<TraceCall | undefined, Map<number, TraceEvent[]>>} */
+    this.byLine = new Map();
   }
 
   /**
-   * For each line that the call has run so far, its last event of each path or kind.
+   * Of the call's events at that line so far, the last of each path or kind.
    * @param {TraceEvent} current
+   * @param {number} line
    */
-  static latestByLine(current) {
-    /** @type {Map<number, Map<string, TraceEvent>>} */
-    const lines = new Map();
-    const events = current.call?.events ?? [];
-    for (let at = lastAtOrBefore(events, current.index); at >= 0; --at) {
-      const event = events[at];
-      if (event.file !== current.file) continue;
-      const latest = lines.get(event.line) ?? new Map();
+  latestAt({ call, file, index }, line) {
+    if (!this.byLine.has(call)) this.byLine.set(call, groupBy(call?.events ?? [], (event) => event.line));
+    const events = this.byLine.get(call)?.get(line) ?? [];
+    const end = lastAtOrBefore(events, index) + 1;
+    /** @type {Map<string, TraceEvent>} */
+    const latest = new Map();
+    for (const event of events.slice(Math.max(0, end - SourceView.EVENTS_PER_LINE), end).reverse()) {
       const key = event.path || event.kind;
-      if (latest.size < SourceView.CHIPS_PER_LINE && !latest.has(key))
-        lines.set(event.line, latest.set(key, event));
+      if (event.file === file && !latest.has(key)) latest.set(key, event);
     }
-    return lines;
+    return [...latest.values()].slice(0, SourceView.CHIPS_PER_LINE).reverse();
   }
 
   /** @param {TraceEvent} current */
@@ -39,12 +42,11 @@ class SourceView {
       this.pane.replaceChildren(element("div", "notice", current.note));
       return;
     }
-    const latest = SourceView.latestByLine(current);
     const rows = [];
     if (file.lines.length === 0) rows.push(element("div", "notice", `${file.name} was not found.`));
     if (file.isNewer) rows.push(element("div", "notice", `${file.name} is newer than the trace.`));
     for (let number = Math.max(0, line - SourceView.REACH); number <= line + SourceView.REACH; ++number) {
-      const events = [...(latest.get(number)?.values() ?? [])].reverse();
+      const events = this.latestAt(current, number);
       const text = file.lines[number - 1];
       if (text !== undefined || events.length > 0)
         rows.push(this.renderLine(number, text ?? "", events, current));
@@ -68,13 +70,14 @@ class SourceView {
    * @param {TraceEvent} current
    */
   renderLine(number, text, events, current) {
-    const row = element("div", "line", element("span", "number", String(number)), text);
+    const row = element("div", "line", element("span", "number", String(number)));
+    const body = row.appendChild(element("span", "", text));
     row.classList.toggle("current", number === current.line);
     if (events.length === 0) return row;
     row.classList.add("ran");
     for (const event of events.filter(({ kind }) => kind !== "enter")) {
-      const chip = element("span", event === current ? "chip current" : "chip", ...describeEvent(event));
-      row.append(event.path ? clickable(chip, () => this.actions.watch(event.path)) : chip);
+      const chip = element("span", event === current ? "chip current" : "chip", ...spans(wordsOfEvent(event)));
+      body.append(event.value ? clickable(chip, () => this.actions.watch(event, event.path)) : chip);
     }
     return clickable(row, () => this.actions.goTo(events.at(-1)));
   }

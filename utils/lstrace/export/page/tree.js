@@ -1,9 +1,8 @@
 // The call tree, which a search replaces by its matches.
-/* global byId, element, clickable, describeCall, describeEvent, LongList */
+/* global byId, element, lastAtOrBefore, List, Search, spans, wordsOfCall, wordsOfCallRow, wordsOfEvent */
 /* exported TreeView */
 
 class TreeView {
-  static MAX_INDENT = 16;
   /** The tree starts with as many whole levels open as fit in this many rows. */
   static FIRST_ROWS = 60;
 
@@ -16,12 +15,23 @@ class TreeView {
     this.actions = actions;
     /** @type {Set<TraceCall>} */
     this.expanded = new Set();
-    /** @type {TraceCall | undefined} */
-    this.current = undefined;
-    /** @type {Map<TraceCall, TraceEvent> | undefined} */
+    this.current = trace.events[0];
+    this.finder = new Search(trace);
+    /** @type {TraceEvent[] | undefined} */
     this.matches = undefined;
-    /** @type {LongList<TraceCall>} */
-    this.list = new LongList(byId("tree", HTMLElement), (call) => this.renderRow(call));
+    /** @type {List<TraceCall>} */
+    this.list = new List(byId("tree", HTMLElement), {
+      render: (call) => element("div", call === this.current.call ? "current" : "", ...spans(wordsOfCallRow(call))),
+      choose: (call) => actions.goTo(call.first),
+      isOpen: (call) => (call.children.length > 0 ? this.expanded.has(call) : undefined),
+      toggle: (call) => this.toggle(call),
+      depth: (call) => call.depth,
+    });
+    /** @type {List<TraceEvent>} */
+    this.matchList = new List(byId("found", HTMLElement), {
+      render: (match) => this.renderMatch(match),
+      choose: (match) => actions.goTo(match),
+    });
     this.expandFirstLevels();
     this.rows = this.listRows();
   }
@@ -38,7 +48,6 @@ class TreeView {
   }
 
   listRows() {
-    if (this.matches) return [...this.matches.keys()];
     const rows = [];
     const waiting = [...this.trace.roots].reverse();
     for (let call; (call = waiting.pop()); ) {
@@ -49,9 +58,19 @@ class TreeView {
     return rows;
   }
 
-  /** @param {TraceEvent} event */
-  show({ call }) {
-    this.current = call;
+  /** @param {TraceEvent} current */
+  show(current) {
+    const { call } = (this.current = current);
+    this.list.scroller.hidden = Boolean(this.matches);
+    this.matchList.scroller.hidden = !this.matches;
+    const position = this.matches?.indexOf(current) ?? -1;
+    const count = this.matches?.length.toLocaleString("en");
+    byId("matches", HTMLElement).textContent =
+      position >= 0 ? `${(position + 1).toLocaleString("en")} of ${count}` : count ? `${count} found` : "";
+    if (this.matches) {
+      this.matchList.show(this.matches, position >= 0 ? position : Math.max(0, lastAtOrBefore(this.matches, current.index)));
+      return;
+    }
     const expandedBefore = this.expanded.size;
     for (let above = call?.parent; above; above = above.parent) this.expanded.add(above);
     if (this.expanded.size !== expandedBefore) this.rows = this.listRows();
@@ -60,16 +79,13 @@ class TreeView {
 
   /** @param {string} query */
   search(query) {
-    const found = query.trim() ? this.trace.search(query) : undefined;
-    this.matches = found && new Map(found.flatMap((event) => (event.call ? [[event.call, event]] : [])));
-    byId("matches", HTMLElement).textContent = found ? `${found.length.toLocaleString("en")} found` : "";
-    this.rows = this.listRows();
-    this.list.show(this.rows, found || !this.current ? 0 : this.rows.indexOf(this.current));
+    this.matches = query.trim() ? this.finder.find(query, this.current) : undefined;
+    this.show(this.current);
   }
 
-  goToNextMatch() {
-    const position = this.current ? this.rows.indexOf(this.current) : -1;
-    this.actions.goTo(this.matches?.get(this.rows[(position + 1) % this.rows.length]));
+  /** @param {1 | -1} direction */
+  goToMatch(direction) {
+    if (this.matches) this.actions.goTo(Search.next(this.matches, this.current, direction));
   }
 
   /** @param {TraceCall} call */
@@ -79,31 +95,13 @@ class TreeView {
     this.list.show(this.rows, -1);
   }
 
-  /** @param {TraceCall} call */
-  renderRow(call) {
-    const row = element("div", call === this.current ? "row current" : "row", ...describeCall(call));
-    row.role = "treeitem";
-    const last = call.events.at(-1);
-    if (last?.kind === "return" && last.value) row.append(" → ", element("span", "value", last.value));
-    if (last?.kind === "unwind") row.append(element("span", "alarm", " unwound"));
-    if (call.instance) row.append(element("span", "keyword", " coroutine"));
-
-    const match = this.matches?.get(call);
-    clickable(row, () => this.actions.goTo(match ?? call.first));
-    if (!match) {
-      row.prepend(this.renderTwisty(call));
-      row.style.paddingLeft = `${8 + 14 * Math.min(call.depth, TreeView.MAX_INDENT)}px`;
-    } else if (match.kind === "store") {
-      row.append(element("span", "chip", ...describeEvent(match)));
-    }
+  /** @param {TraceEvent} match */
+  renderMatch(match) {
+    const { call, kind, line } = match;
+    const row = element("div", match === this.current ? "current" : "");
+    if (kind === "place") row.append(element("span", "faint", `${line}  `), match.note);
+    else if (call?.events[0] === match) row.append(...spans(wordsOfCallRow(call)));
+    else row.append(...spans(wordsOfEvent(match)), element("span", "chip", ...spans(call ? wordsOfCall(call) : [])));
     return row;
-  }
-
-  /** @param {TraceCall} call */
-  renderTwisty(call) {
-    if (call.children.length === 0) return element("span", "twisty");
-    const twisty = element("span", "twisty", this.expanded.has(call) ? "▾" : "▸");
-    twisty.title = `${call.children.length.toLocaleString("en")} calls`;
-    return clickable(twisty, () => this.toggle(call));
   }
 }

@@ -1,49 +1,47 @@
-// The stack, the current call's variables, and one variable's history.
-/* global byId, element, clickable, describeCall, describeEvent, lastAtOrBefore, LongList, prepareCanvas, themeColor, Trace */
-/* exported showStack, showVariables, HistoryView */
+// The stack, and the current call's variables as trees.
+/* global byId, element, groupBy, joinPath, lastAtOrBefore, List, placeOf, placeOfCall, spans, wordsOfCall */
+/* exported StackView, VariablesView */
 
-/**
- * @param {TraceEvent} current
- * @param {Actions} actions
- */
-function showStack(current, actions) {
-  const MAX_FRAMES = 100;
-  const rows = [];
-  /** @type {TraceEvent | undefined} */
-  let place = current;
-  for (let call = current.call; call && rows.length < MAX_FRAMES; call = call.parent) {
-    const target = place;
-    rows.push(clickable(element("div", "row", ...describeCall(call)), () => actions.goTo(target)));
-    place = Trace.origin(call);
+class StackView {
+  static MAX_FRAMES = 100;
+
+  /** @param {Actions} actions */
+  constructor(actions) {
+    /** @type {List<TraceEvent>} */
+    this.list = new List(byId("stack", HTMLElement), {
+      render: (place) => element("div", "", ...spans(place.call ? wordsOfCall(place.call) : []),
+        element("span", "faint", ` ${placeOf(place)}`)),
+      choose: (place) => actions.goTo(place),
+      wraps: true,
+    });
   }
-  byId("stack", HTMLElement).replaceChildren(...rows);
+
+  /** @param {TraceEvent} current */
+  show(current) {
+    const places = [];
+    for (let place = /** @type {TraceEvent | undefined} */ (current);
+      place?.call && places.length < StackView.MAX_FRAMES; place = placeOfCall(place.call))
+      places.push(place);
+    this.list.show(places, 0);
+  }
 }
 
 /**
- * @param {TraceEvent} current
- * @param {string} watched
- * @param {Actions} actions
+ * A variable, or a part of one.
+ * @typedef {object} ValueRow
+ * @property {string} name
+ * @property {string} path
+ * @property {number} depth
+ * @property {number} value
+ * @property {() => number[]} versions As Trace.partsOf takes them.
+ * @property {TraceEvent} store The variable's last.
+ * @property {Words} notes
  */
-function showVariables(current, watched, actions) {
-  /** @type {Map<string, TraceEvent>} */
-  const latest = new Map();
-  let lastLoss = -1;
-  for (const event of current.call?.events ?? []) {
-    if (event.index > current.index) break;
-    if (event.variable) latest.set(event.variable, event);
-    if (event.kind === "gap" || event.kind === "restate") lastLoss = event.index;
-  }
-  const rows = [...latest].map(([name, { whole, index }]) => {
-    const row = element("div", name === watched ? "row current" : "row",
-      element("span", "name", name), element("span", "faint", " = "), element("span", "value", whole),
-      element("span", "alarm", index < lastLoss ? " before a gap" : ""));
-    return clickable(row, () => actions.watch(name));
-  });
-  byId("variables", HTMLElement).replaceChildren(...rows);
-}
 
-class HistoryView {
-  static MARGIN = { left: 58, right: 14, top: 10, bottom: 12 };
+class VariablesView {
+  /** Places outside the call's variables are listed from this many of its last events. */
+  static RECENT_EVENTS = 256;
+  static MAX_PLACES = 16;
 
   /**
    * @param {Trace} trace
@@ -51,89 +49,94 @@ class HistoryView {
    */
   constructor(trace, actions) {
     this.trace = trace;
-    this.actions = actions;
-    this.allCalls = byId("all-calls", HTMLInputElement);
-    this.plot = byId("plot", HTMLCanvasElement);
-    /** @type {LongList<TraceEvent>} */
-    this.list = new LongList(byId("history", HTMLElement), (event) => this.renderRow(event));
-    /** @type {unknown[]} What `events` was made for. */
-    this.subject = [];
-    /** @type {TraceEvent[]} */
-    this.events = [];
-    /** @type {TraceEvent[]} Those that are numbers. */
-    this.points = [];
-    /** The index of the last of `events` that has happened. */
-    this.latest = -1;
-    this.plot.addEventListener("click", ({ offsetX }) => {
-      const { left, right } = HistoryView.MARGIN;
-      const share = (offsetX - left) / (this.plot.clientWidth - left - right);
-      actions.goTo(this.points[Math.round(share * (this.points.length - 1))]);
+    this.current = trace.events[0];
+    this.watched = "";
+    /** @type {Set<string>} The paths that are open, in whichever call. */
+    this.opened = new Set();
+    /** @type {Map<TraceCall | undefined, Map<TraceVariable | "losses", TraceEvent[]>>} */
+    this.byVariable = new Map();
+    /** @type {List<ValueRow>} */
+    this.list = new List(byId("variables", HTMLElement), {
+      render: ({ name, path, value, notes }) => element("div", path === this.watched ? "current" : "",
+        ...spans([["name", name], ["faint", " = "], ["value", trace.textOf(value)], ...notes])),
+      choose: ({ store, path }) => actions.watch(store, path),
+      isOpen: ({ path, value }) => (value < 0 ? this.opened.has(path) : undefined),
+      toggle: ({ path }) => {
+        if (!this.opened.delete(path)) this.opened.add(path);
+        this.show(this.current, this.watched);
+      },
+      depth: ({ depth }) => depth,
+      wraps: true,
     });
+    // A gap names only the innermost call.
+    this.gaps = groupBy(trace.events, ({ kind, thread }) => (kind === "gap" ? thread : undefined));
+  }
+
+  /** @returns {ValueRow[]} */
+  variableRows() {
+    const { call, index, line } = this.current;
+    if (!this.byVariable.has(call))
+      this.byVariable.set(call, groupBy(call?.events ?? [], ({ kind, variable }) => (kind === "restate" ? "losses" : variable)));
+    const groups = this.byVariable.get(call) ?? new Map();
+    const lastLoss = Math.max(...[groups.get("losses") ?? [], this.gaps.get(this.current.thread) ?? []]
+      .map((losses) => losses[lastAtOrBefore(losses, index)]?.index ?? -1));
+    return [...groups].flatMap(([variable, stores]) => {
+      const position = lastAtOrBefore(stores, index);
+      if (variable === "losses" || position < 0) return [];
+      const { name, lastLine } = variable;
+      const store = stores[position];
+      const versions = () => {
+        const all = [store.whole];
+        for (let at = position; at > 0 && this.trace.isPartial(stores[at].whole); --at) all.push(stores[at - 1].whole);
+        return all;
+      };
+      /** @type {Words} */
+      const notes = [
+        ["alarm", store.index < lastLoss ? " before a gap" : ""],
+        ["faint", variable.isLocal && lastLine && (line < variable.line || line > lastLine) ? " out of scope" : ""],
+        ["faint", variable.isLocal ? "" : " as last stored here"],
+      ];
+      return [{ name, path: name, depth: 0, value: store.whole, versions, store, notes }];
+    });
+  }
+
+  /** @returns {ValueRow[]} */
+  placeRows() {
+    const events = this.current.call?.events ?? [];
+    const end = lastAtOrBefore(events, this.current.index) + 1;
+    /** @type {Map<string, TraceEvent>} */
+    const latest = new Map();
+    for (const event of events.slice(Math.max(0, end - VariablesView.RECENT_EVENTS), end)) {
+      latest.delete(event.path);
+      if (event.path && !event.variable) latest.set(event.path, event);
+    }
+    return [...latest].slice(-VariablesView.MAX_PLACES).sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
+      .map(([path, store]) => ({
+        name: path, path, depth: 0, value: store.held, versions: () => [store.held], store,
+        notes: [["faint", " as last stored here"]],
+      }));
+  }
+
+  /**
+   * @param {ValueRow} row
+   * @returns {ValueRow[]}
+   */
+  withParts(row) {
+    if (!this.opened.has(row.path)) return [row];
+    const parts = [...this.trace.partsOf(row.versions())];
+    if (parts.every(([name]) => /^\[\d+\]$/.test(name))) parts.sort(([a], [b]) => parseInt(a.slice(1)) - parseInt(b.slice(1)));
+    return [row, ...parts.flatMap(([name, versions]) => this.withParts({
+      name: name.replace(/^\./, ""), path: joinPath(row.path, name), depth: row.depth + 1, value: versions[0],
+      versions: () => versions, store: row.store, notes: [],
+    }))];
   }
 
   /**
    * @param {TraceEvent} current
-   * @param {string} path
+   * @param {string} watched
    */
-  show({ call, index }, path) {
-    const subject = [this.allCalls.checked ? call?.name : call, path];
-    if (subject.some((part, at) => part !== this.subject[at])) {
-      this.subject = subject;
-      this.events = call && path ? this.trace.history(call, path, this.allCalls.checked) : [];
-      this.points = this.events.filter((event) => event.path === path && Number.isFinite(Number(event.value))
-        && !event.value.startsWith("0x"));
-    }
-    byId("history-name", HTMLElement).textContent = this.events.length > 0 ? path : "click a variable";
-    this.plot.hidden = this.points.length < 2;
-    if (!this.plot.hidden) this.drawPlot(lastAtOrBefore(this.points, index));
-    const position = lastAtOrBefore(this.events, index);
-    this.latest = this.events[position]?.index ?? -1;
-    this.list.show(this.events, position);
-  }
-
-  /** @param {TraceEvent} event */
-  renderRow(event) {
-    const row = element("div", "row", element("span", "faint", `${event.line}  `), ...describeEvent(event));
-    row.classList.toggle("current", event.index === this.latest);
-    row.classList.toggle("later", event.index > this.latest);
-    return clickable(row, () => this.actions.goTo(event));
-  }
-
-  /** @param {number} marked The point that has the dot, or -1. */
-  drawPlot(marked) {
-    const { left, right, top, bottom } = HistoryView.MARGIN;
-    const [width, height] = [this.plot.clientWidth - left - right, this.plot.clientHeight - top - bottom];
-    const values = this.points.map(({ value }) => Number(value));
-    const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-    /** @type {(at: number) => number} */
-    const xOf = (at) => left + (width * at) / (values.length - 1);
-    /** @type {(value: number) => number} */
-    const yOf = (value) => top + height * (low === high ? 0.5 : (high - value) / (high - low));
-
-    const pen = prepareCanvas(this.plot);
-    pen.textAlign = "right";
-    for (const bound of [low, high]) {
-      pen.fillStyle = themeColor("rule");
-      pen.fillRect(left, yOf(bound), width, 1);
-      pen.fillStyle = themeColor("faint");
-      pen.fillText(String(bound).length > 7 ? bound.toPrecision(3) : String(bound), left - 6, yOf(bound));
-    }
-
-    // A variable keeps its value until the next store, so the line has steps. Each column of
-    // pixels is one bar, which is quick however many values fall in it.
-    pen.fillStyle = themeColor("accent");
-    let [from, least, most] = [left, values[0], values[0]];
-    values.forEach((value, at) => {
-      [least, most] = [Math.min(least, value), Math.max(most, value)];
-      const [x, nextX] = [xOf(at), xOf(Math.min(at + 1, values.length - 1))];
-      if (nextX - from < 1 && at + 1 < values.length) return;
-      pen.fillRect(x - 0.75, yOf(most) - 0.75, 1.5, yOf(least) - yOf(most) + 1.5);
-      pen.fillRect(x, yOf(value) - 0.75, nextX - x, 1.5);
-      [from, least, most] = [nextX, value, value];
-    });
-    if (marked < 0) return;
-    pen.fillStyle = themeColor("keyword");
-    pen.arc(xOf(marked), yOf(values[marked]), 4, 0, 2 * Math.PI);
-    pen.fill();
+  show(current, watched) {
+    [this.current, this.watched] = [current, watched];
+    this.list.show([...this.variableRows(), ...this.placeRows()].flatMap((row) => this.withParts(row)), -1);
   }
 }
