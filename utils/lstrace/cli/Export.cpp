@@ -7,15 +7,16 @@ using namespace llvm;
 using namespace lstrace;
 
 static Expected<int> exportTrace();
-static Command Export("export", "Write a trace for Perfetto, or as a web page",
+static Command Export("export", "Write a trace for Perfetto, a browser or SQL",
                       exportTrace);
 static TracePaths Paths(Export);
 
-enum class Viewer : uint8_t { Perfetto, Html };
+enum class Viewer : uint8_t { Perfetto, Html, Rows };
 static cl::opt<Viewer> Format(
     "format", cl::sub(Export), cl::Required, cl::desc("The viewer"),
     cl::values(clEnumValN(Viewer::Perfetto, "perfetto", "Perfetto's protobuf"),
-               clEnumValN(Viewer::Html, "html", "A page that works offline")));
+               clEnumValN(Viewer::Html, "html", "A page that works offline"),
+               clEnumValN(Viewer::Rows, "rows", "JSON Lines for SQL engines")));
 static cl::opt<std::string> OutputPath("o", cl::sub(Export), cl::Required,
                                        cl::value_desc("FILE"),
                                        cl::desc("The file to write"));
@@ -40,6 +41,11 @@ static Expected<int> exportTrace() {
   Expected<Traces> Input = openTraces(Paths);
   if (!Input)
     return Input.takeError();
+  if (Format == Viewer::Rows) {
+    if (Error Failure = exportRows(std::move(*Input), *Wanted, OutputPath))
+      return Failure;
+    return 0;
+  }
   Expected<Selection> Chosen = Selection::create(*Input, std::move(*Wanted));
   if (!Chosen)
     return createFileError(Paths.front(), Chosen.takeError());

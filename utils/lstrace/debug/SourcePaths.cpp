@@ -10,7 +10,7 @@ using namespace llvm;
 namespace lstrace {
 
 SourcePaths::SourcePaths(const Traces &Input, const json::Object *Moved)
-    : Texts(Input) {
+    : Texts(Input), IsPacked(Input.Files.front()->packed()) {
   if (Moved)
     for (const auto &[From, To] : *Moved)
       if (std::optional<StringRef> Folder = To.getAsString())
@@ -48,8 +48,8 @@ SourcePaths::File &SourcePaths::fileOf(const Site &Where) {
 json::Object SourcePaths::describe(const File &Shown) {
   json::Object Source{{"name", sys::path::filename(Shown.Path).str()},
                       {"path", Shown.Path}};
-  // The trace may hold a text that this machine has no file for.
-  if (!sys::fs::exists(Shown.Path) && !textOf(Shown).Lines.empty())
+  // A pack has the text that was compiled, whatever this machine's file holds.
+  if (IsPacked && Folders.empty() && !textOf(Shown).Lines.empty())
     Source["sourceReference"] =
         1 + std::ranges::find(Files, Shown.Path, &File::Path) - Files.begin();
   return Source;

@@ -39,6 +39,7 @@ private:
   llvm::StringMap<File *> ByPath;
   llvm::DenseMap<std::pair<const Table *, const char *>, File *> ByName;
   Sources Texts;
+  bool IsPacked;
 };
 
 } // namespace lstrace

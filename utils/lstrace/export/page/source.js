@@ -44,7 +44,7 @@ class SourceView {
     }
     const rows = [];
     if (file.lines.length === 0) rows.push(element("div", "notice", `${file.name} was not found.`));
-    if (file.isNewer) rows.push(element("div", "notice", `${file.name} is newer than the trace.`));
+    if (file.isNewer) rows.push(element("div", "notice", `${file.name} has changed since it was compiled.`));
     for (let number = Math.max(0, line - SourceView.REACH); number <= line + SourceView.REACH; ++number) {
       const events = this.latestAt(current, number);
       const text = file.lines[number - 1];
