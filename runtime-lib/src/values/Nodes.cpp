@@ -7,19 +7,6 @@ using namespace lstrace::format;
 namespace lstrace::runtime {
 namespace {
 
-/// A tree's links, which are at the start of its nodes.
-struct TreeLinks {
-  uint8_t Data[4 * sizeof(uintptr_t)];
-
-  uintptr_t operator[](size_t Offset) const {
-    return load<uintptr_t>(Data + Offset);
-  }
-  bool read(uintptr_t Node, const Walk &How) {
-    size_t Size = max(How.Next, How.Parent) + sizeof(uintptr_t);
-    return copySafely(Node, Size, Data) == Size;
-  }
-};
-
 size_t nodeSize(const Walk &How) {
   return How.Element + min(How.ElementSize, MaxValueSize);
 }
@@ -42,15 +29,14 @@ bool Walker::addChain(const Container &From, uint64_t &Count) {
   if (!Count || (!Node && Count == UnknownCount))
     return Count = 0, Node == End || !Node;
 
-  uint64_t Room = min(Limit, Budget) / How.ElementSize;
+  uint64_t Room = admit(Count, How.ElementSize);
   size_t Size = nodeSize(How);
-  size_t Remembered = IsRing ? 0 : min(min(Room, Count), MaxRemembered);
+  size_t Remembered = IsRing ? 0 : min(Room, MaxRemembered);
   auto *Visited = static_cast<uintptr_t *>(
       __builtin_alloca(Remembered * sizeof(uintptr_t) + Size));
   auto *Copy = reinterpret_cast<uint8_t *>(Visited + Remembered);
   uint64_t Taken = 0;
-  for (; Node != End && Taken < min(Room, Count) && admit(1, How.ElementSize);
-       ++Taken) {
+  for (; Node != End && Taken < Room; ++Taken) {
     if (copySafely(Node, Size, Copy) < Size ||
         (IsRing && load<uintptr_t>(Copy + How.Previous) != Before))
       return false;
@@ -60,6 +46,7 @@ bool Walker::addChain(const Container &From, uint64_t &Count) {
     Before = Node;
     Node = load<uintptr_t>(Copy + How.Next);
   }
+  Budget += (Room - Taken) * How.ElementSize;
   if (Node == End && Count == UnknownCount)
     Count = Taken;
   if (Node == End || Taken == Count)
@@ -106,39 +93,42 @@ bool Walker::addTree(const Container &From, uint64_t Count) {
   if (!Wanted)
     return true;
 
-  TreeLinks Links;
-  // The root's parent is in the container.
-  auto Visit = [&](uintptr_t Node, uintptr_t Parent) {
-    return Links.read(Node, How) &&
-           (Parent ? Links[How.Parent] == Parent
-                   : Links[How.Parent] - From.Address < From.Part.Size);
-  };
   size_t Size = nodeSize(How), Height = 0;
   auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Size));
+  auto Link = [Copy](size_t Offset) { return load<uintptr_t>(Copy + Offset); };
+  uintptr_t Copied = 0;
+  // The root's parent is in the container.
+  auto Visit = [&](uintptr_t Node, uintptr_t Parent) {
+    return copySafely(Copied = Node, Size, Copy) == Size &&
+           (Parent ? Link(How.Parent) == Parent
+                   : Link(How.Parent) - From.Address < From.Part.Size);
+  };
   uintptr_t Pending[MaxHeight], Node = Root, Parent = 0;
   for (uint64_t Taken = 0; Taken < Wanted; ++Taken) {
-    for (; Node; Parent = Node, Node = Links[How.Previous]) {
+    for (; Node; Parent = Node, Node = Link(How.Previous)) {
       if (Height == MaxHeight || !Visit(Node, Parent) ||
-          Links[How.Previous] == (Links[How.Next] ?: 1))
+          Link(How.Previous) == (Link(How.Next) ?: 1))
         return false;
       Pending[Height++] = Node;
     }
     if (!Height)
       return false;
     Parent = Pending[--Height];
-    if (copySafely(Parent, Size, Copy) < Size)
+    if (Parent != Copied && copySafely(Copied = Parent, Size, Copy) < Size)
       return false;
     addElement(From, Parent + How.Element, Copy + How.Element);
-    Node = load<uintptr_t>(Copy + How.Next);
+    Node = Link(How.Next);
   }
   if (bool IsOver = !Node && !Height; IsOver || Wanted == Count)
     return IsOver && Wanted == Count;
 
   for (Node = Root, Parent = Height = 0; Node;
-       Parent = Node, Node = Links[How.Next])
+       Parent = Node, Node = Link(How.Next))
     if (Height++ == MaxHeight || !Visit(Node, Parent))
       return false;
-  return addLastNode(From, Parent);
+  Out.put(Tag::Last);
+  addElement(From, Parent + How.Element, Copy + How.Element);
+  return true;
 }
 
 bool Walker::packTree(const Container &From) {

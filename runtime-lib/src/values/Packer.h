@@ -39,11 +39,16 @@ public:
   /// Bytes or a Name, of any length.
   [[gnu::always_inline]] void copy(format::Tag Kind, const uint8_t *From,
                                    size_t Size) {
-    for (size_t Run; Size; From += Run, Size -= Run) {
-      Run = min(Size, MaxRun);
-      copyWords(reserve(Run), From, Run);
-      commit(Kind, Run, Run);
-    }
+    if (!Size)
+      return;
+    if (Size - sizeof(uint32_t) > sizeof(uint32_t))
+      return copyInRuns(Kind, From, Size);
+    // Most are one number, between two containers.
+    uint8_t *To = reserve(Size);
+    size_t Tail = Size - sizeof(uint32_t);
+    store(To, load<uint32_t>(From));
+    store(To + Tail, load<uint32_t>(From + Tail));
+    commit(Kind, Size, Size);
   }
 
   /// A Flat whose bytes are in place, and the Hidden for the container's own.
@@ -83,13 +88,20 @@ public:
   /// Of all that was written. It is never 0.
   uint64_t hash() {
     store(Buffer + Used, Block());
-    // Each block has keys of its own, so that no product waits for another.
+    store(Buffer + Used + sizeof(Block), Block());
+    // Each pair of words has a key of its own, so that no product waits for
+    // another.
     uint64_t Mixed = Used, Key = Hash ^ 0x2d358dccaa6c78a5;
-    for (const uint8_t *At = Buffer, *End = At + Used; At < End;
-         At += sizeof(Block), Key += 0x9e3779b97f4a7c15) {
-      auto Product = static_cast<unsigned __int128>(load<uint64_t>(At) ^ Key) *
-                     (load<uint64_t>(At + 8) + (Key ^ 0x8bb84b93962eacc9));
+    auto Mix = [&](const uint8_t *Pair, uint64_t First, uint64_t Second) {
+      auto Product =
+          static_cast<unsigned __int128>(load<uint64_t>(Pair) ^ First) *
+          (load<uint64_t>(Pair + 8) ^ Second);
       Mixed += uint64_t(Product) ^ uint64_t(Product >> 64);
+    };
+    for (const uint8_t *At = Buffer, *End = At + Used; At < End;
+         At += 2 * sizeof(Block), Key += 0x9e3779b97f4a7c15) {
+      Mix(At, Key, 0x8bb84b93962eacc9);
+      Mix(At + sizeof(Block), Key, 0x4b33a62ed433d4a3);
     }
     return Mixed + !Mixed;
   }
@@ -120,6 +132,15 @@ public:
   }
 
 private:
+  [[gnu::noinline]] void copyInRuns(format::Tag Kind, const uint8_t *From,
+                                    size_t Size) {
+    for (size_t Run; Size; From += Run, Size -= Run) {
+      Run = min(Size, MaxRun);
+      copyWords(reserve(Run), From, Run);
+      commit(Kind, Run, Run);
+    }
+  }
+
   [[gnu::noinline]] void flush() {
     if (isComparing()) {
       Hash = hash();
@@ -136,7 +157,7 @@ private:
   format::Builtin Next = format::Builtin::Value;
   Purpose Use;
   bool IsRecordable = true;
-  uint8_t Buffer[MaxPieceSize + sizeof(Block)];
+  uint8_t Buffer[MaxPieceSize + 2 * sizeof(Block)];
 };
 
 } // namespace lstrace::runtime

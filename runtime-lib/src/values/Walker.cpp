@@ -42,30 +42,15 @@ bool Walker::isBaseInPlace(const ObjectBytes &Object, const ValuePart &Base) {
          Distance == Base.Offset - Base.How.First;
 }
 
-void Walker::packObject(const ObjectBytes &Given, const ValuePart *Part) {
-  const ObjectBytes Object = Given;
-  size_t Done = 0;
-  for (; Part && Part->Kind != PartKind::End; Part = Part->next()) {
-    size_t Offset = Part->Offset, End = Offset + Part->Size;
-    bool IsHidden = Part->Kind == PartKind::Hidden;
-    if (Offset < Done || End > Object.Size ||
-        !(IsHidden || isHashed(Part->Kind))) {
-      Done = packRarePart(Given, *Part, Done);
-      continue;
-    }
-    Out.copy(Tag::Bytes, Object.Data + Done, Offset - Done);
-    if (IsHidden)
-      Out.put(Tag::Hidden, End - Offset);
-    else
-      packHashedPart(Object, *Part);
-    Done = End;
-  }
-  Out.copy(Tag::Bytes, Object.Data + Done, Object.Size - Done);
+void Walker::packObject(const ObjectBytes &Object, const ValuePart *Parts) {
+  if (Parts)
+    packParts(Object, Parts);
+  else
+    Out.copy(Tag::Bytes, Object.Data, Object.Size);
 }
 
-[[gnu::noinline]] size_t Walker::packRarePart(const ObjectBytes &Object,
-                                              const ValuePart &Part,
-                                              size_t Done) {
+[[gnu::noinline]] size_t
+Walker::packRarePart(ObjectBytes Object, const ValuePart &Part, size_t Done) {
   if (Part.Offset >= Object.Size ||
       (Part.Kind == PartKind::VirtualBase && isBaseInPlace(Object, Part)))
     return Done;

@@ -75,10 +75,11 @@ private:
   bool packIfShort(uintptr_t Address, const format::ValuePart &Part,
                    uintptr_t First, size_t Size);
 
+  void packParts(ObjectBytes Object, const format::ValuePart *Part);
   void packAnyPart(const uint8_t *Data, uintptr_t Address,
                    const format::ValuePart &Part);
   /// Takes and returns the offset up to which the object has been packed.
-  size_t packRarePart(const ObjectBytes &Object, const format::ValuePart &Part,
+  size_t packRarePart(ObjectBytes Object, const format::ValuePart &Part,
                       size_t Done);
   void packChoice(const Container &Choice);
   void packContainer(const Container &From);
@@ -100,10 +101,13 @@ private:
   /// Returns how many bytes could be read.
   size_t addElements(const Container &From, Row Elements);
   /// `Copy` has the element's first bytes, up to MaxValueSize.
-  void addElement(const Container &From, uintptr_t Address,
-                  const uint8_t *Copy) {
+  [[gnu::always_inline]] void
+  addElement(const Container &From, uintptr_t Address, const uint8_t *Copy) {
     size_t Size = min(From.How.ElementSize, format::MaxValueSize);
-    packObject({Copy, Size, Address}, From.Part.nestedList());
+    if (From.Part.Nested)
+      packParts({Copy, Size, Address}, From.Part.nestedList());
+    else
+      Out.copy(format::Tag::Bytes, Copy, Size);
     Out.hide(From.How.ElementSize - Size);
   }
   bool addChain(const Container &From, uint64_t &Count);
@@ -154,6 +158,28 @@ Walker::packIfShortString(const uint8_t *Data, uintptr_t Address,
         load<Block>(Data + sizeof(Block)));
   Out.commitFlat(Size, Part.Size);
   return true;
+}
+
+[[gnu::always_inline]] inline void
+Walker::packParts(ObjectBytes Object, const format::ValuePart *Part) {
+  using format::PartKind, format::Tag;
+  size_t Done = 0;
+  for (; Part->Kind != PartKind::End; Part = Part->next()) {
+    size_t Offset = Part->Offset, End = Offset + Part->Size;
+    bool IsHidden = Part->Kind == PartKind::Hidden;
+    if (Offset < Done || End > Object.Size ||
+        !(IsHidden || isHashed(Part->Kind))) [[unlikely]] {
+      Done = packRarePart(Object, *Part, Done);
+      continue;
+    }
+    Out.copy(Tag::Bytes, Object.Data + Done, Offset - Done);
+    if (IsHidden)
+      Out.put(Tag::Hidden, End - Offset);
+    else
+      packHashedPart(Object, *Part);
+    Done = End;
+  }
+  Out.copy(Tag::Bytes, Object.Data + Done, Object.Size - Done);
 }
 
 } // namespace lstrace::runtime
