@@ -15,7 +15,6 @@ void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
                            const ValuePart *Parts);
 void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
                                   const ValuePart *Parts);
-void LSTRACE_HOOK(capture_type_name)(const void *TypeInfo);
 }
 #pragma GCC visibility pop
 

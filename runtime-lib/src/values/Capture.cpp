@@ -1,6 +1,5 @@
 // Copies a value from memory, ahead of its event.
 #include "SafeRead.h"
-#include "values/Contents.h"
 #include "values/Walker.h"
 
 using namespace lstrace::format;
@@ -39,14 +38,6 @@ void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
   if (Size <= MaxPieceSize && !Parts)
     return appendPiece(Builtin::Value, 0, Copy, Read, Read < Size);
   capturePacked({Copy, Read, Address}, Parts, Read < Size);
-}
-
-// For a foreign exception, such as a cancellation, the pointer is garbage.
-void LSTRACE_HOOK(capture_type_name)(const void *TypeInfo) {
-  uintptr_t Name;
-  if (!loadSafely(reinterpret_cast<uintptr_t>(TypeInfo) + sizeof Name, Name))
-    Name = 0;
-  captureText(Builtin::Value, Name, MaxValueSize, /*WithNul=*/false);
 }
 }
 

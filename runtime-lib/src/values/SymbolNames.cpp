@@ -17,9 +17,9 @@ enum class Wanted : uint8_t { Function, Vtable };
 
 /// A place in a table that is filled once, by whoever claims it.
 template <typename T> struct Slot {
-  uint64_t Key;
-  bool IsReady;
-  T Value;
+  uint64_t Key = 0;
+  bool IsReady = false;
+  T Value = {};
 };
 
 /// The value for a key that is not 0; `Make` makes it the first time. Null if
@@ -43,8 +43,8 @@ const T *findOrMake(Slot<T> (&Table)[Size], uint64_t Key, Maker Make) {
   return nullptr;
 }
 
-Slot<Bytes> Files[256];
-Slot<Bytes> Names[16384];
+constinit Slot<Bytes> Files[256];
+constinit Slot<Bytes> Names[16384];
 
 /// Its headers and its build id tell one version of a file from another.
 constexpr size_t IdentifyingSize = 1024;
