@@ -3,6 +3,7 @@
 #include "types/DebugTypes.h"
 #include "types/SourceNames.h"
 
+#include "llvm/ADT/APSInt.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/TypeFinder.h"

@@ -2,6 +2,7 @@
 
 #include "CalleeName.h"
 #include "Diagnostics.h"
+#include "Traceable.h"
 #include "selection/Annotations.h"
 #include "selection/RuleList.h"
 #include "selection/SourceFiles.h"
@@ -11,7 +12,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -59,12 +59,8 @@ bool isGenerated(const Function &F) {
 
 /// Why a function that the user asked for cannot be traced, or nothing.
 StringRef obstacle(const Function &F) {
-  if (F.hasFnAttribute(Attribute::Naked))
-    return "it is naked, so it has no frame";
-  if (any_of(F.users(), [](const User *U) { return isa<GlobalIFunc>(U); }))
-    return "it is an ifunc resolver, which runs before the runtime is linked";
-  if (F.getCallingConv() == CallingConv::X86_INTR)
-    return "it is an interrupt handler";
+  if (StringRef Why = whyNoHooks(F); !Why.empty())
+    return Why;
   if (!hasVariables(F))
     return "it has no debug info for its variables";
   return "";
@@ -239,8 +235,7 @@ Selection selectFunctions(Module &M, const Config &Settings) {
       report(Context, DS_Warning,
              Rule + " matches nothing in '" + M.getSourceFileName() + "'");
   Triple Target(M.getTargetTriple());
-  if (!Result.Traced.empty() && (Target.getArch() != Triple::x86_64 ||
-                                 Target.isX32() || !Target.isOSLinux())) {
+  if (!Result.Traced.empty() && !isSupported(Target)) {
     report(Context, DS_Warning,
            "nothing is traced for " + Target.str() +
                "; only x86-64 Linux is supported");
