@@ -1,13 +1,15 @@
 // How bytes become values.
 #include "TraceBuilder.h"
+#include "format/Packing.h"
 
 #include <bit>
 #include <gtest/gtest.h>
+#include <random>
 
 using namespace lstrace;
 using namespace lstrace::test;
 using namespace std::string_literals;
-using format::Builtin;
+using format::Builtin, format::Tag;
 
 namespace {
 
@@ -69,6 +71,25 @@ protected:
                        .Extent = {format::ExtentKind::Counted, 0, 8, Size}});
   }
 
+  static std::string token(Tag Kind, unsigned Number = 0) {
+    return bytesOf(format::token(Kind, Number));
+  }
+
+  void packed(Builtin Kind, std::string Tokens) {
+    Tokens.resize((Tokens.size() + 3) / 4 * 4);
+    Trace.append(
+        bytesOf(format::recordHeader(uint32_t(Kind), 4 + Tokens.size())) +
+        Tokens);
+  }
+
+  TypeId container(TypeKind Kind, TypeId Element) {
+    uint32_t Size = Trace.Symbols.Types[Element].Size;
+    return Trace.type({.Kind = Kind,
+                       .Size = 16,
+                       .Element = Element,
+                       .Extent = {format::ExtentKind::Packed, 0, 0, Size}});
+  }
+
   /// struct { char tag; int low : 4, high : 4; int row[2]; }
   TypeId mixed() {
     return Trace.type({.Kind = TypeKind::Struct,
@@ -128,7 +149,7 @@ TEST_F(Values, UnwrittenPartsAreUnset) {
 
 TEST_F(Values, WhatIsCutSaysSo) {
   EXPECT_EQ(captured(array(Int, 1000), bytesOf(7)),
-            R"("value":[7],"truncated":true)");
+            R"("value":[7],"truncated":true,"length":1000)");
   EXPECT_EQ(captured(mixed(), "a\x2f"),
             R"("value":{"tag":"a","low":-1,"high":2,)"
             R"("row":{"unknown":"not copied"}},"truncated":true)");
@@ -149,9 +170,50 @@ TEST_F(Values, ContentsAreFoundByAddress) {
   };
   EXPECT_EQ(With("a\0b"s), R"("value":"a\u0000b")");
   EXPECT_EQ(With("a\xff!"), "\"value\":\"a\ufffd!\",\"hex\":\"61ff21\"");
-  EXPECT_EQ(With("a\xc3"), R"("value":"a","truncated":true)");
+  EXPECT_EQ(With("a\xc3"), R"("value":"a","truncated":true,"length":3)");
   EXPECT_EQ(With("", true), R"("value":{"unknown":"unreadable"})");
   EXPECT_EQ(captured(Text, Three), R"("value":{"unknown":"not copied"})");
+}
+
+TEST_F(Values, PackedContainersNestAndSpanRecords) {
+  TypeId Words = container(TypeKind::Sequence, container(TypeKind::Text, Char));
+  std::string Own = token(Tag::Hidden, 16);
+  packed(Builtin::Value, token(Tag::Open) + token(Tag::Flat, 1) + "a" + Own);
+  packed(Builtin::More, token(Tag::Last) + token(Tag::Flat, 2) + "yz" + Own +
+                            token(Tag::Close, format::LargestToken) +
+                            bytesOf(uint64_t{5000}) + Own);
+  EXPECT_EQ(store(Words),
+            R"("value":["a"],"truncated":true,"length":5000,"last":"yz")");
+}
+
+TEST_F(Values, AFlawedOrUnfinishedContainerShowsNoElement) {
+  TypeId Numbers = container(TypeKind::Sequence, Int);
+  std::string Start = token(Tag::Open) + token(Tag::Bytes, 4) + bytesOf(7);
+  packed(Builtin::Value, Start + token(Tag::Close, 1) + token(Tag::Flawed) +
+                             token(Tag::Hidden, 16));
+  EXPECT_EQ(store(Numbers), R"("value":{"unknown":"unreadable"})");
+  packed(Builtin::Value, Start);
+  EXPECT_EQ(store(Numbers), R"("value":{"unknown":"not copied"})");
+}
+
+TEST_F(Values, HiddenBytesAreNotZeros) {
+  packed(Builtin::Value,
+         token(Tag::Hidden, 5) + token(Tag::Bytes, 7) + "123" + bytesOf(7));
+  EXPECT_EQ(store(array(Int, 3)),
+            R"("value":[{"unknown":"not copied"},{"unknown":"not copied"},7])");
+}
+
+TEST_F(Values, AnyTokensDecodeToAValue) {
+  TypeId Rows =
+      container(TypeKind::Sequence, container(TypeKind::BitSequence, Char));
+  std::minstd_rand Random(1);
+  for (int Round = 0; Round < 25; ++Round) {
+    std::string Tokens = token(Tag::Open);
+    while (Tokens.size() < 60)
+      Tokens += token(Tag(1 + Random() % 11), Random() % 4 * 2);
+    packed(Builtin::Value, Tokens);
+    EXPECT_TRUE(store(Rows).starts_with(R"("value":)"));
+  }
 }
 
 TEST_F(Values, WideTextIsConverted) {

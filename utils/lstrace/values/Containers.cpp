@@ -36,7 +36,7 @@ Value ValueDecoder::decodeElements(const Type &Layout, const Elements &Found) {
   SaveAndRestore Scope(MayBeUnset, false);
   Value Decoded;
   if (Layout.Kind == TypeKind::Referent) {
-    --PartsLeft;
+    PartsLeft -= PartsLeft != 0;
     return decode(*Layout.Element, Found.First, Stride);
   }
   if (Layout.Kind == TypeKind::Text) {

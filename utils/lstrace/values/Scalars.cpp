@@ -1,5 +1,7 @@
 #include "values/Scalars.h"
 
+#include "format/Records.h"
+
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -132,7 +134,8 @@ Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
 
 std::string decodeSymbol(StringRef Symbol) {
   // The optimizer's suffixes follow a dot.
-  std::string Name = Symbol.split('.').first.str();
+  std::string Name =
+      Symbol.take_front(format::MaxValueSize).split('.').first.str();
   ItaniumPartialDemangler Demangler;
   if (!StringRef(Name).starts_with("_Z") ||
       Demangler.partialDemangle(Name.c_str()))
