@@ -44,7 +44,8 @@ static void try(const char *Name, void (*End)(int), int Status) {
   wait(NULL);
   char Trace[64];
   sprintf(Trace, "%s.%d.lstrace", program_invocation_short_name, Child);
-  dprintf(1, "%s %d: %s\n", Name, Status, access(Trace, F_OK) ? "gone" : "kept");
+  dprintf(1, "%s %d: %s\n", Name, Status,
+          access(Trace, F_OK) ? "gone" : "kept");
 }
 #define TRY(End, Status) try(#End, End, Status)
 

@@ -42,7 +42,7 @@ def own_answers(lstrace: Path) -> list[Answer]:
 
     crashes: Counter[tuple[str, str, str]] = Counter()
     limits: Counter[tuple[str, str]] = Counter()
-    durations = []
+    durations: Answer = []
     for trace in Path().glob("*.lstrace"):
         for frame in read("stack", trace):
             arguments = frame["arguments"] if frame["state"] == "open" else {}

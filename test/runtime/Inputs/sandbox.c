@@ -34,7 +34,8 @@ int main(int Count, char **Arguments) {
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
-      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, Rules}))
+      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+            &(struct sock_fprog){4, Rules}))
     return 1;
   if (Count > 1 && !strcmp(Arguments[1], "early"))
     Look = dlsym(dlopen("./liblook.so", RTLD_LAZY), "look");
