@@ -120,6 +120,9 @@ std::optional<LastWrite> ObjectValues::lastWriteTo(const Place &Wanted,
 }
 
 bool WriteFinder::decodesAsWrite(const Event &Next, Anchors &Known) {
+  // A reference to it may be bound in every call.
+  if (isSighting(Next) && Held.isKnown())
+    return false;
   Write Made(Next, Known.of(Next));
   std::optional<Update> Change = Watched.Holder.updateBy(Made);
   if (!Change || !Watched.isChangedBy(*Change))
