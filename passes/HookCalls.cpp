@@ -2,6 +2,7 @@
 
 #include "CalleeName.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"
 

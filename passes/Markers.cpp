@@ -3,6 +3,7 @@
 #include "CalleeName.h"
 #include "LLVMCompat.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"

@@ -222,7 +222,8 @@ private:
         !isWorthReading(Object) ||
         (!Uses.Written && !Uses.Escapes && !IsRange &&
          !ownsContents(Object.Type)) ||
-        (!Object.IsInRoot && pointsAtFrame(Argument, /*AtVariables=*/true)) ||
+        (lstrace::isPointer(Object.Root.Type) &&
+         pointsAtFrame(Argument, /*AtVariables=*/true)) ||
         any_of(Found.Sure,
                [&](auto &W) { return W.Target.hasPathOf(Object); }) ||
         any_of(Found.Possible,

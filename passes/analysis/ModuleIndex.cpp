@@ -3,6 +3,7 @@
 #include "analysis/TypeQueries.h"
 #include "types/SourceNames.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"

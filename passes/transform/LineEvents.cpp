@@ -21,12 +21,13 @@ static Position positionOf(const DebugLoc &At) {
 /// Blocks come in reverse post-order, so a loop's back edge is not known.
 static Position atStart(const BasicBlock &Block,
                         const DenseMap<const BasicBlock *, Position> &AtEnd) {
-  auto Before = map_range(predecessors(&Block), [&](const BasicBlock *From) {
-    return AtEnd.lookup(From);
-  });
-  return !Block.isEHPad() && !Before.empty() && all_equal(Before)
-             ? *Before.begin()
-             : Position();
+  if (Block.isEHPad() || pred_empty(&Block))
+    return {};
+  Position First = AtEnd.lookup(*pred_begin(&Block));
+  auto Agrees = [&](const BasicBlock *From) {
+    return AtEnd.lookup(From) == First;
+  };
+  return all_of(predecessors(&Block), Agrees) ? First : Position();
 }
 
 void addLineEvents(Tracker &Call, const TracePlan &Plan) {

@@ -20,6 +20,7 @@ from pathlib import Path
 from comparison import Event
 from heap_programs import Expected, make_unit
 
+HERE = Path(__file__).resolve().parent
 # Debian may pair libc++'s headers with an older shared library, which lacks the hash of a string.
 BUILDS = [
     [level, f"-stdlib={library}", "-static-libstdc++"]
@@ -55,7 +56,7 @@ def check_unit(seed: int, programs: int, prefix: Path, folder: Path) -> tuple[in
 
     unit = make_unit(seed, programs)
     (folder / "programs.cpp").write_text("\n".join(unit.lines))
-    flags = [*BUILDS[seed % len(BUILDS)], "-std=c++20", "-w", f"-I{Path(__file__).resolve().parent}"]
+    flags = [*BUILDS[seed % len(BUILDS)], "-std=c++20", "-w", f"-I{HERE}"]
     run(prefix / "bin/lstrace-clang++", *flags, "-fverify-intermediate-code", "programs.cpp")
     reports = run("./a.out")
     events = run(prefix / "bin/lstrace", "show", "--json", "trace")
