@@ -185,7 +185,10 @@ void bindHooksEagerly(Module &M) {
   for (Function &Hook : M) {
     if (!Hook.getName().starts_with(LSTRACE_HOOK_PREFIX))
       continue;
-    SmallVector<User *> Calls(Hook.users());
+    SmallVector<User *> Calls(
+        make_filter_range(Hook.users(), IsaPred<CallBase>));
+    if (Calls.empty())
+      continue;
     auto *Address = new GlobalVariable(M, Hook.getType(), /*isConstant=*/false,
                                        GlobalValue::PrivateLinkage, &Hook,
                                        Hook.getName() + ".address");

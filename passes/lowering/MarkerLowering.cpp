@@ -233,8 +233,11 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
 PreservedAnalyses MarkerLoweringPass::run(Module &M,
                                           ModuleAnalysisManager &Analyses) {
   NamedMDNode *Symbols = M.getNamedMetadata(SymbolsMetadata);
-  if (!Symbols || !Symbols->getNumOperands())
-    return PreservedAnalyses::all();
+  if (!Symbols || !Symbols->getNumOperands()) {
+    // Flow calls hooks even where nothing is selected.
+    bindHooksEagerly(M);
+    return PreservedAnalyses::none();
+  }
   RunTable Table(M);
   FunctionAnalysisManager &FunctionAnalyses =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
