@@ -74,8 +74,8 @@ struct Marker {
   bool has(format::EventProperty Property) const {
     return kind() && format::has(*kind(), Property);
   }
-  bool opensCall() const { return has(format::OpensStretch); }
-  bool closesCall() const { return has(format::ClosesStretch); }
+  bool opensCall() const { return has(format::PushesCall); }
+  bool closesCall() const { return has(format::PopsCall); }
   /// Its value goes ahead of its record.
   bool isCaptured() const;
   bool isAnnotated() const { return Call->hasFnAttr(AnnotatedAttribute); }

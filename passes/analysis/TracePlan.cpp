@@ -1,5 +1,6 @@
 #include "analysis/TracePlan.h"
 
+#include "CalleeName.h"
 #include "analysis/LoopHoisting.h"
 #include "analysis/PartFinder.h"
 #include "analysis/UnstoredBytes.h"
@@ -46,7 +47,9 @@ static const Value *directlyWritten(const Instruction &I) {
 /// Clang's prologue has no source location.
 static Instruction *endOfPrologue(Function &F) {
   return &*find_if(F.getEntryBlock(), [](const Instruction &I) {
-    return I.getDebugLoc() || I.isTerminator();
+    // Clang puts this call of OpenMP's ahead of the arguments' stores.
+    return (I.getDebugLoc() && calleeName(I) != "__kmpc_global_thread_num") ||
+           I.isTerminator();
   });
 }
 

@@ -14,11 +14,11 @@ enum class EventKind : uint8_t {
 };
 
 enum EventProperty : uint16_t {
-  /// A stretch is a call's time on a thread's stack. A coroutine has several.
-  OpensStretch = 1 << 0,
-  ClosesStretch = 1 << 1,
+  /// On its thread's stack. A coroutine is pushed again at each resumption.
+  PushesCall = 1 << 0,
+  PopsCall = 1 << 1,
   EndsCall = 1 << 2,
-  /// It follows a coroutine's earlier stretch, on whichever thread that ran.
+  /// It follows a coroutine's suspension, on whichever thread that was.
   IsHop = 1 << 3,
   /// Its record has ticks with `clock=calls`, or with either clock.
   IsTimedWithCalls = 1 << 4,

@@ -30,7 +30,6 @@ void lstrace_resume() {
 }
 
 void lstrace_mark(const char *Label) {
-  captureText(Builtin::Value, reinterpret_cast<uintptr_t>(Label), MaxValueSize,
-              /*WithNul=*/false);
+  captureText(reinterpret_cast<uintptr_t>(Label));
   append(moment<Moment>(Builtin::Mark));
 }

@@ -120,15 +120,15 @@ FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
                          uint32_t &FirstPiece, FoundRecord *Out) {
   size_t Offset = First, Pieces = FirstPiece;
   // A look that finds no loop makes the next one wait longer.
-  for (size_t Stretch = 0; Offset < Chunk.Used;) {
+  for (size_t WalkedBytes = 0; Offset < Chunk.Used;) {
     uint32_t Skipped = Sample(Chunk, Offset).repeatedSize();
-    Stretch =
-        Skipped ? 1 << 10 : min<size_t>(2 * Stretch + (1 << 10), 32 << 10);
+    WalkedBytes =
+        Skipped ? 1 << 10 : min<size_t>(2 * WalkedBytes + (1 << 10), 32 << 10);
     Offset += Skipped;
     if (Skipped)
       Pieces = Offset;
     // With no branch, as the roles are hard to predict.
-    for (size_t End = min<size_t>(Offset + Stretch, Chunk.Used);
+    for (size_t End = min<size_t>(Offset + WalkedBytes, Chunk.Used);
          Offset < End;) {
       uint8_t Role = roleOf(partOf<uint32_t>(Chunk, Offset));
       size_t Words = partOf<volatile uint8_t>(Chunk, Offset);

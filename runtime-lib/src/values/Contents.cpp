@@ -7,18 +7,15 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-void captureText(Builtin Kind, uintptr_t Address, size_t Limit, bool WithNul) {
-  // One byte more shows whether text of just that length is whole.
-  size_t Size = Limit + (Limit && WithNul);
+void captureText(uintptr_t Address) {
   uint8_t Text[MaxPieceSize];
-  for (size_t Done = 0; Done < Size; Done += sizeof Text) {
-    size_t Wanted = min(Size - Done, sizeof Text), Length = 0;
+  for (size_t Done = 0; Done < MaxValueSize; Done += sizeof Text) {
+    size_t Wanted = min(MaxValueSize - Done, sizeof Text), Length = 0;
     size_t Read = copySafely(Address + Done, Wanted, Text);
     while (Length < Read && Text[Length])
       ++Length;
     bool Ends = Length < Read;
-    appendPiece(Done ? Builtin::More : Kind, Address, Text,
-                Ends ? Length + WithNul : min(Length, Limit - Done),
+    appendPiece(Done ? Builtin::More : Builtin::Value, Address, Text, Length,
                 Read < Wanted && !Ends);
     if (Ends || Read < Wanted)
       return;

@@ -6,9 +6,8 @@
 
 namespace lstrace::runtime {
 
-/// Appends the text up to its NUL or to `Limit`, as pieces of that kind.
-void captureText(format::Builtin Kind, uintptr_t Address, size_t Limit,
-                 bool WithNul);
+/// Appends the text, up to its NUL or to MaxValueSize, as a capture.
+void captureText(uintptr_t Address);
 
 } // namespace lstrace::runtime
 

@@ -1,7 +1,6 @@
 """--lstrace-flow, against the same tracing without it"""
 
 from collections.abc import Iterator
-from functools import partial
 
 from harness import Bench, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, SERVICE, Library, chosen
@@ -20,10 +19,10 @@ def time_row(bench: Bench, library: Library) -> Row:
 
 
 def memory_row(bench: Bench) -> Row:
-    build = partial(bench.build, "filled", "filled.c")
+    variants: list[list[str]] = [[], ["--lstrace-all"], ["--lstrace-all", FLOW]]
     own, traced, flowing = (
-        bench.run([build(*flags), FILLED_MEGABYTES]).peak_megabytes
-        for flags in ([], ["--lstrace-all"], ["--lstrace-all", FLOW])
+        bench.run([bench.build("filled", "filled.c", *flags), FILLED_MEGABYTES]).peak_megabytes
+        for flags in variants
     )
     return Row("filled.c, memory added against the program's own", flowing - traced, own, "MiB", 3)
 

@@ -57,7 +57,7 @@ json::Object SourcePaths::describe(const File &Shown) {
 
 static bool isStoppable(const Site &Where) {
   return !Where.isArgument() && Where.Line &&
-         !has(Where.Kind, format::OpensStretch | format::IsHop) &&
+         !has(Where.Kind, format::PushesCall | format::IsHop) &&
          (Where.Kind == EventKind::Line || !has(Where.Kind, format::IsHidden));
 }
 

@@ -186,7 +186,7 @@ std::optional<Stop> Stepper::stopAt(EventId Id) {
     if (Next->id() != Id || Next->isHidden() || !Next->Where)
       continue;
     Stop Found = Stop::after(Kind::Store, *Next);
-    if (has(Next->Kind, format::ClosesStretch | format::EndsCall)) {
+    if (has(Next->Kind, format::PopsCall | format::EndsCall)) {
       Found.At = Moment::before(*Next);
       Found.Where = Next->Where;
       Found.Line = Next->line();

@@ -72,7 +72,7 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
   New.Source = &Next;
   New.Record = From.Bytes.data();
   New.Captured = Captured;
-  if (has(Kind, format::EndsCall | format::ClosesStretch))
+  if (has(Kind, format::EndsCall | format::PopsCall))
     leave(*In, Kind);
 }
 
@@ -95,7 +95,7 @@ void CallStack::applySome(const Record &Next, Token Token,
         EventKind Kind = Each.Where->Kind;
         if (!IsKept) {
           NextEntered += NextEntered && Kind == EventKind::Enter;
-        } else if (Each.Index == LastStep && has(Kind, format::ClosesStretch) &&
+        } else if (Each.Index == LastStep && has(Kind, format::PopsCall) &&
                    innermost()) {
           innermost()->LastSite = Each.Where;
         } else {
@@ -273,7 +273,7 @@ bool CallStack::isOnStack(const Call *Candidate) const {
   if (!Candidate)
     return false;
   const Call *Each = innermost();
-  while (Each && Each->Stretch > Candidate->Stretch)
+  while (Each && Each->PushSerial > Candidate->PushSerial)
     Each = ifRunning(Each->Parent);
   return Each == Candidate;
 }
@@ -369,7 +369,7 @@ void CallStack::restate(const RestatedEntry &Open) {
   else if (!Running || Running->Callee != &Callee)
     Running = &createRestated(Callee);
 
-  bool IsRepeat = Running->Stretch != 0;
+  bool IsRepeat = Running->PushSerial != 0;
   Running->IsLinked = true;
   if (uint64_t This = thisOf(Opening, Open.Entry))
     Running->This = This;

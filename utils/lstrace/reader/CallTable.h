@@ -21,7 +21,7 @@ public:
     return New;
   }
 
-  uint64_t nextStretch() { return ++Stretches; }
+  uint64_t nextPushSerial() { return ++Pushes; }
 
   /// The call stays as it is until `recycle`, as events still refer to it.
   void retire(Call &Ended) { Retired.push_back(&Ended); }
@@ -29,7 +29,7 @@ public:
   void recycle() {
     while (!Retired.empty()) {
       Free.push_back(Retired.pop_back_val());
-      Free.back()->Stretch = 0;
+      Free.back()->PushSerial = 0;
     }
   }
 
@@ -37,7 +37,7 @@ private:
   std::deque<Call> All;
   llvm::SmallVector<Call *> Free, Retired;
   uint64_t Calls = 0;
-  uint64_t Stretches = 0;
+  uint64_t Pushes = 0;
 };
 
 class CallTable {
@@ -57,7 +57,7 @@ public:
   void link(Call &Running, Call *Parent, format::Token Token) {
     Running.Parent = CallRef(Parent == &Running ? nullptr : Parent);
     Running.Depth = Parent ? Parent->Depth + 1 : 0;
-    Running.Stretch = Pool.nextStretch();
+    Running.PushSerial = Pool.nextPushSerial();
     Running.IsSuspended = Running.WasCutOff = false;
     setToken(Running, Token);
   }

@@ -36,14 +36,14 @@ public:
 
 private:
   Call *Target = nullptr;
-  uint64_t Stretch = 0;
+  uint64_t PushSerial = 0;
 };
 
 /// An open call. Its memory is reused after its last event has been seen.
 struct Call {
   /// Dense among the open calls: an index for what is kept about each.
   uint32_t Slot = 0;
-  /// Of its last stretch: 0 for the outermost call of a thread.
+  /// Where it was last pushed: 0 for the outermost call of a thread.
   uint32_t Depth = 0;
   /// Unique in the process, and the same in every reading of the trace.
   uint64_t Number = 0;
@@ -52,8 +52,8 @@ struct Call {
   /// The number of the call that made it, or 0.
   uint64_t Caller = 0;
   /// Grows each time that any call is entered or resumed.
-  uint64_t Stretch = 0;
-  /// The call that this stretch runs in.
+  uint64_t PushSerial = 0;
+  /// The call beneath it on the stack.
   CallRef Parent;
   const Function *Callee = nullptr;
   const Site *LastSite = nullptr;
@@ -89,10 +89,10 @@ struct Call {
 };
 
 inline CallRef::CallRef(Call *Target)
-    : Target(Target), Stretch(Target ? Target->Stretch : 0) {}
+    : Target(Target), PushSerial(Target ? Target->PushSerial : 0) {}
 
 inline Call *CallRef::get() const {
-  return Target && Target->Stretch == Stretch ? Target : nullptr;
+  return Target && Target->PushSerial == PushSerial ? Target : nullptr;
 }
 
 /// The `event` field of the JSON.

@@ -14,8 +14,8 @@ static bool isOfKeptCall(const Step &Each, const Run &Layout, bool IsEntry) {
   ArrayRef Before = ArrayRef(Layout.Steps).take_front(Each.Index + 1);
   ArrayRef After = ArrayRef(Layout.Steps).drop_front(Each.Index);
   return Each.IsLinked && !Each.opens() &&
-         any_of(Before, IsLinked(format::OpensStretch)) == IsEntry &&
-         none_of(After, IsLinked(format::ClosesStretch));
+         any_of(Before, IsLinked(format::PushesCall)) == IsEntry &&
+         none_of(After, IsLinked(format::PopsCall));
 }
 
 void KeptValues::add(format::KeptRecord Entry, ArrayRef<uint8_t> Records,

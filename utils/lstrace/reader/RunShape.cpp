@@ -46,12 +46,12 @@ RunShape RunShape::of(ArrayRef<Step> Steps) {
     Shape.Ends += has(Kind, format::EndsCall);
     Shape.MovesCoroutine |=
         Each.Where->Owner->IsCoroutine &&
-        has(Kind, format::OpensStretch | format::ClosesStretch | format::IsHop);
+        has(Kind, format::PushesCall | format::PopsCall | format::IsHop);
     if (Each.opens()) {
       ++Depth;
       Shape.LeftOpen.push_back(Kind == EventKind::Enter ? Shape.Entries++
                                                         : UINT32_MAX);
-    } else if (!has(Kind, format::ClosesStretch)) {
+    } else if (!has(Kind, format::PopsCall)) {
       Shape.TouchesLowest |= Depth == Shape.LowestDepth;
     } else if (--Depth < Shape.LowestDepth) {
       Shape.LowestDepth = Depth;

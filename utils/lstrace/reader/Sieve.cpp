@@ -87,7 +87,7 @@ Detail Sieve::needsOf(const Step &Opening, const Record &From,
       IsKept = Needs != Detail::Nothing;
       if (IsKept)
         Stack.push_back({Here.Depth, Needs});
-    } else if (has(Kind, format::ClosesStretch)) {
+    } else if (has(Kind, format::PopsCall)) {
       --Here.Depth;
       if (IsKept)
         Stack.pop_back();

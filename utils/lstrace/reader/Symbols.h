@@ -97,7 +97,7 @@ struct Step {
   uint32_t Index = 0;
 
   /// Whether a stretch of a call begins here.
-  bool opens() const { return has(Where->Kind, format::OpensStretch); }
+  bool opens() const { return has(Where->Kind, format::PushesCall); }
   uint64_t field(size_t Index, const uint8_t *Record) const;
 };
 
