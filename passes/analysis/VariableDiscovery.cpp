@@ -107,7 +107,9 @@ lastLinesOfBlocks(const Function &F) {
   DenseMap<const DILocalScope *, unsigned> LastLines;
   for (const Instruction &I : instructions(F)) {
     const DebugLoc &At = I.getDebugLoc();
-    if (!At || At->getFile() != F.getSubprogram()->getFile())
+    // A landing pad has the line of its cleanup, in the scope of its call.
+    if (!At || I.getParent()->isEHPad() ||
+        At->getFile() != F.getSubprogram()->getFile())
       continue;
     for (const auto *Block = dyn_cast<DILexicalBlockBase>(At->getScope());
          Block && LastLines[Block] < At.getLine();

@@ -16,16 +16,29 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from comparison import Event
 from heap_programs import Expected, make_unit
 
+MAX_NESTING = 3
 HERE = Path(__file__).resolve().parent
 # Debian may pair libc++'s headers with an older shared library, which lacks the hash of a string.
 BUILDS = [
     [level, f"-stdlib={library}", "-static-libstdc++"]
     for level, library in itertools.product(("-O0", "-O2"), ("libstdc++", "libc++"))
 ]
+
+
+def agree(shown: Any, own: Any, depth: int = 0) -> bool:
+    """A container that is nested too deeply must be marked as not copied."""
+    if shown == {"unknown": "not copied"}:
+        return depth >= MAX_NESTING and isinstance(own, (list, str))
+    if isinstance(shown, list) and isinstance(own, list) and len(shown) == len(own):
+        return all(agree(one, other, depth + 1) for one, other in zip(shown, own))
+    if isinstance(shown, dict) and isinstance(own, dict) and shown.keys() == own.keys():
+        return all(agree(shown[name], own[name], depth) for name in own)
+    return bool(shown == own)
 
 
 def find_faults(
@@ -40,7 +53,7 @@ def find_faults(
         if event is None:
             paths = [path for at, path in last if at == line]
             yield line, f"no store to {expected.path}, but to {paths}"
-        elif event["value"] != own[line]["value"]:
+        elif not agree(event["value"], own[line]["value"]):
             yield line, f"{expected.path} is {own[line]['value']}, not {event['value']}"
         elif event.get("address") != address:
             yield line, f"{expected.path} is at {address}, not {event.get('address')}"

@@ -5,6 +5,7 @@
 // EACH-CALL squares square: [[0, 2], [8, 18]]
 // RETURNS main: [0]
 // ABSENT untraced *
+// CHANGES squares step: [2]
 #include <lstrace/lstrace.h>
 
 LSTRACE static int squares(int count, int step) {
