@@ -35,6 +35,7 @@ static std::string evaluate(llvm::StringRef Text) {
       {"color", Red},
       {"cut", Cut},
       {"none", Form::Null},
+      {"row.Slot<0>::held#2", Value::integer(5)},
       {"(*p).x", Value::integer(0)}};
   llvm::Expected<Condition> Parsed = Condition::parse(Text);
   if (!Parsed)
@@ -49,13 +50,26 @@ static std::string evaluate(llvm::StringRef Text) {
 }
 
 TEST(Condition, Holds) {
-  for (const char *Text :
-       {"two == 2", "2.0 <= two", "two > -0x10", "tenth == 0.1", "(two) != 3",
-        "huge > 340282366920938463463374607431768211454", "bad != bad",
-        "letter == 'a'", "letter == 97", "color == 4", "color == \"Red\"",
-        "cut != \"abd\"", "none == null", "!none", "p->x == 0", "p->x != null",
-        "two == 1 && two == 3 || two == 2", "!(two == 1 || two == 3)",
-        "unset == 1 || two"})
+  for (const char *Text : {"two == 2",
+                           "2.0 <= two",
+                           "two > -0x10",
+                           "tenth == 0.1",
+                           "(two) != 3",
+                           "huge > 340282366920938463463374607431768211454",
+                           "bad != bad",
+                           "letter == 'a'",
+                           "letter == 97",
+                           "color == 4",
+                           "color == \"Red\"",
+                           "cut != \"abd\"",
+                           "none == null",
+                           "!none",
+                           "p->x == 0",
+                           "p->x != null",
+                           "two == 1 && two == 3 || two == 2",
+                           "!(two == 1 || two == 3)",
+                           "unset == 1 || two",
+                           "two<3 && row.Slot<0>::held#2>4"})
     EXPECT_EQ(evaluate(Text), "true") << Text;
 }
 

@@ -13,13 +13,27 @@ static bool isNameLetter(char Letter) {
   return isAlnum(Letter) || Letter == '_' || Letter == '$' || !isASCII(Letter);
 }
 
-/// It may be qualified. Empty if there is none.
+static bool startsName(StringRef Text) {
+  return !Text.empty() && isNameLetter(Text.front()) && !isDigit(Text.front());
+}
+
+/// What follows a class's template arguments, if any, and its `::`.
+static StringRef afterScope(StringRef Text) {
+  for (int Depth = 0; !Text.empty() && (Depth || Text.front() == '<');
+       Text = Text.drop_front())
+    Depth += (Text.front() == '<') - (Text.front() == '>');
+  return Text.consume_front("::") ? Text : "";
+}
+
+/// It may be qualified, or numbered as in `values#2`. Empty if there is none.
 static StringRef consumeName(StringRef &Text) {
-  if (Text.empty() || isDigit(Text.front()))
+  if (!startsName(Text))
     return "";
   StringRef Rest = Text.drop_while(isNameLetter);
-  while (Rest.starts_with("::") && Rest.size() > 2 && isNameLetter(Rest[2]))
-    Rest = Rest.drop_front(2).drop_while(isNameLetter);
+  while (startsName(afterScope(Rest)))
+    Rest = afterScope(Rest).drop_while(isNameLetter);
+  if (Rest.size() > 1 && Rest.front() == '#' && isDigit(Rest[1]))
+    Rest = Rest.drop_front().drop_while(isDigit);
   return std::exchange(Text, Rest).drop_back(Rest.size());
 }
 
