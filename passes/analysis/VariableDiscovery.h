@@ -36,8 +36,8 @@ struct Variable {
 
   const llvm::DIType *type() const { return Info->getType(); }
   llvm::StringRef name() const {
- return NameInPack.empty() ? Info->getName() : llvm::StringRef(NameInPack);
- }
+    return NameInPack.empty() ? Info->getName() : llvm::StringRef(NameInPack);
+  }
   bool isParameter() const { return Info->isParameter(); }
   /// It names paths, and has no events of its own.
   bool isThis() const { return Info->isArtificial() && name() == "this"; }

@@ -185,8 +185,8 @@ void bindHooksEagerly(Module &M) {
   for (Function &Hook : M) {
     if (!Hook.getName().starts_with(LSTRACE_HOOK_PREFIX))
       continue;
-    SmallVector<User *> Calls(
-        make_filter_range(Hook.users(), IsaPred<CallBase>));
+    SmallVector<User *> Calls;
+    copy_if(Hook.users(), std::back_inserter(Calls), IsaPred<CallBase>);
     if (Calls.empty())
       continue;
     auto *Address = new GlobalVariable(M, Hook.getType(), /*isConstant=*/false,

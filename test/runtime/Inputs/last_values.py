@@ -1,4 +1,4 @@
-"""Writes a random program whose calls outlast the ring, or checks its stack against what it printed."""
+"""Writes a random program whose calls outlast the ring, or checks its stack by its output."""
 
 import json
 import random
@@ -18,7 +18,8 @@ def statement(rng, level):
             f"{name} = inlined({now});",
             f"set(Round % 2 ? &{name} : &{rng.choice(NAMES)}, {now});",
             f"if (Rounds > 9) level{level}(3);",
-            f"for (int Step = 0; Step < {rng.choice([3, 500, 20000])} && Rounds > 9; ++Step) {name} += Step & 3;",
+            f"for (int Step = 0; Step < {rng.choice([3, 500, 20000])} && Rounds > 9; ++Step) "
+            f"{name} += Step & 3;",
         ]
     )
 
@@ -37,7 +38,8 @@ def program(rng):
             print("leaf(Round);")
         for _ in range(8):
             period = rng.choice([997, 5003, 30011])
-            print(f"if (Round % {period} == {rng.choice([1, rng.randrange(period)])}) {{", statement(rng, level), "}")
+            phase = rng.choice([1, rng.randrange(period)])
+            print(f"if (Round % {period} == {phase}) {{", statement(rng, level), "}")
         print("}\nif (Rounds <= 9) return;")
         print(f'dprintf(1, "level{level}{" %d" * len(NAMES)}\\n", {", ".join(NAMES)});')
         print(f"level{level - 1}(Rounds);" if level else "spin();", "}")

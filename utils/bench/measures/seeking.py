@@ -27,8 +27,8 @@ def time_queries(bench: Bench, trace: Path, queries: dict[str, tuple[Words, int]
 
 
 def memory_row(bench: Bench, label: str, more: Words, fewer: Words) -> Row:
-    peaks = [bench.run([bench.lstrace, *words], quiet=True).peak_megabytes for words in (more, fewer)]
-    return Row(label, peaks[0], peaks[1], "MiB", limit=2)
+    large, small = (bench.run([bench.lstrace, *words], quiet=True) for words in (more, fewer))
+    return Row(label, large.peak_megabytes, small.peak_megabytes, "MiB", limit=2)
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -22,7 +22,8 @@ std::optional<AddressRange> rangeOf(const Event &From, const Store &Stored) {
   if (!Start || !Stored.Layout)
     return std::nullopt;
   return AddressRange(
-      *Start, SaturatingAdd(*Start, std::max<uint64_t>(Stored.Layout->Size, 1)));
+      *Start,
+      SaturatingAdd(*Start, std::max<uint64_t>(Stored.Layout->Size, 1)));
 }
 
 StringRef rootOf(const Event &Stored) {
@@ -123,7 +124,9 @@ private:
       return;
     Own.FirstFresh = Own.Suspects.size();
     if (IsSuspect)
-      addSuspect(Own, {Next.Where, Stored.Steps, Stored.New, rangeOf(Next, Stored), {}});
+      addSuspect(
+          Own,
+          {Next.Where, Stored.Steps, Stored.New, rangeOf(Next, Stored), {}});
   }
 
   void report(const Event &Next, const Store &Stored, const State &Own) {
@@ -148,15 +151,18 @@ private:
       Narrowed.New = std::move(*Part);
       Narrowed.Text.reset();
     }
-    const Suspect *Cause =
-        Next.Kind == EventKind::Change ? blame(Own, Narrowed.New, rangeOf(Next, Stored)) : nullptr;
+    const Suspect *Cause = Next.Kind == EventKind::Change
+                               ? blame(Own, Narrowed.New, rangeOf(Next, Stored))
+                               : nullptr;
     Visitor.OnValue({Next, In, Narrowed, Old, Cause});
   }
 
-  static const Suspect *blame(const State &Own, const Value &New, std::optional<AddressRange> Changed) {
+  static const Suspect *blame(const State &Own, const Value &New,
+                              std::optional<AddressRange> Changed) {
     for (const Suspect &Each : reverse(drop_begin(
              Own.Suspects, std::min(Own.FirstFresh, Own.Suspects.size()))))
-      if ((!Changed || !Each.Memory || Changed->intersects(*Each.Memory)) && (contains(Each.Written, New) || contains(New, Each.Written)))
+      if ((!Changed || !Each.Memory || Changed->intersects(*Each.Memory)) &&
+          (contains(Each.Written, New) || contains(New, Each.Written)))
         return &Each;
     return nullptr;
   }

@@ -23,8 +23,8 @@ static Value decodeCaptured(const Event &From, const Type &Layout) {
   uint64_t Size = Layout.Size ? Layout.Size : From.field(0);
   Memory Object = objectOf(From);
   Value Decoded = decoderFor(From).decode(Layout, Object, Size);
-  Decoded.IsCut |=
-      Decoded.Is == Value::Form::Record && Object.Bytes.size() < Layout.DataSize;
+  Decoded.IsCut |= Decoded.Is == Value::Form::Record &&
+                   Object.Bytes.size() < Layout.DataSize;
   return Decoded;
 }
 
