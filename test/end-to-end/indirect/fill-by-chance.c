@@ -6,6 +6,8 @@
 // FIELDS changes pixel.red: {"indirect": true, "value": 193}
 // FIELDS changes pixel: {"indirect": true, "value": {"red": 1, "green": 193, "blue": 2}}
 // FIELDS changes partly: {"value": {"red": 1, "green": {"unknown": "unset"}, "blue": 2}}
+// FIELDS halves copy: {"value": {"red": 1, "green": {"unknown": "unset"}, "blue": 2}}
+// RETURNS halves: [{"red": 1, "green": {"unknown": "unset"}, "blue": 2}]
 #include <lstrace/lstrace.h>
 
 struct Pixel {
@@ -36,7 +38,18 @@ LSTRACE static void changes(void) {
   paint(&partly, 0);
 }
 
+// A lone byte is unset where its function never stores to it.
+LSTRACE static struct Pixel halves(void) {
+  struct Pixel half;
+  half.red = 1;
+  half.blue = 2;
+  struct Pixel copy = half;
+  (void)copy;
+  return half;
+}
+
 int main(void) {
   copies(&(struct Pixel){193, 5, 193});
   changes();
+  halves();
 }
