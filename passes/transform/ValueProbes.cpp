@@ -92,16 +92,13 @@ static void logBinding(Tracker &Call, const Variable &Reference, Value *Pointer,
       Call.Builder.getInt64(Reference.Bits ? 1 : sizeOf(Referent.Type)));
 }
 
-static DILocation *declarationOf(const DILocalVariable &Info) {
-  return DILocation::get(Info.getContext(), Info.getLine(), 0, Info.getScope());
-}
-
 void logParameter(Tracker &Call, const Variable &Parameter) {
   IRBuilder<> &Builder = Call.Builder;
   const DILocalVariable &Info = *Parameter.Info;
   IRBuilderBase::InsertPointGuard Back(Builder);
   if (Info.getLine())
-    Builder.SetCurrentDebugLocation(declarationOf(Info));
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Info.getContext(), Info.getLine(), 0, Info.getScope()));
 
   const DIType *Type = Parameter.type();
   auto *Slot = dyn_cast<AllocaInst>(Parameter.Storage);
@@ -244,12 +241,6 @@ static void logCompletedWrite(Tracker &Call, const NamedWrite &Write,
 
 void logWrite(Tracker &Call, const NamedWrite &Write, Instruction &Writer) {
   IRBuilder<> &Builder = Call.Builder;
-  // Clang writes a handler's parameter at the end of the `try` block.
-  const DILocation *At = Builder.getCurrentDebugLocation();
-  if (const Variable *Local = Write.Target.local();
-      Local && At && At->getFile() == Local->Info->getFile() &&
-      At->getLine() < Local->Info->getLine())
-    Builder.SetCurrentDebugLocation(declarationOf(*Local->Info));
   if (Write.bindsReference())
     return logBinding(Call, *Write.Target.local(), Writer.getOperand(0), 0);
   Value *Happened = nullptr;
