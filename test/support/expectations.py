@@ -57,7 +57,7 @@ def parse_expectation(match: re.Match[str], code: str) -> Expectation:
     function, path = (subject, "") if kind in TAKES_NO_PATH else subject.rsplit(" ", 1)
     # What is misspelt would always be absent. The compiler's own names start with "__".
     for name in re.findall(r"\b(?!__)[A-Za-z_]\w*", subject) if kind == "ABSENT" else []:
-        if name != "lambda" and not re.search(rf"\b{name}\b", code):
+        if name not in ("lambda", "this") and not re.search(rf"\b{name}\b", code):
             raise ValueError(f"the program has no '{name}'")
     return Expectation(match.string[3:], kind, function, path, json.loads(value or "null"))
 

@@ -1,6 +1,7 @@
 // Code that needs a value folded builds, and takes the path that it takes
 // untraced.
-// RUN: %check-case --opt=-O2 --flags=--lstrace-all %s
+// RUN: %check-case --opt=-O2 %s
+// FLAGS: --lstrace-all
 // RETURNS known: [1, 1]
 // LAST main field: {"shift": 4}
 #include <stdio.h>
