@@ -175,8 +175,10 @@ private:
       Value *Slot =
           Address(Load->getPointerOperand(), Call.getDataLayout()).Base;
       if (isa<AllocaInst>(Slot) && Finder.Variables.in(Slot, Call).empty())
-        if (auto Range = Finder.objectAt(Slot, Call).Range; (IsRange = !!Range))
+        if (auto Range = Finder.objectAt(Slot, Call).Range) {
+          IsRange = true;
           return *Range;
+        }
     }
     Place Object = Finder.objectOf(Call, Argument);
     // A reference is to one element.

@@ -43,8 +43,9 @@ size_t lexemeLength(StringRef Text) {
     return Through("\n", 0);
   size_t Length = 0;
   if (Text[0] == '"' || Text[0] == '\'') {
-    while (++Length < Text.size() && Text[Length] != Text[0] &&
-           Text[Length] != '\n')
+    for (Length = 1; Length < Text.size() && Text[Length] != Text[0] &&
+                     Text[Length] != '\n';
+         ++Length)
       Length += Text[Length] == '\\';
     return std::min(Length + 1, Text.size());
   }

@@ -168,7 +168,8 @@ private:
   }
 
   static ChunkHeader *chunkAfter(ChunkHeader *Chunk, uint32_t Size) {
-    return Chunk + Size / sizeof *Chunk;
+    return reinterpret_cast<ChunkHeader *>(reinterpret_cast<char *>(Chunk) +
+                                           Size);
   }
 
   /// Empties a chunk before it says anything else, for the reader's sake.

@@ -49,8 +49,10 @@ static void clearInRegion(ShadowWord *First, size_t Count) {
   auto Start = reinterpret_cast<uintptr_t>(First);
   uintptr_t PagesStart = alignUp(Start, PageSize);
   uintptr_t PagesEnd = reinterpret_cast<uintptr_t>(First + Count) & -PageSize;
-  clearWords(First, First + (PagesStart - Start) / sizeof *First + 1);
-  clearWords(First + (PagesEnd - Start) / sizeof *First, First + Count);
+  size_t WordsBefore = (PagesStart - Start) / sizeof *First;
+  size_t WordsToEnd = (PagesEnd - Start) / sizeof *First;
+  clearWords(First, First + WordsBefore + 1);
+  clearWords(First + WordsToEnd, First + Count);
   // This fails on locked memory.
   if (systemCall(SYS_madvise, PagesStart, PagesEnd - PagesStart, MADV_DONTNEED))
     clearWords(First, First + Count);

@@ -8,7 +8,7 @@
 
 namespace lstrace::runtime {
 
-bool LstraceHandlesFaults = false;
+constinit bool LstraceHandlesFaults = false;
 
 namespace {
 

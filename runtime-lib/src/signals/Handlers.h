@@ -8,7 +8,7 @@
 namespace lstrace::runtime {
 
 /// Whether a fault in lstraceCopy is caught. It reads this.
-extern "C" [[gnu::visibility("hidden")]] bool LstraceHandlesFaults;
+extern "C" [[gnu::visibility("hidden")]] constinit bool LstraceHandlesFaults;
 
 using ActionCall = int(int Signal, const struct sigaction *New,
                        struct sigaction *Old);

@@ -114,8 +114,9 @@ bool Walker::addTree(const Container &From, uint64_t Count) {
     if (!Height)
       return false;
     Parent = Pending[--Height];
-    if (Parent != Copied && copySafely(Copied = Parent, Size, Copy) < Size)
+    if (Parent != Copied && copySafely(Parent, Size, Copy) < Size)
       return false;
+    Copied = Parent;
     addElement(From, Parent + How.Element, Copy + How.Element);
     Node = Link(How.Next);
   }

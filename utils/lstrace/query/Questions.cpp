@@ -180,7 +180,9 @@ Expected<Question> findQuestion(const Traces &Input, const StepFilter &Wanted) {
   std::optional<Question> Found;
   if (!Wanted.At)
     Found = findNearEnd(Input, {Wanted, *Functions});
-  if (Found || (Found = findAnywhere(Input, Wanted, *Functions)))
+  if (!Found)
+    Found = findAnywhere(Input, Wanted, *Functions);
+  if (Found)
     return *Found;
   if (Wanted.Steps && Wanted.Steps->front().Name != Condition::Result)
     if (Error Failure = KnownNames(Input, *Functions).check(*Wanted.Steps))

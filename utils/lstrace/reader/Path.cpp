@@ -59,7 +59,8 @@ std::optional<Member> findPart(const Type &Whole, const PathStep &Step) {
   std::optional<Member> Part;
   unsigned MaxAnonymous = 1024;
   if (Whole.Kind == TypeKind::Wrapper) {
-    if ((Part = findPart(*Whole.Element, Step)))
+    Part = findPart(*Whole.Element, Step);
+    if (Part)
       Part->BitOffset += Whole.Offset * 8;
   } else if (Whole.Kind == TypeKind::Array) {
     if (Step.isIndex() && Step.Index >= 0)

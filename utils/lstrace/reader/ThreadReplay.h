@@ -80,6 +80,7 @@ private:
   /// The focus's end, if it is in this chunk.
   const EventId *End = nullptr;
   /// The chunk that was begun last, as it was then.
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
   format::ChunkHeader Last = {};
   uint64_t NextIndex = 0;
   uint64_t BytesRead = 0;
