@@ -66,6 +66,7 @@ int main(int, char **Arguments) {
   Pages = reinterpret_cast<long *>(Base);
   Freed = &Mark;
   auto Map = [&](int Index, int File) {
+    // NOLINTNEXTLINE(bugprone-unused-return-value)
     mmap(Base + Index * Page, Page, PROT_READ, MAP_SHARED | MAP_FIXED, File, 0);
   };
   int Marks = markedFile();

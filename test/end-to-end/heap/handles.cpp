@@ -30,6 +30,7 @@ LSTRACE static int settle(std::shared_ptr<Account> &joint,
   joint->balance += 6;
   std::optional<Account> maybe = Account();
   maybe->balance = 8;
+  // NOLINTNEXTLINE(modernize-loop-convert): the iterator is the subject.
   for (auto it = queue.begin(); it != queue.end(); ++it)
     *it += 1;
   queue.back() = 30;

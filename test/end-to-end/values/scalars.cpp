@@ -31,6 +31,7 @@ LSTRACE static void enums() {
   power = Power::On;
   High high = High::Top;
   Low low = Bottom;
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
   Huge huge{};
   Access access = Access(Read | Run);
   access = Both;

@@ -122,6 +122,7 @@ TEST(Condition, SurvivesRandomText) {
       "-",  "+",  "/",   "%",       "<<",   "==",       "<",     "&&",
       "||", "0",  "7",   "1e999",   "0x1f", ".5",       "\"x\"", "'",
       "\\", " ",  "::",  "(int *)", "()",   "..."};
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::mt19937 Random(1);
   unsigned Accepted = 0;
   for (unsigned Round = 0; Round < 50000; ++Round) {

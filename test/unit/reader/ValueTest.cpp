@@ -206,6 +206,7 @@ TEST_F(Values, HiddenBytesAreNotZeros) {
 TEST_F(Values, AnyTokensDecodeToAValue) {
   TypeId Rows =
       container(TypeKind::Sequence, container(TypeKind::BitSequence, Char));
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::minstd_rand Random(1);
   for (int Round = 0; Round < 25; ++Round) {
     std::string Tokens = token(Tag::Open);

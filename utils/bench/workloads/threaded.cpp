@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chose these names.
 extern "C" int __real_main(int argc, char **argv);
 
 extern "C" int __wrap_main(int argc, char **argv) {
@@ -23,3 +24,4 @@ extern "C" int __wrap_main(int argc, char **argv) {
     pthread_join(worker, nullptr);
   return job.status;
 }
+// NOLINTEND(bugprone-reserved-identifier)
