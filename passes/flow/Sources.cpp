@@ -38,8 +38,13 @@ CallInst *emitFlowHook(IRBuilderBase &Builder, Hook Callee,
                        ArrayRef<Value *> Arguments) {
   CallInst *Call = emitSilentHook(Builder, Callee, Arguments);
   Function &Declared = *Call->getCalledFunction();
+  // A step labels memory that it does not write. Unless that counts as a write,
+  // the optimizer lets a copy share its original's memory, and so its labels.
+  bool Relabels = Callee.Name == LSTRACE_DECLARED(flow_step).Name;
   Declared.setMemoryEffects(MemoryEffects::inaccessibleMemOnly() |
-                            MemoryEffects::argMemOnly(ModRefInfo::Ref));
+                            MemoryEffects::argMemOnly(Relabels
+                                                          ? ModRefInfo::ModRef
+                                                          : ModRefInfo::Ref));
   for (const Argument &Parameter : Declared.args())
     if (Parameter.getType()->isPointerTy())
       setNoCapture(Declared, Parameter.getArgNo());
