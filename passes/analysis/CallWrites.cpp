@@ -42,7 +42,7 @@ public:
       addInitialization(0);
     bool IsRead = Call.arg_size() > First && isPointer(First) && readObject();
     for (unsigned Each = First + IsRead; Each < Call.arg_size(); ++Each)
-      if (isPointer(Each))
+      if (isPointer(Each) && !addConstructed(Each))
         addHanded(Each, Comparison::Value);
     return std::move(Found);
   }
@@ -106,6 +106,17 @@ private:
       }
     if (isWorthReading(Object))
       addSure(std::move(Object), NamedWrite::Callee);
+  }
+
+  /// Raw memory has no value to compare with, and its pointers are wild.
+  bool addConstructed(unsigned Argument) {
+    if (!Called || IsTraced || constructedArgument(*Called) != Argument)
+      return false;
+    Place Object = Finder.objectOf(Call, Argument);
+    if (!Object.IsIndirect || !Object.IsExact || !isWorthReading(Object))
+      return false;
+    addSure(std::move(Object), NamedWrite::Callee);
+    return true;
   }
 
   bool addAssignment() {
@@ -213,7 +224,9 @@ private:
     // that this call has for a temporary, such as the tuple of its bindings.
     bool IsNameless = pointsAtFrame(Argument, /*AtVariables=*/false);
     if ((!Uses.Written && !Effect.IsHavoc) || (IsTraced && !IsNameless) ||
-        isConstParameter(Argument))
+        isConstParameter(Argument) ||
+        (Called && adoptsPointer(*Called) &&
+         !Call.getParamDereferenceableBytes(Argument)))
       return;
     bool IsRange = false;
     Place Object = handedBy(Argument, IsRange);

@@ -30,6 +30,40 @@ bool isContainerMember(const Callee &Called) {
   return isSequenceMember(Called) || isTableMember(Called);
 }
 
+bool isContainerSupport(const Callee &Called) {
+  StringRef Name = Called.Name;
+  return Called.isStandard() &&
+         (Name.starts_with("_Rb_tree_") || Name.starts_with("__throw_") ||
+          isOneOf(Name, {"_Hash_bytes", "__hash_memory", "__next_prime",
+                         "to_string"}) ||
+          isOneOf(Called.className(),
+                  {"basic_string", "allocator", "_Alloc_hider", "_Rep",
+                   "_Prime_rehash_policy", "_List_node_base", "logic_error",
+                   "length_error", "out_of_range", "bad_array_new_length"}));
+}
+
+bool keepsToItsArguments(const Callee &Called) {
+  return isContainerMember(Called) ||
+         (Called.isStandard() &&
+          (Called.Name == "to_string" || Called.Name.starts_with("__throw_") ||
+           isOneOf(Called.className(), {"basic_string_view", "allocator",
+                                        "queue", "stack", "priority_queue"})));
+}
+
+bool adoptsPointer(const Callee &Called) {
+  return Called.isStandard() &&
+         (Called.IsConstructor || Called.Name == "reset") &&
+         isOneOf(Called.className(),
+                 {"unique_ptr", "shared_ptr", "__shared_ptr"});
+}
+
+std::optional<unsigned> constructedArgument(const Callee &Called) {
+  if (Called.isStandard() &&
+      isOneOf(Called.Name, {"construct", "construct_at"}))
+    return Called.Name == "construct";
+  return std::nullopt;
+}
+
 static bool isAssignment(StringRef Name) {
   return Name.consume_front("operator") &&
          isOneOf(Name, {"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",

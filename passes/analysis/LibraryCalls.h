@@ -26,6 +26,16 @@ ObjectEffect effectOnObject(const Callee &Called);
 
 /// A member of a container that owns its elements, not of a view.
 bool isContainerMember(const Callee &Called);
+/// A part of the containers that is compiled into the library. It runs none of
+/// the program's code but `operator new` and `operator delete`.
+bool isContainerSupport(const Callee &Called);
+/// It writes nothing but its object, its result, and what it takes by a pointer
+/// or reference that is not const; given that it runs no unknown code.
+bool keepsToItsArguments(const Callee &Called);
+/// It takes over a pointer, and leaves what that points at as it is.
+bool adoptsPointer(const Callee &Called);
+/// The argument that points at raw memory, in which it makes an object.
+std::optional<unsigned> constructedArgument(const Callee &Called);
 /// Its result lets the holder write the elements of its first argument.
 bool givesRange(const Callee &Called);
 

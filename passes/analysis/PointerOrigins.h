@@ -61,6 +61,11 @@ struct CallEffect {
   bool NeedsLine = true;
   /// The default holds for any beyond these.
   llvm::SmallVector<ArgumentEffect, 0> Arguments;
+  /// If it is havoc, that is for the standard library's own stores alone. Made
+  /// for a container, those go to the container's memory.
+  bool KeepsToLibrary = false;
+  /// It writes through a reference only the object that is referred to.
+  bool KeepsToObjects = false;
 
   ArgumentEffect argument(unsigned Index) const {
     return Index < Arguments.size() ? Arguments[Index] : ArgumentEffect();

@@ -115,8 +115,9 @@ static std::optional<Checks::Part> writtenPart(const WatchedVariable &Watch,
     return Whole;
   for (const Region &Target : Written.Known) {
     // The caller may have handed over a container, and kept a pointer into it.
-    if (Watch.OwnsContents &&
-        (isa<Argument>(Target.Base) || Target.Base == Local.Storage))
+    const auto *Passed = dyn_cast<Argument>(Target.Base);
+    if (Watch.OwnsContents && ((Passed && !Passed->hasStructRetAttr()) ||
+                               Target.Base == Local.Storage))
       return Whole;
     if (Target.Base != Local.Storage)
       continue;
@@ -243,7 +244,8 @@ void TracePlan::planChecks(Step &Each, const WriteEffects &Effects,
                   (OnlyWrites && Target.Owner && isFoundByPath(Target)))) {
       Each.Holder = Watch;
       Watch->MayBeStale |= Target.IsIndirect;
-      if (OnlyWrites || Target.Steps.empty())
+      if (OnlyWrites || Target.Steps.empty() ||
+          (Call && Effects.writesOnlyItsObject(*Call)))
         Except = Watch;
     }
   }

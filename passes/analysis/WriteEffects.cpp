@@ -1,7 +1,9 @@
 #include "analysis/WriteEffects.h"
 
+#include "CalleeName.h"
 #include "analysis/Addresses.h"
 #include "analysis/LibraryCalls.h"
+#include "analysis/TypeQueries.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -57,6 +59,15 @@ Regions WriteEffects::of(const Instruction &I) const {
   return Written;
 }
 
+bool WriteEffects::writesOnlyItsObject(const CallBase &Call) const {
+  const CallEffect &Effect = Callees.of(Call);
+  return Effect.KeepsToObjects && !Call.hasStructRetAttr() &&
+         none_of(drop_begin(Call.args()), [&](const Use &Operand) {
+           return Operand->getType()->isPointerTy() &&
+                  Effect.argument(Operand.getOperandNo()).Written;
+         });
+}
+
 Regions WriteEffects::of(const Loop &L) const {
   Regions Written;
   for (const BasicBlock *Block : L.blocks())
@@ -79,6 +90,7 @@ CalleeSummaries::CalleeSummaries(Module &M, FunctionAnalysisManager &Analyses,
               {}};
   Harmless.Arguments.assign(
       8, {/*Escapes=*/false, /*IsReturned=*/false, std::nullopt});
+  Harmless.KeepsToLibrary = true;
 }
 
 bool CalleeSummaries::isTraced(const CallBase &Call) const {
@@ -112,10 +124,54 @@ const CallEffect &CalleeSummaries::of(const CallBase &Call) {
                        : HasBody
                            ? summarizeBody(*Callee)
                            : summarizeDeclaration(*Callee, *Call.getFunction());
+  applyLibraryRules(Call, HasBody, Summary);
   // One that is dormant or can be replaced may be traced all the same.
   Summary.NeedsLine |= Selected.Traced.contains(Call.getCalledFunction());
   Summary.MaySwitch &= !IsTraced;
   return Entry->second = std::move(Summary);
+}
+
+void CalleeSummaries::applyLibraryRules(const CallBase &Call, bool HasBody,
+                                        CallEffect &Summary) {
+  const Function &F = *Call.getCalledFunction();
+  // Nothing is compared after the process has ended.
+  if (F.doesNotReturn() && F.doesNotThrow()) {
+    Summary.IsHavoc = Summary.MaySwitch = false;
+    for (ArgumentEffect &Each : Summary.Arguments)
+      Each.Written.reset();
+  }
+  bool MayBeStandard =
+      F.getName().starts_with("_Z") &&
+      (F.getName().contains("St") || F.getName().contains("Sa") ||
+       F.getName().contains("Ss") || F.getName().contains("__gnu_cxx"));
+  const Callee *Called = MayBeStandard ? &Index.calleeOf(F) : nullptr;
+  if (!Called || !Called->isStandard()) {
+    // An allocator of the program's may hand out a variable's memory.
+    bool MayAllocate = HasBody && Summary.ReturnsUnknown;
+    Summary.KeepsToLibrary = !Summary.IsHavoc && !MayAllocate;
+    return;
+  }
+  if (!HasBody) {
+    Summary.KeepsToLibrary = !Summary.IsHavoc || isContainerSupport(*Called);
+    Summary.MaySwitch &= !Summary.KeepsToLibrary;
+  }
+  Summary.KeepsToObjects =
+      Summary.KeepsToLibrary && keepsToItsArguments(*Called);
+  if (!Summary.KeepsToObjects || !std::exchange(Summary.IsHavoc, false))
+    return;
+  bool OnlyReadsText =
+      Called->className().starts_with("basic_string") && Called->Name != "copy";
+  for (auto [Number, Effect] : enumerate(Summary.Arguments)) {
+    const DIType *Type = Called->parameterType(Call, Number);
+    bool IsObject =
+        Number <= firstArgument(Call) || F.getParamDereferenceableBytes(Number);
+    bool IsConst =
+        (Number == firstArgument(Call) && Called->IsConst) ||
+        ((isPointer(Type) || isReference(Type)) && isConst(pointeeOf(Type)));
+    Effect.Written = IsConst || (OnlyReadsText && !IsObject)
+                         ? std::nullopt
+                         : std::optional(ByteRange());
+  }
 }
 
 /// A container's `operator[]` and its like may have no body here, or one with a
@@ -143,6 +199,7 @@ CallEffect CalleeSummaries::summarizeBody(const Function &F) {
   WriteEffects Effects(F, *this);
   const PointerOrigins &Origins = Effects.origins();
   CallEffect Summary = {false, Origins.Returned.Unknown, false, false, {}};
+  Summary.KeepsToLibrary = true;
   for (const Argument &Parameter : F.args())
     Summary.Arguments.push_back(
         {Origins.escapes(&Parameter), false, std::nullopt});
@@ -153,6 +210,10 @@ CallEffect CalleeSummaries::summarizeBody(const Function &F) {
   for (const Instruction &I : instructions(F)) {
     if (const auto *Call = dyn_cast<CallBase>(&I)) {
       const CallEffect &Inner = of(*Call);
+      // The library catches only to throw again, which destroys nothing.
+      if (Call->getCalledFunction() != &F)
+        Summary.KeepsToLibrary &=
+            Inner.KeepsToLibrary || calleeName(I) == "__cxa_end_catch";
       Summary.MaySwitch |= Inner.MaySwitch;
       Summary.NeedsLine |= Inner.NeedsLine;
       for (const Use &Operand : Call->args())
@@ -196,8 +257,13 @@ CallEffect CalleeSummaries::summarizeDeclaration(const Function &F,
     Known = Copy;
   }
   StringRef Name = F.getName();
-  // These touch only the C++ runtime's own memory, and a va_list.
+  bool OnlyFrees =
+      Name == "free" || Name.starts_with("_Zdl") || Name.starts_with("_Zda");
+  bool Allocates = Name == "malloc" || Name == "calloc" ||
+                   Name.starts_with("_Znw") || Name.starts_with("_Zna");
+  // These touch only the runtimes' own memory, and a va_list.
   bool IsInert =
+      OnlyFrees || Allocates ||
       is_contained({"__cxa_allocate_exception", "__cxa_begin_catch",
                     "__cxa_free_exception", "__cxa_get_exception_ptr",
                     "__cxa_guard_release", "__cxa_throw", "__cxa_rethrow",
@@ -205,6 +271,7 @@ CallEffect CalleeSummaries::summarizeDeclaration(const Function &F,
                    Name) ||
       Name.starts_with("llvm.va_") || Name.starts_with("__ubsan_handle_");
   CallEffect Summary;
+  Summary.ReturnsUnknown = !Allocates;
   Summary.IsHavoc = !IsInert && !Known->onlyReadsMemory() &&
                     !Known->onlyAccessesInaccessibleMemOrArgMem();
   Summary.MaySwitch = Summary.IsHavoc && !F.isIntrinsic() &&
@@ -225,7 +292,8 @@ CallEffect CalleeSummaries::summarizeDeclaration(const Function &F,
                                        !Parameter.getDereferenceableBytes());
     if (Parameter.getType()->isPointerTy()) {
       Effect.Escapes = !IsInert && !Parameter.hasNoCaptureAttr();
-      if (Known->onlyReadsMemory() || Parameter.onlyReadsMemory() ||
+      if (OnlyFrees || Known->onlyReadsMemory() ||
+          Parameter.onlyReadsMemory() ||
           Known->onlyAccessesInaccessibleMemory())
         Effect.Written.reset();
     }

@@ -31,6 +31,8 @@ public:
 
 private:
   std::optional<CallEffect> summarizeAccessor(const llvm::Function &F);
+  void applyLibraryRules(const llvm::CallBase &Call, bool HasBody,
+                         CallEffect &Summary);
   CallEffect summarizeBody(const llvm::Function &F);
   CallEffect summarizeDeclaration(const llvm::Function &F,
                                   const llvm::Function &Caller);
@@ -55,6 +57,9 @@ public:
   /// `Unknown` in the result is havoc.
   Regions of(const llvm::Instruction &I) const;
   Regions of(const llvm::Loop &L) const;
+
+  /// It is the member of a container, and changes nothing but that container.
+  bool writesOnlyItsObject(const llvm::CallBase &Call) const;
 
   const PointerOrigins &origins() const { return Origins; }
 
