@@ -95,7 +95,7 @@ void emitKeepingHook(IRBuilderBase &Builder, Hook Callee,
 void emitRunHook(IRBuilderBase &Builder, RunKind Kind, Value *Tracker,
                  Value *Cell, ArrayRef<Value *> Values) {
   assert(Values.size() <= format::maxRunValues(Kind) && "no such hook");
-  assert((Kind == RunKind::Record) == !Tracker);
+  assert(format::takesTracker(Kind) == (Tracker != nullptr));
   Type *Word = Builder.getInt64Ty();
   size_t Wide =
       count_if(Values, [&](Value *V) { return V->getType() == Word; });
@@ -110,6 +110,7 @@ void emitRunHook(IRBuilderBase &Builder, RunKind Kind, Value *Tracker,
     Parameters.push_back(Argument->getType());
   StringRef Prefix = Kind == RunKind::Enter   ? "enter_"
                      : Kind == RunKind::Leave ? "leave_"
+                     : Kind == RunKind::Timed ? "timed_"
                                               : "record_";
   callKeepingHook(Builder,
                   Prefix + Twine(Wide) + "_" + Twine(Values.size() - Wide),

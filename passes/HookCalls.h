@@ -54,8 +54,8 @@ llvm::CallInst *emitSilentHook(llvm::IRBuilderBase &Builder, Hook Callee,
 /// For one that keeps every register but rax and r11.
 void emitKeepingHook(llvm::IRBuilderBase &Builder, Hook Callee,
                      llvm::ArrayRef<llvm::Value *> Arguments);
-/// Appends a run. `Values` are i64s and then i32s. `Tracker` is null for
-/// RunKind::Record.
+/// Appends a run. `Values` are i64s and then i32s. `Tracker` is null unless
+/// the kind takes one.
 void emitRunHook(llvm::IRBuilderBase &Builder, format::RunKind Kind,
                  llvm::Value *Tracker, llvm::Value *Cell,
                  llvm::ArrayRef<llvm::Value *> Values);

@@ -1,5 +1,7 @@
 add_library(lstrace-lowering STATIC
   CallLinking.cpp
+  Captures.cpp
+  ClockReads.cpp
   Faults.cpp
   Machine-x86_64.cpp
   InlinePolicy.cpp

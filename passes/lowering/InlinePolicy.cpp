@@ -43,7 +43,7 @@ DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
   SmallVector<const PlannedRun *> Repeated;
   DenseMap<const BasicBlock *, unsigned> RunsInBlock;
   for (const PlannedRun &Run : Runs) {
-    if (Run.Timed == Timing::Always)
+    if (Run.Timed > Timing::WhenDue)
       continue;
     const BasicBlock *Block = Run.last()->getParent();
     const Loop *Around = Loops.getLoopFor(Block);

@@ -49,14 +49,15 @@ bool emitsIntelSyntax(const Module &M) {
 }
 
 std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
-                        int Size, const Module &M) {
+                        const Module &M) {
+  int Size = int(Run.size());
   std::string Text;
   auto Line = [&Text](const char *Format, auto... Values) {
     Text += formatv(Format, Values...).str() + "\n";
   };
   bool Enters = Run.Kind == RunKind::Enter;
   unsigned Operand = scratchCount(Run.Kind);
-  StringRef Thread = Run.Tracker ? "$3" : Chunk;
+  StringRef Thread = Run.Tracker ? "$3" : Used;
   unsigned Cell = Operand++;
   unsigned Rseq = Operand++;
   // The tracker's two fields are memory operands of their own.
@@ -69,11 +70,13 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   // Its own section, in the function's group, so the linker can drop both.
   Text += ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n"
           QUOTED(LSTRACE_APPEND_DESCRIPTOR) "\n.popsection\n";
-  // A cell that is new, or that is for the other clock, has another size.
+  // A cell that is new has another size.
   Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4, Outcome8);
   Line("movslq ${0}, {1}", Rseq, Chunk);
   Line(QUOTED(LSTRACE_APPEND_ARM({0}, {1})), Used, Chunk);
-  Line(QUOTED(LSTRACE_APPEND_BEGIN({0}, {1}, {2})), Thread, Chunk, Used32);
+  Line(QUOTED(LSTRACE_APPEND_BEGIN({0}, {1})), Thread, Chunk);
+  if (Run.Timed == Timing::WhenDue)
+    Line(QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, 13f)), Thread, Chunk, Used32);
   Line(QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2})), "$$" + std::to_string(Size), Chunk, Used32);
   int Offset = -Size;
   auto Put = [&](const Twine &Register, int Bytes) {
@@ -115,12 +118,7 @@ unsigned maxInlineValues(RunKind Kind) {
 }
 
 Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                        RunPlace Place, ArrayRef<Value *> Values,
-                        Value *Ticks) {
-  SmallVector<Value *> Fields(Values);
-  if (Ticks)
-    Fields.push_back(Ticks);
-  int Size = int(Run.size() + (Ticks ? sizeof(uint64_t) : 0));
+                        RunPlace Place, ArrayRef<Value *> Values) {
   SmallVector<Value *> Inputs = {
       Place.Cell,
       Builder.CreatePtrAdd(
@@ -130,7 +128,7 @@ Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
   if (Run.Tracker)
     Inputs.push_back(Builder.CreatePtrAdd(
         Run.Tracker, Builder.getInt64(LSTRACE_TRACKER_CALLER)));
-  append_range(Inputs, Fields);
+  append_range(Inputs, Values);
 
   unsigned Scratch = scratchCount(Run.Kind);
   std::string Constraints;
@@ -146,10 +144,10 @@ Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
   Type *Outputs = StructType::get(
       Builder.getContext(), SmallVector<Type *>(Scratch, Builder.getInt64Ty()));
   CallInst *Append = unsanitized(Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Outputs, InputTypes, false),
-                     assemblyFor(Run, Fields, Size,
-                                 *Builder.GetInsertBlock()->getModule()),
-                     Constraints, /*hasSideEffects=*/true),
+      InlineAsm::get(
+          FunctionType::get(Outputs, InputTypes, false),
+          assemblyFor(Run, Values, *Builder.GetInsertBlock()->getModule()),
+          Constraints, /*hasSideEffects=*/true),
       Inputs));
   for (auto [Index, Input] : enumerate(Inputs))
     if (Input->getType()->isPointerTy())
@@ -172,9 +170,21 @@ bool canAppendInline(const Module &M) {
   return M.getCodeModel() < CodeModel::Medium;
 }
 
-Value *emitTicks(IRBuilderBase &Builder) {
-  return Builder.CreateIntrinsic(Builder.getInt64Ty(),
-                                 Intrinsic::readcyclecounter, {});
+void emitClockNote(IRBuilderBase &Builder, ClockNote Note) {
+  // clang-format off
+  std::string Text = QUOTED(LSTRACE_FIND_THREAD($0);) + std::string(
+      Note == ClockNote::MakeDue ? QUOTED(movl $$0, LSTRACE_CLOCK_DUE($0))
+      : Note == ClockNote::GiveTicket ? QUOTED(movl $$-1, LSTRACE_TICKET($0))
+      : QUOTED(movl LSTRACE_TICKET($0), %r11d; andl %r11d, LSTRACE_CLOCK_DUE($0);
+               movl $$0, LSTRACE_TICKET($0)));
+  // clang-format on
+  if (emitsIntelSyntax(*Builder.GetInsertBlock()->getModule()))
+    Text = ".att_syntax\n" + Text + "\n.intel_syntax noprefix";
+  CallInst *Write = unsanitized(Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getInt64Ty(), false), Text,
+                     "=&r,~{r11},~{flags}", /*hasSideEffects=*/true)));
+  Write->setDoesNotThrow();
+  Write->setOnlyAccessesInaccessibleMemory();
 }
 
 // The large code model ignores `nonlazybind` unless the code is

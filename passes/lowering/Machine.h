@@ -17,15 +17,15 @@ bool staysArmed(const llvm::Module &M);
 /// More could leave the register allocator with none to give.
 unsigned maxInlineValues(format::RunKind Kind);
 
-/// `Values` are the run's, as i64s and then i32s. `Ticks` may be null. Returns
-/// an i1 that is true if nothing was appended, and the hook must be called.
+/// `Values` are the run's, as i64s and then i32s. Returns an i1
+/// that is true if nothing was appended, and the hook must be called.
 llvm::Value *emitInlineAppend(llvm::IRBuilderBase &Builder,
                               const PlannedRun &Run, RunPlace Place,
-                              llvm::ArrayRef<llvm::Value *> Values,
-                              llvm::Value *Ticks);
+                              llvm::ArrayRef<llvm::Value *> Values);
 
-/// Reads the counter that the runtime's readTicks() does.
-llvm::Value *emitTicks(llvm::IRBuilderBase &Builder);
+/// A write to format::ThreadCursor.
+enum class ClockNote : uint8_t { MakeDue, GiveTicket, TakeTicket };
+void emitClockNote(llvm::IRBuilderBase &Builder, ClockNote Note);
 
 /// Keeps the module's hook calls from the lazy binder, which would overwrite
 /// registers that they keep. Call it once they have all been made.

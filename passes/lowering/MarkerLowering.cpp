@@ -1,7 +1,8 @@
 #include "lowering/MarkerLowering.h"
 
-#include "format/ExceptionHooks.h"
 #include "format/WatchHooks.h"
+#include "lowering/Captures.h"
+#include "lowering/ClockReads.h"
 #include "lowering/InlinePolicy.h"
 #include "lowering/Machine.h"
 #include "lowering/RunSinking.h"
@@ -26,20 +27,6 @@ STATISTIC(NumInlineRuns, "Records that are appended in line");
 namespace lstrace {
 namespace {
 
-void emitCapture(const Marker &Captured) {
-  IRBuilder<> Builder(Captured.Call);
-  SmallVector<Value *> Operands = Captured.operands();
-  if (Captured.Form == ValueForm::Exception)
-    emitHook(Builder, LSTRACE_DECLARED(capture_exception),
-             ArrayRef(Operands).take_front(2));
-  else if (Captured.Form != ValueForm::Appended)
-    emitHook(Builder,
-             Captured.Form == ValueForm::Memory
-                 ? LSTRACE_DECLARED(capture)
-                 : LSTRACE_DECLARED(capture_unsure),
-             ArrayRef(Operands).take_front(3));
-}
-
 /// Puts narrow values two to a register until there are enough registers. That
 /// leaves their bytes in order.
 void packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
@@ -57,9 +44,6 @@ void packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
 }
 
 void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
-  for (const Marker &Each : Run.Events)
-    if (Each.isCaptured())
-      emitCapture(Each);
   Instruction *Last = Run.last();
   IRBuilder<> Builder(Last);
   SmallVector<Value *> Values;
@@ -74,20 +58,15 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   for (const Operand &Held : Run.Values.Narrow)
     Add(Held.Source, Builder.getInt32Ty());
 
-  auto TryInline = [&](Value *Ticks) {
-    packInto(maxInlineValues(Run.Kind) - (Ticks != nullptr), Values, Builder);
-    Value *Failed = emitInlineAppend(Builder, Run, Place, Values, Ticks);
+  if (IsInline) {
+    packInto(maxInlineValues(Run.Kind), Values, Builder);
+    Value *Failed = emitInlineAppend(Builder, Run, Place, Values);
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
         Failed, Builder.GetInsertPoint(), /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
-  };
-  if (IsInline)
-    TryInline(nullptr);
-  // With `clock=calls`, that one fails for the size in the cell.
-  if (IsInline && Run.Tracker)
-    TryInline(emitTicks(Builder));
+  }
   packInto(format::maxRunValues(Run.Kind), Values, Builder);
-  emitRunHook(Builder, Run.Kind, Run.Tracker, Place.Cell, Values);
+  emitRunHook(Builder, Run.hookKind(), Run.Tracker, Place.Cell, Values);
 }
 
 void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
@@ -181,7 +160,7 @@ std::vector<PlannedRun> planRuns(Function &F, FunctionAnalysisManager &Analyses,
 }
 
 void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
-                   RunTable &Table) {
+                   const ClockReads &Clock, RunTable &Table) {
   SmallVector<Marker> Markers = markersOf(F);
   if (Markers.empty())
     return;
@@ -199,7 +178,13 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   Analyses.invalidate(F, PreservedAnalyses::none());
   std::vector<PlannedRun> Runs = planRuns(F, Analyses, Links);
   Markers = markersOf(F);
+  std::vector<ClockReads::Note> Notes = Clock.plan(F, Runs);
   DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
+  emitCaptures(F);
+  for (auto [Next, What] : Notes) {
+    IRBuilder<> Builder(Next);
+    emitClockNote(Builder, What);
+  }
   NumMarkers += Markers.size();
   NumRuns += Runs.size();
   NumInlineRuns += Inline.size();
@@ -239,10 +224,11 @@ PreservedAnalyses MarkerLoweringPass::run(Module &M,
     return PreservedAnalyses::none();
   }
   RunTable Table(M);
+  ClockReads Clock(M);
   FunctionAnalysisManager &FunctionAnalyses =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M)
-    lowerFunction(F, FunctionAnalyses, Table);
+    lowerFunction(F, FunctionAnalyses, Clock, Table);
   Table.finish(
       cast<MDString>(Symbols->getOperand(0)->getOperand(0))->getString());
   Symbols->clearOperands();

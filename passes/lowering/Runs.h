@@ -9,7 +9,8 @@
 
 namespace lstrace {
 
-enum class Timing : uint8_t { Never, WithClockCalls, Always };
+/// When a run's record gets ticks. The two in the middle are for `clock=calls`.
+enum class Timing : uint8_t { Never, WhenDue, WithClockCalls, Always };
 
 struct PlannedEvent : Marker {
   /// A call that starts and ends in one record has no token.
@@ -28,6 +29,9 @@ struct PlannedRun {
   llvm::SmallVector<llvm::Instruction *, 1> TrackerEnds;
 
   llvm::Instruction *last() const { return Events.back().Call; }
+  format::RunKind hookKind() const {
+    return !Tracker && Timed == Timing::WhenDue ? format::RunKind::Timed : Kind;
+  }
   /// Without ticks.
   uint32_t size() const;
   format::Run describe() const;

@@ -1,7 +1,7 @@
 // The append, as the steps of a restartable sequence in AT&T syntax. The
 // runtime's hooks assemble these macros, and the lowering quotes them.
 //
-//     ARM  BEGIN  RESERVE  (the record's stores)  COMMIT
+//     ARM  BEGIN  [CHECK_CLOCK]  RESERVE  (the record's stores)  COMMIT
 //
 // The sequence goes to the label 13 if the record does not fit, and the kernel
 // sends it there if it is interrupted. The signature must precede that label.
@@ -31,13 +31,21 @@
 
 #define LSTRACE_CURRENT_CALL(Thread) %fs:LSTRACE_THREAD_CURRENT(Thread)
 
-#define LSTRACE_APPEND_BEGIN(Thread, Chunk, Used)                              \
-  11: LSTRACE_FIND_THREAD(Thread);                                             \
-  movq %fs:LSTRACE_THREAD_CHUNK(Thread), Chunk;                                \
-  movl LSTRACE_CHUNK_USED(Chunk), Used
+#define LSTRACE_CLOCK_DUE(Thread) %fs:LSTRACE_THREAD_CLOCK_DUE(Thread)
+#define LSTRACE_TICKET(Thread) %fs:LSTRACE_THREAD_TICKET(Thread)
 
+#define LSTRACE_APPEND_BEGIN(Thread, Chunk)                                    \
+  11: LSTRACE_FIND_THREAD(Thread);                                             \
+  movq %fs:LSTRACE_THREAD_CHUNK(Thread), Chunk
+
+#define LSTRACE_APPEND_CHECK_CLOCK(Thread, Chunk, Scratch, IfDue)              \
+  movl LSTRACE_CLOCK_DUE(Thread), Scratch;                                     \
+  cmpl LSTRACE_CHUNK_USED(Chunk), Scratch; jbe IfDue
+
+// Leaves the offset of the record's end in `Used`.
 #define LSTRACE_APPEND_RESERVE(Size, Chunk, Used)                              \
-  addl Size, Used; cmpl LSTRACE_CHUNK_SIZE(Chunk), Used; ja 13f
+  movl LSTRACE_CHUNK_USED(Chunk), Used; addl Size, Used;                       \
+  cmpl LSTRACE_CHUNK_SIZE(Chunk), Used; ja 13f
 
 #define LSTRACE_APPEND_COMMIT(Chunk, Used)                                     \
   movl Used, LSTRACE_CHUNK_USED(Chunk); 12:

@@ -10,11 +10,15 @@ namespace lstrace::format {
 #pragma GCC visibility push(default)
 extern "C" {
 
-/// `capture` takes memory that is surely readable. `Parts` may be null.
-void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
-                           const ValuePart *Parts);
-void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
-                                  const ValuePart *Parts);
+/// `capture` takes memory that is surely readable. `Parts` may be null. Each
+/// returns the position of a record that holds the whole capture, or else 0.
+Token LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
+                            const ValuePart *Parts);
+Token LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
+                                   const ValuePart *Parts);
+/// For a value that nothing has written since the capture that gave `Earlier`.
+void LSTRACE_HOOK(capture_again)(const void *Object, uint64_t Size,
+                                 const ValuePart *Parts, Token Earlier);
 }
 #pragma GCC visibility pop
 

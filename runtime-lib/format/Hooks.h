@@ -17,6 +17,12 @@ struct ThreadCursor {
   ChunkHeader *Chunk;
   /// The innermost linked call.
   Token Current;
+  /// A timed run reads the clock once the chunk's `Used` has reached this.
+  /// Traced code clears it when time may have passed with no record.
+  uint32_t ClockDue = 0;
+  /// All ones from a traced call of an exported function up to its entry, which
+  /// ANDs it into `ClockDue`. Any other caller may have taken any time.
+  uint32_t Ticket = 0;
 };
 
 /// A linked call's LocalStateTracker, in its frame.
@@ -37,7 +43,7 @@ struct CoroutineTracker {
 using Cell = uint32_t;
 /// It lies in the size, so the fast path's one comparison catches it too.
 inline constexpr Cell CellIsNew = LSTRACE_CELL_IS_NEW;
-/// In a new cell: with `clock=calls`, the record gets ticks.
+/// In a new cell: with `clock=calls`, the record gets ticks, due or not.
 inline constexpr Cell CellIsTimed = CellIsNew / 2;
 /// In any other: the run may be appended by its hook alone. This too lies in
 /// the size, and is no part of the record's header.
@@ -69,18 +75,22 @@ struct Module {
   uint32_t StaysArmed;
 };
 
-/// The hooks that append a run are `record_W_N(...)`, and `enter_W_N` and
-/// `leave_W_N(Tracker *, ...)`. They take W 64-bit values and then N 32-bit
-/// ones, all in registers. Among those, the run's `Cell *` is always argument
-/// number CellArgument. They keep every register but that one, rax and r11.
+/// The hooks that append a run are `record_W_N(...)` and `timed_W_N`, and
+/// `enter_W_N` and `leave_W_N(Tracker *, ...)`. They take W 64-bit values and
+/// then N 32-bit ones, all in registers. Among those, the run's `Cell *` is
+/// always argument number CellArgument. They keep every register but that one,
+/// rax and r11. All but `record` add ticks if the clock is due.
 inline constexpr unsigned CellArgument = 2;
-enum class RunKind : uint8_t { Record, Enter, Leave };
-constexpr unsigned maxRunValues(RunKind Kind) {
-  return Kind == RunKind::Record ? 5 : 4;
+enum class RunKind : uint8_t { Record, Enter, Leave, Timed };
+constexpr bool takesTracker(RunKind Kind) {
+  return Kind == RunKind::Enter || Kind == RunKind::Leave;
 }
+constexpr unsigned maxRunValues(RunKind Kind) { return 5 - takesTracker(Kind); }
 
 static_assert(offsetof(ThreadCursor, Chunk) == LSTRACE_THREAD_CHUNK);
 static_assert(offsetof(ThreadCursor, Current) == LSTRACE_THREAD_CURRENT);
+static_assert(offsetof(ThreadCursor, ClockDue) == LSTRACE_THREAD_CLOCK_DUE);
+static_assert(offsetof(ThreadCursor, Ticket) == LSTRACE_THREAD_TICKET);
 static_assert(offsetof(ChunkHeader, Block.Size) == LSTRACE_CHUNK_SIZE);
 static_assert(offsetof(ChunkHeader, Used) == LSTRACE_CHUNK_USED);
 static_assert(offsetof(ChunkHeader, Base) == LSTRACE_CHUNK_BASE);

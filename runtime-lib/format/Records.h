@@ -37,6 +37,7 @@ enum class Builtin : uint32_t {
   Mark,       ///< Moment. Takes a capture: the label.
   Unnamed,    ///< Stands for a run whose table could not be written.
   Flow,       ///< FlowNode, in Flow.h.
+  Repeat,     ///< Repetition. Stands for a Value record.
 };
 
 /// Followed by `Length` bytes, then padding.
@@ -50,6 +51,12 @@ struct [[gnu::packed]] Piece {
 struct [[gnu::packed]] PlacedPiece {
   Piece Bytes;
   uint64_t Where;
+};
+
+struct [[gnu::packed]] Repetition {
+  uint32_t Header;
+  /// Of an earlier record, in the same chunk.
+  uint32_t Offset;
 };
 
 struct [[gnu::packed]] Moment {

@@ -25,9 +25,8 @@ extern "C" void lstraceAppendRunSlowly(void *, const uint64_t *Arguments,
   auto Kind = RunKind(Shape & 0xff);
   unsigned Wide = Shape >> 8 & 0xff;
   unsigned Narrow = Shape >> 16;
-  auto *Call = Kind == RunKind::Record
-                   ? nullptr
-                   : reinterpret_cast<Tracker *>(*Arguments++);
+  auto *Call =
+      takesTracker(Kind) ? reinterpret_cast<Tracker *>(*Arguments++) : nullptr;
 
   SignalsBlocked Blocked;
   Thread &Self = thisThread();
@@ -47,6 +46,8 @@ extern "C" void lstraceAppendRunSlowly(void *, const uint64_t *Arguments,
     *Next++ = *Arguments++;
   // The header's size says whether the ticks are part of the record.
   PutWide(readTicks());
+  if (Kind != RunKind::Record && TheProcess.Settings.Clock == Clock::Calls)
+    Record[0] = recordHeader(recordId(Header), (Next - Record) * sizeof *Next);
 
   Token Position = Self.append(Record, recordSize(Record[0]));
   if (Kind == RunKind::Enter) {

@@ -20,15 +20,16 @@ template <typename Record> void append(const Record &Whole) {
 inline constexpr size_t MaxPieceSize = 512;
 
 /// One piece of a capture, of at most MaxPieceSize bytes.
-inline void appendPiece(format::Builtin Id, uint64_t Where, const void *Bytes,
-                        size_t Size, bool EndsUnreadable = false) {
+inline format::Token appendPiece(format::Builtin Id, uint64_t Where,
+                                 const void *Bytes, size_t Size,
+                                 bool EndsUnreadable = false) {
   using namespace format;
   bool IsPlaced = Id == Builtin::Contents || Id == Builtin::Difference;
   size_t HeadSize = IsPlaced ? sizeof(PlacedPiece) : sizeof(Piece);
   Piece Head = {recordHeader(uint32_t(Id), alignUp(HeadSize + Size, 4)),
                 uint16_t(Size), EndsUnreadable};
-  lstraceAppend(__builtin_bit_cast(uint64_t, Head), Where, HeadSize, Bytes,
-                Size);
+  return lstraceAppend(__builtin_bit_cast(uint64_t, Head), Where, HeadSize,
+                       Bytes, Size);
 }
 
 /// Readable bytes of any length, in as many pieces as they need.

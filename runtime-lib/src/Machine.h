@@ -1,6 +1,6 @@
 // All that the runtime knows of the processor. For each one, machine/ has a
 // header that defines the inline functions and constants, and the assembly: the
-// hooks of format/Hooks.h that keep registers, and the two routines below.
+// hooks of format/Hooks.h that keep registers, and the routines below.
 #ifndef LSTRACE_RUNTIME_MACHINE_H
 #define LSTRACE_RUNTIME_MACHINE_H
 
@@ -24,6 +24,7 @@ inline void touch(const char &Byte);
 
 /// Where a context that a signal interrupted will go on.
 inline uintptr_t &resumeAddress(ucontext_t &Context);
+inline uintptr_t &stackPointer(ucontext_t &Context);
 
 /// Calls `Prepare`, then jumps to `Target` with the caller's own arguments and
 /// stack. So that may be variadic, or return twice.
@@ -38,11 +39,22 @@ extern "C" {
 uint64_t lstraceAppend(uint64_t HeadLow, uint64_t HeadHigh, size_t HeadSize,
                        const void *Body, size_t BodySize);
 
+/// Appends a record of 8 bytes, but only to the chunk that has that `Base`, and
+/// only by the fast path. Returns whether it has.
+bool lstraceAppendIn(uint64_t Base, uint64_t Record);
+
 /// Copies and returns `Size` if faults are handled and the thread reads
 /// directly; else it goes on in lstraceCopyCarefully. Up to lstraceCopyEnd it
 /// leaves its arguments and the stack alone, so a handler can restart it.
-size_t lstraceCopy(uintptr_t Address, size_t Size, uint8_t *Buffer);
+[[clang::preserve_most]] size_t lstraceCopy(uintptr_t Address, size_t Size,
+                                            uint8_t *Buffer);
 [[gnu::visibility("hidden")]] extern const char lstraceCopyEnd[]; // NOLINT
+
+/// Returns `Work(A, B, C, D)`, and sets FaultMask::TryFrame meanwhile. A
+/// handler that resumes at lstraceTryFailed, with that stack pointer, makes it
+/// return null. So `Work` may hold nothing that needs releasing.
+void *lstraceTry(void *A, void *B, const void *C, const void *D, void *Work);
+[[gnu::visibility("hidden")]] extern const char lstraceTryFailed[]; // NOLINT
 }
 
 } // namespace lstrace::runtime

@@ -91,6 +91,7 @@ bool isInExecutable(void *Address) {
 extern "C" {
 /// As Module::RseqOffset, for the run hooks.
 int64_t LstraceRseqOffset;
+bool LstraceTimesCalls;
 }
 
 uint32_t headerOf(Cell *Run) {
@@ -104,6 +105,7 @@ uint32_t headerOf(Cell *Run) {
   uint32_t FirstRun = writeTable(Unit);
   Cell Flags = Unit.StaysArmed && !isInExecutable(&Unit) ? CellNeedsHook : 0;
   bool TimesCalls = TheProcess.Settings.Clock == Clock::Calls;
+  storeRelease(LstraceTimesCalls, TimesCalls);
   for (uint32_t Index = 0; Index < Unit.RunCount; ++Index) {
     Cell New = loadAcquire(Cells[Index]);
     if (!(New & CellIsNew))

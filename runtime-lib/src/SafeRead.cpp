@@ -30,9 +30,9 @@ static size_t askKernel(uintptr_t Address, size_t Size, uint8_t *Buffer) {
   return max(Copied, 0L);
 }
 
-extern "C" size_t lstraceCopyCarefully(uintptr_t Address, size_t Size,
-                                       uint8_t *Buffer) {
-  if (beginDirectReads()) [[clang::musttail]]
+extern "C" [[clang::preserve_most]] size_t
+lstraceCopyCarefully(uintptr_t Address, size_t Size, uint8_t *Buffer) {
+  if (beginDirectReads())
     return lstraceCopy(Address, Size, Buffer);
   if (!isSurelyReadable(Address, Size))
     return askKernel(Address, Size, Buffer);
@@ -40,7 +40,8 @@ extern "C" size_t lstraceCopyCarefully(uintptr_t Address, size_t Size,
   return Size;
 }
 
-size_t copyAfterFault(uintptr_t Address, size_t Size, uint8_t *Buffer) {
+[[clang::preserve_most]] size_t copyAfterFault(uintptr_t Address, size_t Size,
+                                               uint8_t *Buffer) {
   if (Address % PageSize + Size <= PageSize)
     return 0;
   size_t Done = 0;

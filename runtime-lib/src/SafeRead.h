@@ -2,7 +2,8 @@
 #ifndef LSTRACE_RUNTIME_SAFEREAD_H
 #define LSTRACE_RUNTIME_SAFEREAD_H
 
-#include "Machine.h"
+#include "signals/Handlers.h"
+#include "signals/Masks.h"
 
 namespace lstrace::runtime {
 
@@ -16,13 +17,21 @@ struct Bytes {
   }
 };
 
+inline bool mayBeMapped(uintptr_t Address) {
+  return Address - LowestAddress < AddressLimit - LowestAddress;
+}
+
+/// Whether lstraceTry would survive a fault.
+inline bool mayReadDirectly() {
+  return loadAcquire(LstraceHandlesFaults) &&
+         (LstraceFaultMask.ReadsDirectly || beginDirectReads());
+}
+
 /// Copies as much of the range's start as can be read, and returns how much
 /// that was. A small copy takes a few nanoseconds; an unreadable address takes
 /// microseconds, unless it is null or made of the fill for unset bytes.
 inline size_t copySafely(uintptr_t Address, size_t Size, uint8_t *Buffer) {
-  return Address - LowestAddress < AddressLimit - LowestAddress
-             ? lstraceCopy(Address, Size, Buffer)
-             : 0;
+  return mayBeMapped(Address) ? lstraceCopy(Address, Size, Buffer) : 0;
 }
 
 /// Returns whether all of `Value` could be read.
@@ -32,7 +41,8 @@ template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
 }
 
 /// Where the fault handler sends lstraceCopy.
-size_t copyAfterFault(uintptr_t Address, size_t Size, uint8_t *Buffer);
+[[clang::preserve_most]] size_t copyAfterFault(uintptr_t Address, size_t Size,
+                                               uint8_t *Buffer);
 
 } // namespace lstrace::runtime
 

@@ -153,6 +153,7 @@ Token Thread::append(const void *Head, size_t HeadSize, const void *Body,
   uint32_t Header;
   __builtin_memcpy(&Header, Head, sizeof Header);
   ChunkHeader *Chunk = chunkWithRoom(recordSize(Header));
+  Cursor.ClockDue = 0;
   if (!Chunk) {
     Cursor.Chunk = Forking ? &FullChunk : discardChunk();
     // A position in the discarded chunk: it names no record, but is not 0.

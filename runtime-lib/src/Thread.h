@@ -30,6 +30,10 @@ struct Thread {
   void afterFork();
 
   format::ThreadCursor Cursor = {&FullChunk, 0};
+  /// By a hash of an object's address: where its last Value record was in the
+  /// chunk, in words.
+  static constexpr size_t ValueSlots = 32;
+  uint16_t LatestValues[ValueSlots] = {};
   uint32_t Pauses = 0;
   /// The pthread key's destructor will record the thread's end.
   bool EndIsWatched = false;

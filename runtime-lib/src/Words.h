@@ -25,7 +25,10 @@ template <typename T> void store(uint8_t *To, T Value) {
 /// `Visit(Offset, Word())`. Most variables are too small for `rep movsb`.
 template <typename Visitor>
 [[gnu::always_inline]] inline void forEachWord(size_t Size, Visitor Visit) {
-  if (Size >= sizeof(Block)) {
+  if (Size - sizeof(Block) <= sizeof(Block)) {
+    Visit(0, Block());
+    Visit(Size - sizeof(Block), Block());
+  } else if (Size >= sizeof(Block)) {
     size_t Offset = 0;
     for (; Offset + Stride <= Size; Offset += Stride)
 #pragma unroll
@@ -77,6 +80,19 @@ template <typename Visitor>
   while (Size - Done > Stride && !differ(A + Done, B + Done, Stride))
     Done += Stride;
   return Done;
+}
+
+/// `Size` if there is no NUL. It reads up to 7 bytes more.
+inline size_t lengthBeforeNul(const uint8_t *Text, size_t Size) {
+  constexpr uint64_t Ones = UINT64_MAX / UINT8_MAX;
+  for (size_t At = 0; At < Size; At += sizeof(uint64_t)) {
+    auto Word = load<uint64_t>(Text + At);
+    if (uint64_t Nuls = (Word - Ones) & ~Word & Ones << 7) {
+      At += __builtin_ctzll(Nuls) / 8;
+      return At < Size ? At : Size;
+    }
+  }
+  return Size;
 }
 
 } // namespace lstrace::runtime

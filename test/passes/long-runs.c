@@ -29,7 +29,7 @@ unsigned joined(unsigned Value) {
 // CHECK-LABEL: define {{.*}} @used(
 // CHECK: call {{.*}}@__lstrace_v2_record_1_0(
 // CHECK: load i32
-// CHECK-COUNT-2: call {{.*}}@__lstrace_v2_record_0_
+// CHECK-COUNT-2: call {{.*}}@__lstrace_v2_{{record|timed}}_0_
 int used(const int *Pair) {
   int First = Pair[0];
   if (First < 0)

@@ -20,9 +20,6 @@ LSTRACE int leaf(int Input) {
 // CHECK-LABEL: define {{.*}} @inlines(
 // CHECK-NOT: @leaf
 // CHECK: @__lstrace_v2_record_0_1(
-// CHECK-NEXT: br label %[[JOIN:[0-9]+]]
-// CHECK-EMPTY:
-// CHECK-NEXT: [[JOIN]]:
 // CHECK-NEXT: ret i32
 int inlines(int Input) { return leaf(Input); }
 

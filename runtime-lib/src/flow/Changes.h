@@ -2,14 +2,19 @@
 #ifndef LSTRACE_RUNTIME_FLOW_CHANGES_H
 #define LSTRACE_RUNTIME_FLOW_CHANGES_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "flow/Shadow.h"
 
 namespace lstrace::runtime {
 
+void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size);
+
 /// Call it once for each change that is recorded, before its captures. `Before`
 /// has the bytes as they were; it is null if they are not known.
-void noteChangeForFlow(const void *Address, const uint8_t *Before, size_t Size);
+inline void noteChangeForFlow(const void *Address, const uint8_t *Before,
+                              size_t Size) {
+  if (Shadow::isInUse())
+    appendChangeStep(Address, Before, Size);
+}
 
 } // namespace lstrace::runtime
 

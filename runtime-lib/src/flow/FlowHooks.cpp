@@ -85,10 +85,7 @@ void appendAtomicStep(const void *Address, size_t Size, FlowTag Tag,
 
 } // namespace
 
-void noteChangeForFlow(const void *Address, const uint8_t *Before,
-                       size_t Size) {
-  if (!Shadow::isInUse())
-    return;
+void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size) {
   auto Start = reinterpret_cast<uintptr_t>(Address);
   auto Relabel = [&](size_t Offset, const uint8_t *Bytes, size_t Read,
                      Label Node) {

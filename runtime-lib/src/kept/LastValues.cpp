@@ -25,6 +25,8 @@ struct Candidate {
   uint64_t Key;
   OpenCall *Owner;
   FoundRecord Place;
+  /// What its copy takes.
+  uint32_t Size;
   bool IsEntry;
   bool IsRepeat;
 };
@@ -48,7 +50,7 @@ public:
     FoundRecord *Own = listKept(Unfinished);
     if (Plan.First != From->Start)
       Unfinished = Plan.First;
-    FoundRecord *End = findRecords(*From, Plan.First, Unfinished, Own);
+    FoundRecord *End = findRecords(*From, Plan.First, Unfinished, Own, Starts);
     if (!End)
       return;
     if (offerOwn(Own, End, find(To.Current)))
@@ -171,12 +173,14 @@ private:
       return false;
     }
     if (Owner->Size < Budget && CandidateCount < MaxCandidates) {
-      // Without its capture, a record still says that the value is not known.
-      if (Place.Record - Place.FirstPiece > Budget / 2)
-        Place.FirstPiece = Place.Record;
-      Candidates[CandidateCount++] = {Key, Owner, Place, IsEntry, IsRepeat};
+      Candidate &New = Candidates[CandidateCount++];
+      New = {Key,     Owner,
+             Place,   keptSize(Place.FirstPiece, endOf(Place.Record)),
+             IsEntry, IsRepeat};
+      if (New.Size > Budget / 2)
+        dropCapture(New);
       Slot = CandidateCount;
-      Owner->Size += keptSize(Place);
+      Owner->Size += New.Size;
     }
     return true;
   }
@@ -189,8 +193,30 @@ private:
     return Slots[Index % SlotCount];
   }
 
-  uint32_t keptSize(FoundRecord Place) const {
-    return sizeof(KeptRecord) + endOf(Place.Record) - Place.FirstPiece;
+  /// Calls `Visit(Offset, Size)` for each record of the range. A Repeat cannot
+  /// leave its chunk, so the record that it stands for takes its place.
+  template <typename Visitor>
+  void forEachCopied(uint32_t First, uint32_t End, Visitor Visit) const {
+    for (uint32_t At = First; At < End; At = max(endOf(At), At + 4)) {
+      const auto &Each = partOf<Repetition>(*From, At);
+      uint32_t Source = recordId(Each.Header) == uint32_t(Builtin::Repeat) &&
+                                Each.Offset < At && endOf(Each.Offset) <= At
+                            ? Each.Offset
+                            : At;
+      Visit(Source, endOf(Source) - Source);
+    }
+  }
+
+  uint32_t keptSize(uint32_t First, uint32_t End) const {
+    uint32_t Total = sizeof(KeptRecord);
+    forEachCopied(First, End, [&](uint32_t, uint32_t Size) { Total += Size; });
+    return Total;
+  }
+
+  /// Without its capture, a record still says that the value is not known.
+  void dropCapture(Candidate &Large) const {
+    Large.Place.FirstPiece = Large.Place.Record;
+    Large.Size = keptSize(Large.Place.Record, endOf(Large.Place.Record));
   }
 
   /// The outermost calls come first, as their records are the oldest. A call
@@ -202,23 +228,27 @@ private:
     for (Candidate *Each = Candidates; Each != Candidates + CandidateCount;
          ++Each) {
       uint32_t &Allowed = Each->Owner->Size;
-      if (keptSize(Each->Place) > Allowed)
-        Each->Place.FirstPiece = Each->Place.Record;
-      if (keptSize(Each->Place) > Allowed) {
+      if (Each->Size > Allowed)
+        dropCapture(*Each);
+      if (Each->Size > Allowed) {
         Allowed = 0;
         Each->Owner = nullptr;
       } else {
-        Allowed -= keptSize(Each->Place);
+        Allowed -= Each->Size;
       }
     }
   }
 
   void write(ChunkHeader &To, uint32_t Unfinished) {
     uint32_t End = To.Start;
-    auto Put = [&](KeptRecord Entry, uint32_t Source) {
+    auto Put = [&](KeptRecord Entry, uint32_t First, uint32_t Last) {
       char *Out = reinterpret_cast<char *>(&To) + End;
+      forEachCopied(First, Last, [&](uint32_t Source, uint32_t Size) {
+        copyBytes(Out + sizeof Entry + Entry.Size, &partOf<char>(*From, Source),
+                  Size);
+        Entry.Size += Size;
+      });
       __builtin_memcpy(Out, &Entry, sizeof Entry);
-      copyBytes(Out + sizeof Entry, &partOf<char>(*From, Source), Entry.Size);
       End += sizeof Entry + Entry.Size;
     };
     // In the reverse of the order that they came, which also empties the slots.
@@ -226,13 +256,12 @@ private:
       const Candidate &Each = Candidates[--CandidateCount];
       slotOf(Each.Key) = 0;
       if (Each.Owner)
-        Put({Each.Owner->Call, endOf(Each.Place.Record) - Each.Place.FirstPiece,
-             Each.IsEntry, Each.IsRepeat},
-            Each.Place.FirstPiece);
+        Put({Each.Owner->Call, 0, Each.IsEntry, Each.IsRepeat},
+            Each.Place.FirstPiece, endOf(Each.Place.Record));
     }
-    if (uint32_t Size = From->Used - Unfinished;
-        Size && End - To.Start + sizeof(KeptRecord) + Size <= Budget)
-      Put({0, Size, false, false}, Unfinished);
+    if (Unfinished < From->Used &&
+        End - To.Start + keptSize(Unfinished, From->Used) <= Budget)
+      Put({}, Unfinished, From->Used);
     To.Kept = End == To.Start ? 0 : To.Start;
     To.Start = End;
     storeRelease(To.Used, End);
@@ -254,6 +283,7 @@ private:
   Settled Settleds[SettledCount];
   OpenCall Calls[MaxCalls];
   Candidate Candidates[MaxCandidates];
+  CallStarts Starts;
   FoundRecord Found[MaxGroupSize / sizeof(uint32_t)];
 };
 

@@ -1,7 +1,5 @@
 #include "kept/RecordScan.h"
 
-#include "System.h"
-
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
@@ -16,6 +14,7 @@ constexpr uint8_t builtinRole(Builtin Id) {
   case Builtin::More:
   case Builtin::Contents:
   case Builtin::Difference:
+  case Builtin::Repeat:
   case Builtin::Flow:
     return RecordIsPiece;
   case Builtin::Switch:
@@ -117,7 +116,12 @@ uint8_t roleOf(uint32_t Header) {
 }
 
 FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
-                         uint32_t &FirstPiece, FoundRecord *Out) {
+                         uint32_t &FirstPiece, FoundRecord *Out,
+                         CallStarts &Scratch) {
+  // One record may end several calls. The extra ones stay here, and so later
+  // ends drop less than they could.
+  FoundRecord **Innermost = Scratch;
+  *Innermost = Out;
   size_t Offset = First, Pieces = FirstPiece;
   // A look that finds no loop makes the next one wait longer.
   for (size_t WalkedBytes = 0; Offset < Chunk.Used;) {
@@ -135,8 +139,18 @@ FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
       // The program has written over its trace.
       if (!Words) [[unlikely]]
         return nullptr;
+      bool Leaves = Role & RunLeaves;
+      FoundRecord *Start = *Innermost;
+      Out = __builtin_unpredictable(Leaves) ? Start : Out;
       *Out = {uint32_t(Pieces), uint32_t(Offset)};
       Out += (Role & ~RecordIsPiece) != 0;
+      Innermost[1] = Out;
+      Innermost += int(Role & RunEnters) - int(Leaves);
+      if (Innermost < Scratch || Role & (RecordDeparts | RecordBreaks))
+          [[unlikely]] {
+        Innermost = Scratch;
+        *Innermost = Leaves ? Start : Out;
+      }
       Offset += 4 * Words;
       Pieces = __builtin_unpredictable(Role & RecordIsPiece) ? Pieces : Offset;
     }

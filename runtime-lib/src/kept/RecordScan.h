@@ -2,6 +2,7 @@
 #ifndef LSTRACE_RUNTIME_KEPT_RECORDSCAN_H
 #define LSTRACE_RUNTIME_KEPT_RECORDSCAN_H
 
+#include "ChunkPool.h"
 #include "format/Hooks.h"
 
 namespace lstrace::runtime {
@@ -31,12 +32,17 @@ struct FoundRecord {
   uint32_t Record;
 };
 
+/// Where in a list of records each open call's own begin.
+using CallStarts = FoundRecord * [MaxGroupSize / sizeof(uint32_t) + 2];
+
 /// Lists the records from `First` on that have a role, in order, at `Out`, and
-/// returns the list's end. Of a loop whose laps are alike, only the last few
-/// are listed. `FirstPiece` is where the first record's pieces start, and
-/// becomes where those after the last record do. Null if the chunk is damaged.
+/// returns the list's end. It leaves out what lies between a call's entry and
+/// its end; and of a loop whose laps are alike, all but the last few.
+/// `FirstPiece` is where the first record's pieces start, and becomes where
+/// those after the last record do. Null if the chunk is damaged.
 FoundRecord *findRecords(const format::ChunkHeader &Chunk, uint32_t First,
-                         uint32_t &FirstPiece, FoundRecord *Out);
+                         uint32_t &FirstPiece, FoundRecord *Out,
+                         CallStarts &Scratch);
 
 } // namespace lstrace::runtime
 

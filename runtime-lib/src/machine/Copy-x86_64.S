@@ -1,4 +1,5 @@
-// The one routine that may fault. Machine.h describes it.
+// The routines that may fault. Machine.h describes them.
+#include "format/HookOffsets.h"
 #include "machine/Assembly.h"
 
 // Copies the range's first and last `width` bytes, which cover it.
@@ -23,27 +24,27 @@ function lstraceCopy
   ja 3f
   cmp $8, %rsi
   jb 1f
-  copy_both_ends 8, mov, %rax, %rcx
+  copy_both_ends 8, mov, %rax, %r11
 1:cmp $4, %rsi
   jb 2f
-  copy_both_ends 4, mov, %eax, %ecx
+  copy_both_ends 4, mov, %eax, %r11d
 2:mov %rsi, %rax
   test %rsi, %rsi
   jz 6f
   shr %rax
-  movzbl (%rdi,%rax), %ecx
-  mov %cl, (%rdx,%rax)
-  copy_both_ends 1, mov, %al, %cl
+  movzbl (%rdi,%rax), %r11d
+  mov %r11b, (%rdx,%rax)
+  copy_both_ends 1, mov, %al, %r11b
 3:lea -32(%rsi), %rax
-  xor %ecx, %ecx
+  xor %r11d, %r11d
   cmp $32, %rsi
   jbe 5f
-4:movups (%rdi,%rcx), %xmm0
-  movups 16(%rdi,%rcx), %xmm1
-  movups %xmm0, (%rdx,%rcx)
-  movups %xmm1, 16(%rdx,%rcx)
-  add $32, %rcx
-  cmp %rax, %rcx
+4:movups (%rdi,%r11), %xmm0
+  movups 16(%rdi,%r11), %xmm1
+  movups %xmm0, (%rdx,%r11)
+  movups %xmm1, 16(%rdx,%r11)
+  add $32, %r11
+  cmp %rax, %r11
   jb 4b
   movups (%rdi,%rax), %xmm0
   movups %xmm0, (%rdx,%rax)
@@ -53,3 +54,41 @@ function lstraceCopy
 .hidden lstraceCopyEnd
 lstraceCopyEnd:
 end_function lstraceCopy
+
+.hidden lstraceTry
+function lstraceTry
+  .irp register, rbx, rbp, r12, r13, r14, r15
+    push %\register
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %\register, 0
+  .endr
+  // With no shadow stack, this leaves the 0.
+  xor %eax, %eax
+  rdsspq %rax
+  push %rax
+  .cfi_adjust_cfa_offset 8
+  mov LstraceFaultMask@gottpoff(%rip), %rbx
+  mov %rsp, %fs:LSTRACE_FAULT_TRY_FRAME(%rbx)
+  call *%r8
+  .cfi_remember_state
+1:movq $0, %fs:LSTRACE_FAULT_TRY_FRAME(%rbx)
+  .irp register, rcx, r15, r14, r13, r12, rbp, rbx
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+  .endr
+  ret
+  .cfi_restore_state
+.globl lstraceTryFailed
+.hidden lstraceTryFailed
+lstraceTryFailed:
+  mov LstraceFaultMask@gottpoff(%rip), %rbx
+  mov (%rsp), %rax
+  test %rax, %rax
+  jz 1b
+  rdsspq %rcx
+  sub %rcx, %rax
+  shr $3, %rax
+  incsspq %rax
+  xor %eax, %eax
+  jmp 1b
+end_function lstraceTry

@@ -9,15 +9,16 @@
 .set record, 0
 .set enter, 1
 .set leave, 2
+.set timed, 3
 
-// Takes the offset of the rseq area in rax. Leaves the chunk in r11, its `Used`
-// in rax, and in `thread`, unless that is rax, the offset of the thread's cursor.
+// Takes the offset of the rseq area in rax. Leaves the chunk in r11, and the
+// offset of the thread's cursor in `thread`.
 .macro begin_sequence thread=%rax
   .pushsection .data.rel.ro, "aw"
   LSTRACE_APPEND_DESCRIPTOR
   .popsection
   LSTRACE_APPEND_ARM(%r11, %rax)
-  LSTRACE_APPEND_BEGIN(\thread, %r11, %eax)
+  LSTRACE_APPEND_BEGIN(\thread, %r11)
 .endm
 
 // The signature is the end of an undefined instruction.
@@ -49,8 +50,14 @@
   mov LstraceRseqOffset(%rip), %rax
   .if \kind == enter
     begin_sequence %rdx
+    .if !\ticks
+      LSTRACE_APPEND_CHECK_CLOCK(%rdx, %r11, %eax, 3f)
+    .endif
   .else
     begin_sequence
+    .if \kind != record && !\ticks
+      LSTRACE_APPEND_CHECK_CLOCK(%rax, %r11, %eax, 3f)
+    .endif
   .endif
   LSTRACE_APPEND_RESERVE($.Llength, %r11, %eax)
   .set .Loffset, 4 - .Llength
@@ -62,7 +69,7 @@
     .set .Loffset, .Loffset + 8
   .endif
   mov %edx, -.Llength(%r11,%rax)
-  .if \kind == record
+  .if \kind == record || \kind == timed
     .set .Lvalue, 0
   .else
     .set .Lvalue, -1
@@ -75,6 +82,10 @@
   .if \ticks
     mov SAVED_TICKS, %rdx
     mov %rdx, -8(%r11,%rax)
+    LSTRACE_FIND_THREAD(%rdx)
+    add $LSTRACE_CLOCK_SPAN, %eax
+    mov %eax, LSTRACE_CLOCK_DUE(%rdx)
+    sub $LSTRACE_CLOCK_SPAN, %eax
   .endif
   .if \kind == enter
     mov LSTRACE_CHUNK_BASE(%r11), %rdx
@@ -86,7 +97,7 @@
   .elseif \kind == leave
     mov LSTRACE_TRACKER_CALLER(%rdi), %rdx
   .endif
-  .if \kind != record
+  .if \kind == enter || \kind == leave
     LSTRACE_FIND_THREAD(%rax)
     mov %rdx, LSTRACE_CURRENT_CALL(%rax)
   .endif
@@ -109,9 +120,22 @@ function \name
   mov %eax, %edx
   append_run \kind, \wide, \narrow, 0
   jmp 5f
+  .if \kind != record
+3:
+    .if \kind == enter
+      mov SAVED_HEADER, %edx
+    .endif
+    lea 2(%rdx), %eax
+    cmpb $0, LstraceTimesCalls(%rip)
+    jne 2f
+    LSTRACE_FIND_THREAD(%rax)
+    movl $-1, LSTRACE_CLOCK_DUE(%rax)
+    mov %edx, %eax
+    jmp 7b
+  .endif
 4:test $LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK, %al
   jnz 6f
-  mov %eax, %r11d
+2:mov %eax, %r11d
   rdtsc
   shl $32, %rdx
   or %rdx, %rax
@@ -198,6 +222,7 @@ end_function LSTRACE_HOOK(flow_node_)\count
   node_hook \count
 .endr
 run_hooks LSTRACE_HOOK(record_), record, 5
+run_hooks LSTRACE_HOOK(timed_), timed, 5
 run_hooks LSTRACE_HOOK(enter_), enter, 4
 run_hooks LSTRACE_HOOK(leave_), leave, 4
 transfer_hook LSTRACE_HOOK(switch_to), lstraceSwitchTo
@@ -243,11 +268,13 @@ function lstraceAppend
   mov __rseq_offset@GOTPCREL(%rip), %rax
   mov (%rax), %rax
   begin_sequence
-  lea (%r11,%rax), %r9
   movzbl %dil, %r10d
-  lea (%rax,%r10,4), %r10d
-  mov %r10d, %eax
-  LSTRACE_APPEND_RESERVE($16, %r11, %eax)
+  shl $2, %r10d
+  lea 16(%r10), %r9d
+  LSTRACE_APPEND_RESERVE(%r9d, %r11, %eax)
+  sub %r9d, %eax
+  lea (%r11,%rax), %r9
+  add %eax, %r10d
   mov %rdi, (%r9)
   mov %rsi, 8(%r9)
   add %rdx, %r9
@@ -296,3 +323,20 @@ function lstraceAppend
   mov -8(%rsp), %r8
   jmp lstraceAppendSlowly
 end_function lstraceAppend
+
+.hidden lstraceAppendIn
+function lstraceAppendIn
+  mov __rseq_offset@GOTPCREL(%rip), %rax
+  mov (%rax), %rax
+  begin_sequence
+  cmp LSTRACE_CHUNK_BASE(%r11), %rdi
+  jne 13f
+  LSTRACE_APPEND_RESERVE($8, %r11, %eax)
+  mov %rsi, -8(%r11,%rax)
+  LSTRACE_APPEND_COMMIT(%r11, %eax)
+  mov $1, %eax
+  ret
+  on_abort
+  xor %eax, %eax
+  ret
+end_function lstraceAppendIn

@@ -42,6 +42,10 @@ inline uintptr_t &resumeAddress(ucontext_t &Context) {
   return reinterpret_cast<uintptr_t &>(Context.uc_mcontext.gregs[REG_RIP]);
 }
 
+inline uintptr_t &stackPointer(ucontext_t &Context) {
+  return reinterpret_cast<uintptr_t &>(Context.uc_mcontext.gregs[REG_RSP]);
+}
+
 template <void (&Prepare)(uintptr_t, uintptr_t), void *&Target>
 long prepareAndJump(long A, long B, long C, long D, long E, long F) {
   Prepare(A, B);

@@ -2,8 +2,8 @@
 
 #include "Exit.h"
 #include "ForkProof.h"
-#include "Process.h"
 #include "SafeRead.h"
+#include "Thread.h"
 #include "signals/Masks.h"
 
 namespace lstrace::runtime {
@@ -36,6 +36,22 @@ bool isCopying(ucontext_t &Context) {
          resumeAddress(Context) < reinterpret_cast<uintptr_t>(lstraceCopyEnd);
 }
 
+void onSignal(int Signal, siginfo_t *Info, void *Context);
+void onFault(int Signal, siginfo_t *Info, void *Interrupted);
+
+/// Makes lstraceTry return null, if the interrupted code is running under it.
+bool abandonTry(ucontext_t &Context) {
+  uintptr_t Frame = LstraceFaultMask.TryFrame;
+  // Of two signals that come at once, one interrupts the other's handler.
+  if (!Frame ||
+      resumeAddress(Context) == reinterpret_cast<uintptr_t>(onSignal) ||
+      resumeAddress(Context) == reinterpret_cast<uintptr_t>(onFault))
+    return false;
+  stackPointer(Context) = Frame;
+  resumeAddress(Context) = reinterpret_cast<uintptr_t>(lstraceTryFailed);
+  return true;
+}
+
 /// Makes the interrupted code look again at whether it may read directly.
 void interruptDirectReads(ucontext_t &Context) {
   LstraceFaultMask.ReadsDirectly = false;
@@ -48,15 +64,24 @@ void callHandler(sighandler_t Function, int Signal, siginfo_t *Info,
                  ucontext_t &Context) {
   SignalSet &Interrupted = kernelPart(Context.uc_sigmask);
   SignalSet Hidden = LstraceFaultMask.Hidden;
+  SignalSet WasBlocked = Interrupted;
   SignalSet Added = Hidden & ~Interrupted;
   Interrupted |= Added;
   interruptDirectReads(Context);
   revealMask();
+  thisThread().Cursor.Ticket = 0;
+  // The handler's faults are its own, and it may never come back.
+  uintptr_t TryFrame = LstraceFaultMask.TryFrame;
+  LstraceFaultMask.TryFrame = 0;
   __builtin_bit_cast(Handler, Function)(Signal, Info, &Context);
+  thisThread().Cursor.ClockDue = 0;
   // The interrupted code may itself be about to reveal what was hidden.
   LstraceFaultMask.ReadsDirectly = false;
   LstraceFaultMask.Hidden = Hidden & Interrupted;
   Interrupted &= ~Added;
+  LstraceFaultMask.TryFrame = TryFrame;
+  if (Interrupted & FaultSignals & ~WasBlocked)
+    abandonTry(Context);
 }
 
 void onSignal(int Signal, siginfo_t *Info, void *Context) {
@@ -88,6 +113,7 @@ void dieOf(int Signal, siginfo_t *Info, ucontext_t &Context) {
 
 void leavePending(int Signal, siginfo_t *Info, ucontext_t &Context) {
   interruptDirectReads(Context);
+  abandonTry(Context);
   kernelPart(Context.uc_sigmask) |= LstraceFaultMask.Hidden;
   revealMask();
   resend(Signal, Info, /*ToProcess=*/Info->si_code != SI_TKILL);
@@ -101,6 +127,8 @@ void onFault(int Signal, siginfo_t *Info, void *Interrupted) {
     resumeAddress(Context) = reinterpret_cast<uintptr_t>(copyAfterFault);
     return;
   }
+  if (!WasSent && abandonTry(Context))
+    return;
   if (LstraceFaultMask.Hidden & signalSetOf(Signal))
     return WasSent ? leavePending(Signal, Info, Context)
                    : dieOf(Signal, Info, Context);

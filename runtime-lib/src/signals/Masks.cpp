@@ -1,11 +1,13 @@
 #include "signals/Masks.h"
 
 #include "Process.h"
+#include "format/HookOffsets.h"
 #include "signals/Handlers.h"
 
 namespace lstrace::runtime {
 
 static_assert(offsetof(FaultMask, ReadsDirectly) == 0);
+static_assert(offsetof(FaultMask, TryFrame) == LSTRACE_FAULT_TRY_FRAME);
 constinit thread_local volatile FaultMask LstraceFaultMask = {};
 
 void revealMask() {

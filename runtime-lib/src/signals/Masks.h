@@ -18,6 +18,8 @@ struct FaultMask {
   bool IsEnding;
   /// Those that only the program believes to be blocked.
   SignalSet Hidden;
+  /// While lstraceTry runs, its stack pointer.
+  uintptr_t TryFrame;
 };
 
 extern "C"

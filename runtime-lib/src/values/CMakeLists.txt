@@ -3,6 +3,7 @@ target_sources(lstrace-runtime-objects PRIVATE
   Changes.cpp
   Contents.cpp
   Nodes.cpp
+  QuickWalker.cpp
   Rows.cpp
   SymbolNames.cpp
   Walker.cpp)

@@ -6,38 +6,41 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-[[gnu::noinline]] static void capturePacked(const ObjectBytes &Object,
-                                            const ValuePart *Parts,
-                                            bool EndsUnreadable) {
-  Packer Out(Packer::Purpose::Record);
-  Walker(Out).packObject(Object, Parts);
-  if (EndsUnreadable)
-    Out.put(Tag::Unreadable);
-  Out.finish();
+/// `Data` is null if the object's address may be wild.
+[[gnu::noinline]] static Token capturePacked(const void *Data,
+                                             const void *Address, size_t Size,
+                                             const ValuePart *Parts) {
+  ObjectBytes Object = {static_cast<const uint8_t *>(Data),
+                        min<size_t>(Size, MaxValueSize),
+                        reinterpret_cast<uintptr_t>(Address)};
+  Walker Out;
+  return Out.finish(Out.packObject(Packer::Purpose::Record, Object, Parts),
+                    Object.Address);
 }
 
 extern "C" {
 
-void LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
-                           const ValuePart *Parts) {
+Token LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
+                            const ValuePart *Parts) {
   // The usual value is one piece, and needs no frame here.
   if (Size <= MaxPieceSize && !Parts)
     return appendPiece(Builtin::Value, 0, Object, Size);
-  capturePacked({static_cast<const uint8_t *>(Object),
-                 min<size_t>(Size, MaxValueSize),
-                 reinterpret_cast<uintptr_t>(Object)},
-                Parts, /*EndsUnreadable=*/false);
+  return capturePacked(Object, Object, Size, Parts);
 }
 
-void LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
-                                  const ValuePart *Parts) {
-  Size = min<size_t>(Size, MaxValueSize);
-  auto Address = reinterpret_cast<uintptr_t>(Object);
-  auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Size));
-  size_t Read = copySafely(Address, Size, Copy);
-  if (Size <= MaxPieceSize && !Parts)
-    return appendPiece(Builtin::Value, 0, Copy, Read, Read < Size);
-  capturePacked({Copy, Read, Address}, Parts, Read < Size);
+Token LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
+                                   const ValuePart *Parts) {
+  if (Size > MaxPieceSize || Parts)
+    return capturePacked(nullptr, Object, Size, Parts);
+  uint8_t Copy[MaxPieceSize];
+  size_t Read = copySafely(reinterpret_cast<uintptr_t>(Object), Size, Copy);
+  return appendPiece(Builtin::Value, 0, Copy, Read, Read < Size);
+}
+
+void LSTRACE_HOOK(capture_again)(const void *Object, uint64_t Size,
+                                 const ValuePart *Parts, Token Earlier) {
+  if (!appendRepeat(Earlier))
+    LSTRACE_HOOK(capture_unsure)(Object, Size, Parts);
 }
 }
 

@@ -13,13 +13,17 @@ uint64_t *hashesOf(uint8_t *Shadow, size_t Size) {
   return reinterpret_cast<uint64_t *>(Shadow + alignUp(Size, 8));
 }
 
-/// 0 if it has not been constructed. `Into` is left with what was hashed.
+/// 0 if it has not been constructed. `End` is where `Walked` has left off.
 uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part,
-                Packer &Into) {
-  Into.restart(Purpose::Compare);
-  Walker(Into).packHashedPart(Object, Part);
-  return Walker::isConstructed(Object.Data + Part.Offset, Part) ? Into.hash()
-                                                                : 0;
+                const Walker &Walked, Cursor End) {
+  return Walker::isConstructed(Object.Data + Part.Offset, Part)
+             ? Walked.hash(End)
+             : 0;
+}
+
+uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part, Walker &By) {
+  return hashOf(Object, Part, By,
+                By.packHashedPart(Purpose::Compare, Object, Part));
 }
 
 /// Calls `OnBytes(Offset, Size)` for each stretch that is compared as it is,
@@ -47,16 +51,17 @@ void forEachCompared(const ObjectBytes &Object, const ValuePart *Part,
     OnBytes(Done, Object.Size - Done);
 }
 
-void packDifference(Packer &Out, const uint8_t *Bits, size_t Offset,
-                    size_t Size) {
-  uint8_t *To = Out.reserve(sizeof(uint16_t) + Size);
-  store(To, uint16_t(Offset));
-  copyWords(To + sizeof(uint16_t), Bits, Size);
-  Out.commit(Tag::Difference, Size, sizeof(uint16_t) + Size);
+Cursor packDifference(Packer &Out, Cursor At, const uint8_t *Bits,
+                      size_t Offset, size_t Size) {
+  At = Out.reserve(At, sizeof(uint16_t) + Size);
+  store(At + Packer::TokenSize, uint16_t(Offset));
+  copyWords(At + Packer::TokenSize + sizeof(uint16_t), Bits, Size);
+  return Packer::commit(At, Tag::Difference, Size, sizeof(uint16_t) + Size);
 }
 
 /// Leaves out the longer stretches of zeros.
-void packDifferences(Packer &Out, const uint8_t *Bits, size_t Size) {
+Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
+                       size_t Size) {
   constexpr size_t LongestGap = 4;
   for (size_t Start = 0; Start < Size;) {
     if (Start + sizeof(uint64_t) <= Size && !load<uint64_t>(Bits + Start)) {
@@ -65,18 +70,19 @@ void packDifferences(Packer &Out, const uint8_t *Bits, size_t Size) {
       ++Start;
     } else {
       size_t End = Start + 1, Bound = min(Size, Start + Packer::MaxRun / 2);
-      for (size_t At = End; At < Bound && At <= End + LongestGap; ++At)
-        End = Bits[At] ? At + 1 : End;
-      packDifference(Out, Bits + Start, Start, End - Start);
+      for (size_t Next = End; Next < Bound && Next <= End + LongestGap; ++Next)
+        End = Bits[Next] ? Next + 1 : End;
+      At = packDifference(Out, At, Bits + Start, Start, End - Start);
       Start = End;
     }
   }
+  return At;
 }
 
 /// The first byte of each hashed part in the shadow says whether it changed.
 [[gnu::noinline]] bool captureWhole(const ObjectBytes &Live,
                                     const ValuePart *Parts, uint8_t *Shadow,
-                                    Packer &Out) {
+                                    Walker &Out) {
   // One copy is compared, recorded and kept, as another thread may be writing.
   size_t Size = Live.Size;
   auto *Now = static_cast<uint8_t *>(__builtin_alloca(2 * Size));
@@ -100,10 +106,8 @@ void packDifferences(Packer &Out, const uint8_t *Bits, size_t Size) {
   copyWords(Shadow, Now, Size);
   if (!HasChanged)
     return false;
-  Out.restart(Purpose::Record);
-  Walker(Out).packObject(Object, Parts);
-  packDifferences(Out, Bits, Size);
-  Out.finish();
+  Cursor End = Out.packObject(Purpose::Record, Object, Parts);
+  Out.finish(packDifferences(Out, End, Bits, Size), Object.Address);
   return true;
 }
 
@@ -118,9 +122,14 @@ void forgetParts(size_t Size, const ValuePart *Part, uint8_t *Shadow) {
 
 void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
                    uint8_t *Shadow, size_t Offset, size_t Length) {
-  if (!Parts)
+  // Most stores are to a plain member.
+  const ValuePart *Next = Parts;
+  while (Next && Next->Kind != PartKind::End &&
+         (Next->Offset + Next->Size <= Offset || !isHashed(Next->Kind)))
+    Next = Next->next();
+  if (!Next || Next->Kind == PartKind::End || Next->Offset >= Offset + Length)
     return;
-  Packer Scratch(Purpose::Compare);
+  Walker Scratch;
   // A virtual base that is not in place yet has no hash of its own.
   if (!Offset && Length >= Object.Size)
     forgetParts(Object.Size, Parts, Shadow);
@@ -134,19 +143,18 @@ void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
 
 bool captureChange(const ObjectBytes &Object, const ValuePart *Parts,
                    uint8_t *Shadow) {
-  Packer Out(Purpose::Compare);
+  Walker Out;
   // A lone container has no bytes to differ, and is recorded as it was hashed.
   if (isHashed(Parts->Kind) && Parts->Size == Object.Size && !Parts->Offset) {
     uint64_t &Hash = *hashesOf(Shadow, Object.Size);
-    uint64_t Now = hashOf(Object, *Parts, Out);
+    Cursor End = Out.packHashedPart(Purpose::Compare, Object, *Parts);
+    uint64_t Now = hashOf(Object, *Parts, Out, End);
     if (Now == Hash)
       return false;
     Hash = Now;
-    if (!Out.keepForRecord()) {
-      Out.restart(Purpose::Record);
-      Walker(Out).packHashedPart(Object, *Parts);
-    }
-    Out.finish();
+    if (!Out.keepForRecord())
+      End = Out.packHashedPart(Purpose::Record, Object, *Parts);
+    Out.finish(End, Object.Address);
     return true;
   }
   bool HasChanged = false;

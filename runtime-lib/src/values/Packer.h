@@ -2,106 +2,115 @@
 #ifndef LSTRACE_RUNTIME_VALUES_PACKER_H
 #define LSTRACE_RUNTIME_VALUES_PACKER_H
 
-#include "Append.h"
-#include "Words.h"
 #include "format/Packing.h"
+#include "values/Repeats.h"
 
 namespace lstrace::runtime {
 
+/// Where the next token goes. It is passed along and returned, so that it stays
+/// in a register.
+using Cursor = uint8_t *;
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): it is large.
 class Packer {
 public:
   /// A full buffer is appended to the trace, or only mixed into the hash.
   enum class Purpose : uint8_t { Record, Compare };
+  static constexpr size_t TokenSize = sizeof(uint16_t);
   /// The most bytes that follow one token.
   static constexpr size_t MaxRun = MaxPieceSize - 16;
 
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): it is large.
-  explicit Packer(Purpose Use) : Use(Use) {}
+  /// All that one outermost container holds, at any depth, is at most this many
+  /// times `contents`.
+  static constexpr size_t BudgetFactor = 16;
 
   bool isComparing() const { return Use == Purpose::Compare; }
 
-  /// Room for what follows a token, which `commit` then writes.
-  uint8_t *reserve(size_t Size) {
-    if (Used + sizeof(uint16_t) + Size > MaxPieceSize) [[unlikely]]
-      flush();
-    return Buffer + Used + sizeof(uint16_t);
-  }
-  void commit(format::Tag Kind, size_t Number, size_t Size) {
-    store(Buffer + Used, format::token(Kind, Number));
-    Used += sizeof(uint16_t) + Size;
+  /// Call it before any record of the capture has been appended.
+  Cursor start(Purpose NewUse) {
+    Use = NewUse;
+    Hash = 0;
+    IsRecordable = true;
+    return Buffer;
   }
 
-  void put(format::Tag Kind, size_t Number = 0) {
-    reserve(0);
-    commit(Kind, Number, 0);
+  /// `reserve` appends nothing for tokens that end by here.
+  Cursor full() { return Buffer + MaxPieceSize - 2 * sizeof(Block); }
+
+  /// Makes room for a token and `Size` bytes after it.
+  [[gnu::always_inline]] Cursor reserve(Cursor At, size_t Size) {
+    if (At + TokenSize + Size > Buffer + MaxPieceSize) [[unlikely]]
+      return flush(At);
+    return At;
+  }
+  static Cursor commit(Cursor At, format::Tag Kind, size_t Number,
+                       size_t Size) {
+    store(At, format::token(Kind, Number));
+    return At + TokenSize + Size;
+  }
+
+  Cursor put(Cursor At, format::Tag Kind, size_t Number = 0) {
+    return commit(reserve(At, 0), Kind, Number, 0);
   }
 
   /// Bytes or a Name, of any length.
-  [[gnu::always_inline]] void copy(format::Tag Kind, const uint8_t *From,
-                                   size_t Size) {
+  [[gnu::always_inline]] Cursor copy(Cursor At, format::Tag Kind,
+                                     const uint8_t *From, size_t Size) {
     if (!Size)
-      return;
+      return At;
     if (Size - sizeof(uint32_t) > sizeof(uint32_t))
-      return copyInRuns(Kind, From, Size);
+      return copyInRuns(At, Kind, From, Size);
     // Most are one number, between two containers.
-    uint8_t *To = reserve(Size);
+    At = reserve(At, sizeof(uint64_t));
     size_t Tail = Size - sizeof(uint32_t);
-    store(To, load<uint32_t>(From));
-    store(To + Tail, load<uint32_t>(From + Tail));
-    commit(Kind, Size, Size);
+    store(At + TokenSize, load<uint32_t>(From));
+    store(At + TokenSize + Tail, load<uint32_t>(From + Tail));
+    return commit(At, Kind, Size, Size);
   }
 
   /// A Flat whose bytes are in place, and the Hidden for the container's own.
   /// The caller has reserved room for both.
-  void commitFlat(size_t Size, size_t OwnSize) {
-    uint8_t *Start = Buffer + Used;
-    Used += 2 * sizeof(uint16_t) + Size;
-    store(Start, format::token(format::Tag::Flat, Size));
-    store(Start + sizeof(uint16_t) + Size,
-          format::token(format::Tag::Hidden, OwnSize));
+  static Cursor commitFlat(Cursor At, size_t Size, size_t OwnSize) {
+    return commit(commit(At, format::Tag::Flat, Size, Size),
+                  format::Tag::Hidden, OwnSize, 0);
   }
 
-  void hide(size_t Size) {
-    for (size_t Run; Size; Size -= Run)
-      put(format::Tag::Hidden, Run = min<size_t>(Size, format::LargestToken));
+  Cursor hide(Cursor At, size_t Size) {
+    for (size_t Run; Size; Size -= Run) {
+      Run = min<size_t>(Size, format::LargestToken);
+      At = put(At, format::Tag::Hidden, Run);
+    }
+    return At;
   }
 
-  void close(uint64_t Count) {
+  Cursor close(Cursor At, uint64_t Count) {
     if (Count < format::LargestToken)
-      return put(format::Tag::Close, Count);
-    store(reserve(sizeof Count), Count);
-    commit(format::Tag::Close, format::LargestToken, sizeof Count);
+      return put(At, format::Tag::Close, Count);
+    At = reserve(At, sizeof Count);
+    store(At + TokenSize, Count);
+    return commit(At, format::Tag::Close, format::LargestToken, sizeof Count);
   }
 
   /// For bytes that count in a comparison, but that no trace may hold.
-  void mixIn(const uint8_t *From, size_t Size) {
-    copy(format::Tag::Bytes, From, Size);
+  Cursor mixIn(Cursor At, Block Words) {
     forbidRecord();
-  }
-  void mixIn(Block Words) {
-    store(reserve(sizeof Words), Words);
-    commit(format::Tag::Bytes, sizeof Words, sizeof Words);
-    forbidRecord();
+    At = reserve(At, sizeof Words);
+    store(At + TokenSize, Words);
+    return commit(At, format::Tag::Bytes, sizeof Words, sizeof Words);
   }
   void forbidRecord() { IsRecordable = false; }
 
   /// Of all that was written. It is never 0.
-  uint64_t hash() {
-    store(Buffer + Used, Block());
-    store(Buffer + Used + sizeof(Block), Block());
+  uint64_t hash(Cursor End) const {
+    store(End, Block());
     // Each pair of words has a key of its own, so that no product waits for
     // another.
-    uint64_t Mixed = Used, Key = Hash ^ 0x2d358dccaa6c78a5;
-    auto Mix = [&](const uint8_t *Pair, uint64_t First, uint64_t Second) {
-      auto Product =
-          static_cast<unsigned __int128>(load<uint64_t>(Pair) ^ First) *
-          (load<uint64_t>(Pair + 8) ^ Second);
+    uint64_t Mixed = End - Buffer, Key = Hash ^ 0x2d358dccaa6c78a5;
+    for (const uint8_t *At = Buffer; At < End;
+         At += sizeof(Block), Key += 0x9e3779b97f4a7c15) {
+      auto Product = static_cast<unsigned __int128>(load<uint64_t>(At) ^ Key) *
+                     (load<uint64_t>(At + 8) ^ 0x8bb84b93962eacc9);
       Mixed += uint64_t(Product) ^ uint64_t(Product >> 64);
-    };
-    for (const uint8_t *At = Buffer, *End = At + Used; At < End;
-         At += 2 * sizeof(Block), Key += 0x9e3779b97f4a7c15) {
-      Mix(At, Key, 0x8bb84b93962eacc9);
-      Mix(At + sizeof(Block), Key, 0x4b33a62ed433d4a3);
     }
     return Mixed + !Mixed;
   }
@@ -114,50 +123,65 @@ public:
     return IsRecordable;
   }
 
-  void restart(Purpose NewUse) {
-    Use = NewUse;
-    Used = Hash = 0;
-    IsRecordable = true;
-  }
-
-  /// Appends the last record of the capture.
-  void finish() {
-    store(Buffer + Used, uint32_t());
-    size_t Size = alignUp(max<size_t>(Used, 1), sizeof(uint32_t));
-    uint64_t Head =
-        format::recordHeader(uint32_t(Next), sizeof(uint32_t) + Size) |
-        uint64_t(load<uint32_t>(Buffer)) << 32;
-    lstraceAppend(Head, 0, sizeof Head, Buffer + sizeof(uint32_t),
-                  Size - sizeof(uint32_t));
+  /// Appends the last record of the capture of the object at `Address`. Returns
+  /// what the capture hooks do.
+  format::Token finish(Cursor End, uintptr_t Address) {
+    if (Next == format::Builtin::Value)
+      return appendOrRepeat(record(), seal(End), Address);
+    append(End);
+    return 0;
   }
 
 private:
-  [[gnu::noinline]] void copyInRuns(format::Tag Kind, const uint8_t *From,
-                                    size_t Size) {
-    for (size_t Run; Size; From += Run, Size -= Run) {
-      Run = min(Size, MaxRun);
-      copyWords(reserve(Run), From, Run);
-      commit(Kind, Run, Run);
-    }
+  const uint8_t *record() const {
+    static_assert(offsetof(Packer, Buffer) ==
+                  offsetof(Packer, Header) + sizeof Header);
+    return reinterpret_cast<const uint8_t *>(&Header);
   }
 
-  [[gnu::noinline]] void flush() {
+  /// Pads the record, sets its header, and returns its size.
+  size_t seal(Cursor End) {
+    store(End, uint32_t());
+    size_t Size =
+        sizeof Header + alignUp(max<size_t>(End - Buffer, 1), sizeof Header);
+    Header = format::recordHeader(uint32_t(Next), Size);
+    return Size;
+  }
+
+  void append(Cursor End) {
+    size_t Size = seal(End);
+    lstraceAppend(load<uint64_t>(record()), 0, sizeof(uint64_t),
+                  record() + sizeof(uint64_t), Size - sizeof(uint64_t));
+  }
+
+  [[gnu::noinline, clang::preserve_most]] Cursor
+  copyInRuns(Cursor At, format::Tag Kind, const uint8_t *From, size_t Size) {
+    for (size_t Run; Size; From += Run, Size -= Run) {
+      Run = min(Size, MaxRun);
+      At = reserve(At, Run);
+      copyWords(At + TokenSize, From, Run);
+      At = commit(At, Kind, Run, Run);
+    }
+    return At;
+  }
+
+  [[gnu::noinline, gnu::cold, clang::preserve_most]] Cursor flush(Cursor End) {
     if (isComparing()) {
-      Hash = hash();
+      Hash = hash(End);
     } else {
-      finish();
+      append(End);
       Next = format::Builtin::More;
     }
     IsRecordable = false;
-    Used = 0;
+    return Buffer;
   }
 
-  size_t Used = 0;
-  uint64_t Hash = 0;
+  uint64_t Hash;
   format::Builtin Next = format::Builtin::Value;
   Purpose Use;
-  bool IsRecordable = true;
-  uint8_t Buffer[MaxPieceSize + 2 * sizeof(Block)];
+  bool IsRecordable;
+  uint32_t Header;
+  uint8_t Buffer[MaxPieceSize + 4 * sizeof(Block)];
 };
 
 } // namespace lstrace::runtime

@@ -19,57 +19,45 @@ static uint64_t distance(uintptr_t From, uintptr_t To, uint32_t ElementSize) {
   return To >= From && Count * ElementSize == Size ? Count : UnknownCount;
 }
 
-bool Walker::refuse() {
-  Out.put(Tag::Flat);
-  return false;
-}
-
-uint64_t Walker::admit(uint64_t Count, size_t ElementSize) {
-  size_t Room = min(Limit, Budget);
-  if (Count > Room || Count * ElementSize > Room)
-    Count = uint32_t(Room) / uint32_t(ElementSize);
-  Budget -= Count * ElementSize;
-  return Count;
-}
-
-bool Walker::packElements(const Container &From) {
-  const Walk &How = From.How;
+Cursor Walker::packElements(Cursor At, const Container &From) {
+  const Walk &How = From.how();
   uintptr_t First = From.word(How.First);
   switch (From.Part.Kind) {
   case PartKind::LibcxxString:
     if (uint8_t Marker = From.Data[0]; !(Marker & 1))
-      return packRow(From, {From.Address + How.ElementSize, Marker / 2U});
+      return packRow(At, From, {From.Address + How.ElementSize, Marker / 2U});
     [[fallthrough]];
   case PartKind::String:
   case PartKind::Counted: {
     uint64_t Count = From.length();
-    return How.Limit && Count > How.Limit ? refuse()
-                                          : packRow(From, {First, Count});
+    return How.Limit && Count > How.Limit ? refuse(At)
+                                          : packRow(At, From, {First, Count});
   }
   case PartKind::Bounded: {
     uintptr_t End = From.word(How.Length);
     if (How.Other != Walk::Absent && End > From.word(How.Other))
-      return refuse();
-    return packRow(From, {First, distance(First, End, How.ElementSize)});
+      return refuse(At);
+    return packRow(At, From, {First, distance(First, End, How.ElementSize)});
   }
   case PartKind::Fixed:
-    return packRow(From, {First, How.Limit});
+    return packRow(At, From, {First, How.Limit});
   case PartKind::Prefixed: {
     uint64_t Count;
-    return loadSafely(First - How.Limit, Count) ? packRow(From, {First, Count})
-                                                : refuse();
+    return loadSafely(First - How.Limit, Count)
+               ? packRow(At, From, {First, Count})
+               : refuse(At);
   }
   case PartKind::CountedBits:
-    return packBits({First, From.length()});
+    return packBits(At, {First, From.length()});
   case PartKind::BoundedBits: {
     uint64_t Words = distance(First, From.word(How.Length), sizeof(uint64_t));
     uint32_t Bits = load<uint32_t>(From.Data + How.Length + sizeof(uintptr_t));
     return Words >= AddressLimit || Bits >= 64
-               ? refuse()
-               : packBits({First, 64 * Words + Bits});
+               ? refuse(At)
+               : packBits(At, {First, 64 * Words + Bits});
   }
   case PartKind::CountedBlocks:
-    return packBlocks(From, First, How.Limit, From.word(How.Other),
+    return packBlocks(At, From, First, How.Limit, From.word(How.Other),
                       From.length());
   case PartKind::BoundedBlocks: {
     struct Position {
@@ -78,7 +66,7 @@ bool Walker::packElements(const Container &From) {
     auto Start = load<Position>(From.Data + How.First);
     auto End = load<Position>(From.Data + How.Length);
     if (Start.Element == End.Element)
-      return packRow(From, {0, 0});
+      return packRow(At, From, {0, 0});
     uint32_t Size = How.ElementSize;
     uint64_t PerBlock = distance(Start.BlockStart, Start.BlockEnd, Size);
     uint64_t Skipped = distance(Start.BlockStart, Start.Element, Size);
@@ -86,30 +74,32 @@ bool Walker::packElements(const Container &From) {
     uint64_t Blocks = distance(Start.Block, End.Block, sizeof(uintptr_t));
     if (PerBlock > UINT16_MAX || Skipped >= PerBlock || InLast >= PerBlock ||
         Blocks >= AddressLimit)
-      return refuse();
-    return packBlocks(From, Start.Block, PerBlock, Skipped,
+      return refuse(At);
+    return packBlocks(At, From, Start.Block, PerBlock, Skipped,
                       Blocks * PerBlock + InLast - Skipped);
   }
   case PartKind::Chain:
-    return packChain(From);
+    return packChain(At, From);
   case PartKind::Tree:
-    return packTree(From);
+    return packTree(At, From);
   default:
-    return refuse();
+    return refuse(At);
   }
 }
 
-size_t Walker::addElements(const Container &From, Row Elements) {
-  size_t Stride = From.How.ElementSize, Size = Elements.Count * Stride;
+Cursor Walker::addElements(Cursor At, const ValuePart &Of, Row Elements,
+                           size_t &Read) {
+  size_t Stride = Of.How.ElementSize, Size = Elements.Count * Stride;
   size_t Done = 0;
-  if (!From.Part.Nested) {
-    for (size_t Read = Packer::MaxRun; Done < Size && Read == Packer::MaxRun;
-         Done += Read) {
-      size_t Wanted = min(Size - Done, Packer::MaxRun);
-      Read = copySafely(Elements.Address + Done, Wanted, Out.reserve(Wanted));
-      Out.commit(Tag::Bytes, Read, Read);
+  if (!Of.Nested) {
+    for (size_t Run = MaxRun; Done < Size && Run == MaxRun; Done += Run) {
+      size_t Wanted = min(Size - Done, MaxRun);
+      At = reserve(At, Wanted);
+      Run = copySafely(Elements.Address + Done, Wanted, At + TokenSize);
+      At = commit(At, Tag::Bytes, Run, Run);
     }
-    return Done;
+    Read = Done;
+    return At;
   }
   // Several are read at once, as a read may be a system call.
   size_t Kept = min<size_t>(Stride, MaxValueSize);
@@ -117,97 +107,94 @@ size_t Walker::addElements(const Container &From, Row Elements) {
                      ? Size
                      : max(MaxPieceSize - MaxPieceSize % Stride, Kept);
   auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Batch));
-  const ValuePart &Inner = *From.Part.nestedList();
-  bool IsOnePart = isHashed(Inner.Kind) && Inner.Size == Stride;
   while (Done < Size) {
     size_t Wanted = min(Size - Done, Batch);
-    size_t Read = copySafely(Elements.Address + Done, Wanted, Copy);
-    for (size_t At = 0; At + Kept <= Read; At += Stride, Done += Stride)
-      if (IsOnePart)
-        packHashedPart({Copy + At, Stride, Elements.Address + Done}, Inner);
-      else
-        addElement(From, Elements.Address + Done, Copy + At);
-    if (Read < Wanted)
+    uintptr_t Address = Elements.Address + Done;
+    size_t Seen = copySafely(Address, Wanted, Copy);
+    size_t Offset = 0;
+    for (; Offset + Kept <= Seen; Offset += Stride)
+      At = addElement(At, Of, Address + Offset, Copy + Offset);
+    Done += Offset;
+    if (Seen < Wanted)
       break;
   }
-  return Done;
+  Read = Done;
+  return At;
 }
 
-bool Walker::packRow(const Container &From, Row Elements) {
-  size_t Stride = From.How.ElementSize;
+Cursor Walker::packRow(Cursor At, const Container &From, Row Elements) {
+  size_t Stride = From.how().ElementSize;
   bool IsView = From.Part.IsView;
-  if (IsView && Out.isComparing()) {
-    Out.mixIn(Block{Elements.Address, Elements.Count});
-    return true;
-  }
+  if (IsView && isComparing())
+    return mixIn(At, Block{Elements.Address, Elements.Count});
   size_t Size = Elements.Count * Stride;
   // A short string's text is in its object, and ends there.
   size_t Inside = Elements.Address - From.Address;
   if (!isPossible(Elements.Count, Stride) ||
       (!IsView && Inside < From.Part.Size && Size > From.Part.Size - Inside))
-    return refuse();
+    return refuse(At);
 
   uint64_t Taken = admit(Elements.Count, Stride);
-  Out.put(Tag::Open);
-  size_t Read = addElements(From, {Elements.Address, Taken});
-  if (Taken && Taken < Elements.Count && Read == Taken * Stride) {
-    Out.put(Tag::Last);
-    addElements(From, {Elements.Address + Size - Stride, 1});
+  At = put(At, Tag::Open);
+  if (Taken) {
+    size_t Read;
+    At = addElements(At, From.Part, {Elements.Address, Taken}, Read);
+    IsSound &= Read != 0;
+    if (Taken < Elements.Count && Read == Taken * Stride)
+      At = addElements(put(At, Tag::Last), From.Part,
+                       {Elements.Address + Size - Stride, 1}, Read);
   }
-  Out.close(Elements.Count);
-  return Read || !Taken;
+  return close(At, Elements.Count);
 }
 
-bool Walker::packBits(Row Bits) {
+Cursor Walker::packBits(Cursor At, Row Bits) {
   if (Bits.Count >= AddressLimit)
-    return refuse();
+    return refuse(At);
   size_t Size = (Bits.Count + 7) / 8, Taken = admit(Size, 1), Done = 0;
-  Out.put(Tag::Open);
+  At = put(At, Tag::Open);
   for (size_t Run; Done < Taken; Done += Run) {
-    Run = min(Taken - Done, Packer::MaxRun);
-    uint8_t *To = Out.reserve(Run);
+    Run = min(Taken - Done, MaxRun);
+    At = reserve(At, Run);
+    uint8_t *To = At + TokenSize;
     if (copySafely(Bits.Address + Done, Run, To) < Run)
       break;
     // The bits past the end are no part of the value.
     if (Done + Run == Size)
       To[Run - 1] &= 0xff >> (-Bits.Count % 8);
-    Out.commit(Tag::Bytes, Run, Run);
+    At = commit(At, Tag::Bytes, Run, Run);
   }
   if (uint8_t Last;
       Taken && Taken < Size && loadSafely(Bits.Address + Size - 1, Last)) {
     Last = Last >> (Bits.Count - 1) % 8 & 1;
-    Out.put(Tag::Last);
-    Out.copy(Tag::Bytes, &Last, 1);
+    At = copy(put(At, Tag::Last), Tag::Bytes, &Last, 1);
   }
-  Out.close(Bits.Count);
-  return Done == Taken;
+  return soundIf(Done == Taken, close(At, Bits.Count));
 }
 
-bool Walker::packBlocks(const Container &From, uintptr_t Blocks,
-                        uint64_t PerBlock, uint64_t Start, uint64_t Count) {
-  size_t Stride = From.How.ElementSize;
+Cursor Walker::packBlocks(Cursor At, const Container &From, uintptr_t Blocks,
+                          uint64_t PerBlock, uint64_t Start, uint64_t Count) {
+  size_t Stride = From.how().ElementSize;
   if (!isPossible(Count, Stride) || !isPossible(Start, Stride))
-    return refuse();
+    return refuse(At);
   auto AddRange = [&](uint64_t Index, uint64_t End) {
-    for (uint64_t Run; Index < End; Index += Run) {
+    for (uint64_t Run; Index < End && IsSound; Index += Run) {
       Run = min(End - Index, PerBlock - Index % PerBlock);
-      uintptr_t Block;
-      if (!loadSafely(Blocks + Index / PerBlock * sizeof Block, Block) ||
-          addElements(From, {Block + Index % PerBlock * Stride, Run}) <
-              Run * Stride)
-        return false;
+      size_t Read = 0;
+      if (uintptr_t Block;
+          loadSafely(Blocks + Index / PerBlock * sizeof Block, Block))
+        At = addElements(At, From.Part,
+                         {Block + Index % PerBlock * Stride, Run}, Read);
+      IsSound &= Read == Run * Stride;
     }
-    return true;
   };
   uint64_t Taken = admit(Count, Stride);
-  Out.put(Tag::Open);
-  bool IsSound = AddRange(Start, Start + Taken);
+  At = put(At, Tag::Open);
+  AddRange(Start, Start + Taken);
   if (IsSound && Taken && Taken < Count) {
-    Out.put(Tag::Last);
-    IsSound = AddRange(Start + Count - 1, Start + Count);
+    At = put(At, Tag::Last);
+    AddRange(Start + Count - 1, Start + Count);
   }
-  Out.close(Count);
-  return IsSound;
+  return close(At, Count);
 }
 
 } // namespace lstrace::runtime

@@ -8,29 +8,13 @@ using namespace lstrace::format;
 namespace lstrace::runtime {
 
 uint64_t Walker::Container::length() const {
-  const uint8_t *Field = Data + How.Length;
+  const uint8_t *Field = Data + Part.How.Length;
+  const Walk &How = Part.How;
   if (How.LengthSize == sizeof(uint64_t)) [[likely]]
     return load<uint64_t>(Field);
   if (How.LengthSize == sizeof(uint32_t))
     return load<uint32_t>(Field);
   return How.LengthSize == sizeof(uint16_t) ? load<uint16_t>(Field) : *Field;
-}
-
-bool Walker::isConstructed(const uint8_t *Data, const ValuePart &Part) {
-  switch (Part.Kind) {
-  case PartKind::Opaque:
-    for (size_t At = 0; At < Part.Size; ++At)
-      if (Data[At] != UnsetByte)
-        return true;
-    return false;
-  case PartKind::Choice:
-    return Data[Part.How.Length] != UnsetByte;
-  case PartKind::LibcxxString:
-    // A short one leaves its other words as they were.
-    return load<uint64_t>(Data) != UnsetWord;
-  default:
-    return load<uint64_t>(Data + Part.How.First) != UnsetWord;
-  }
 }
 
 bool Walker::isBaseInPlace(const ObjectBytes &Object, const ValuePart &Base) {
@@ -42,79 +26,155 @@ bool Walker::isBaseInPlace(const ObjectBytes &Object, const ValuePart &Base) {
          Distance == Base.Offset - Base.How.First;
 }
 
-void Walker::packObject(const ObjectBytes &Object, const ValuePart *Parts) {
-  if (Parts)
-    packParts(Object, Parts);
-  else
-    Out.copy(Tag::Bytes, Object.Data, Object.Size);
+[[gnu::always_inline]] inline bool
+Walker::packIfShort(Cursor &At, Container From, uintptr_t First, size_t Size) {
+  if (Size > min(Limit, MaxRun) || Size > Budget) [[unlikely]]
+    return false;
+  At = reserve(At, Size + TokenSize);
+  if (Size && copySafely(First, Size, At + TokenSize) < Size) [[unlikely]]
+    return false;
+  if (Depth)
+    Budget -= Size;
+  else if (uintptr_t Now;
+           mayRace(From.Part) && Size &&
+           (!loadSafely(From.Address + From.how().First, Now) || Now != First))
+    return false;
+  At = commitFlat(At, Size, From.Part.Size);
+  return true;
 }
 
-[[gnu::noinline]] size_t
-Walker::packRarePart(ObjectBytes Object, const ValuePart &Part, size_t Done) {
-  if (Part.Offset >= Object.Size ||
-      (Part.Kind == PartKind::VirtualBase && isBaseInPlace(Object, Part)))
-    return Done;
-  if (Part.Offset > Done) {
-    Out.copy(Tag::Bytes, Object.Data + Done, Part.Offset - Done);
-    Done = Part.Offset;
-  }
-  if (!Part.Size && Part.Offset + sizeof(uintptr_t) <= Object.Size)
-    packText(Part.Kind, load<uintptr_t>(Object.Data + Part.Offset));
-  // A virtual base that is elsewhere, a part in that, or one that is cut.
-  size_t End = max(Done, min<size_t>(Part.Offset + Part.Size, Object.Size));
-  Out.hide(End - Done);
-  return End;
-}
-
-inline bool Walker::packIfShortRow(const Container &From) {
-  const ValuePart &Part = From.Part;
-  const Walk &How = From.How;
-  if (Part.Kind == PartKind::LibcxxString && How.ElementSize == 1) {
-    size_t Size = From.Data[0] / 2;
-    if (From.Data[0] & 1)
-      return packIfShort(From.Address, Part, From.word(How.First),
-                         From.length());
-    if (Size >= Part.Size || Size > Limit)
+[[gnu::always_inline]] inline bool Walker::packIfShortString(Cursor &At,
+                                                             Container From) {
+  uint64_t First = From.word(From.how().First);
+  uint64_t Size = From.word(From.how().Length);
+  size_t OwnSize = From.Part.Size;
+  if (From.Part.IsView) {
+    if (isComparing()) {
+      At = mixIn(At, Block{First, Size});
+      return true;
+    }
+  } else if (First - From.Address < OwnSize) {
+    // libstdc++ keeps a short one in the second half of its object.
+    if (First - From.Address != sizeof(Block) || OwnSize != 2 * sizeof(Block) ||
+        Size >= sizeof(Block) || Size > Limit) [[unlikely]]
       return false;
-    copyWords(Out.reserve(Size + sizeof(uint16_t)), From.Data + 1, Size);
-    Out.commitFlat(Size, Part.Size);
+    At = reserve(At, sizeof(Block) + TokenSize);
+    store(At + TokenSize, load<Block>(From.Data + sizeof(Block)));
+    At = commitFlat(At, Size, OwnSize);
     return true;
   }
-  if (Part.Kind != PartKind::Bounded || How.Other == Walk::Absent)
-    return false;
-  // Views of text are compared by their own bytes.
-  if (const ValuePart *Inner = Part.nestedList()) {
-    if (!Out.isComparing() || Inner->Kind != PartKind::String ||
-        !Inner->IsView || How.ElementSize != sizeof(Block))
+  return packIfShort(At, From, First, Size);
+}
+
+[[gnu::always_inline]] inline Cursor Walker::packPart(Cursor At,
+                                                      Container From) {
+  if (From.Part.Kind == PartKind::String && packIfShortString(At, From))
+    return At;
+  return packAnyPart(At, From.Data, From.Address, From.Part);
+}
+
+Cursor Walker::packAnyObject(Cursor At, const ObjectBytes &Given,
+                             const ValuePart *Parts) {
+  ObjectBytes Object = Given;
+  if (!Object.Data) {
+    auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Object.Size));
+    Object.Size = copySafely(Object.Address, Object.Size, Copy);
+    Object.Data = Copy;
+  }
+  At = Parts ? packParts(At, Object, Parts)
+             : copy(At, Tag::Bytes, Object.Data, Object.Size);
+  return Object.Size < Given.Size ? put(At, Tag::Unreadable) : At;
+}
+
+Cursor Walker::packOnePart(Purpose Use, const ObjectBytes &Object,
+                           const ValuePart &Part) {
+  return packPart(begin(Use), {Object.Data + Part.Offset,
+                               Object.Address + Part.Offset, Part});
+}
+
+Cursor Walker::packParts(Cursor At, const ObjectBytes &Object,
+                         const ValuePart *Part) {
+  size_t Done = 0;
+  for (; Part->Kind != PartKind::End && Part->Offset < Object.Size;
+       Part = Part->next()) {
+    if (Part->Kind == PartKind::VirtualBase && isBaseInPlace(Object, *Part))
+      continue;
+    size_t Offset = Part->Offset, End = Offset + Part->Size;
+    const uint8_t *Data = Object.Data + Offset;
+    if (Offset > Done) {
+      At = copy(At, Tag::Bytes, Object.Data + Done, Offset - Done);
+      Done = Offset;
+    }
+    if (!Part->Size && Offset + sizeof(uintptr_t) <= Object.Size)
+      At = packText(At, Part->Kind, load<uintptr_t>(Data));
+    // Else a virtual base that is elsewhere, a part in that, or one that is
+    // cut.
+    bool IsWhole = isHashed(Part->Kind) && Offset == Done && End <= Object.Size;
+    End = max(Done, min(End, Object.Size));
+    At = IsWhole ? packPart(At, {Data, Object.Address + Offset, *Part})
+                 : hide(At, End - Done);
+    Done = End;
+  }
+  return copy(At, Tag::Bytes, Object.Data + Done, Object.Size - Done);
+}
+
+[[gnu::always_inline]] inline bool Walker::packIfShortRow(Cursor &At,
+                                                          Container From) {
+  const ValuePart &Part = From.Part;
+  const Walk &How = Part.How;
+  uintptr_t First = From.word(How.First);
+  size_t Size;
+  if (Part.Kind == PartKind::Bounded && How.Other != Walk::Absent) {
+    // Views of text are compared by their own bytes.
+    if (const ValuePart *Inner = Part.nestedList()) {
+      if (!isComparing() || Inner->Kind != PartKind::String || !Inner->IsView ||
+          How.ElementSize != sizeof(Block))
+        return false;
+      forbidRecord();
+    }
+    uintptr_t End = From.word(How.Length);
+    Size = End - First;
+    if ((Size | How.ElementSize) & (How.ElementSize - 1) ||
+        End > From.word(How.Other))
       return false;
-    Out.forbidRecord();
-  }
-  uintptr_t First = From.word(How.First), End = From.word(How.Length);
-  return !(((End - First) | How.ElementSize) & (How.ElementSize - 1)) &&
-         End <= From.word(How.Other) && First != UnsetWord &&
-         packIfShort(From.Address, Part, First, End - First);
-}
-
-void Walker::packAnyPart(const uint8_t *Data, uintptr_t Address,
-                         const ValuePart &Part) {
-  Container From = {Data, Address, Part};
-  if (packIfShortRow(From))
-    return;
-  if (Part.Kind == PartKind::Choice)
-    return packChoice(From);
-  if (Part.Kind == PartKind::Opaque) {
-    if (Out.isComparing())
-      Out.mixIn(Data, Part.Size);
-  } else if (isConstructed(Data, Part)) {
-    packContainer(From);
+  } else if (Part.Kind != PartKind::LibcxxString || How.ElementSize != 1) {
+    return false;
+  } else if (uint8_t Marker = From.Data[0]; Marker & 1) {
+    Size = From.word(How.Length);
   } else {
-    Out.put(Tag::Flat);
-    Out.put(Tag::Flawed, unsigned(Flaw::Unset));
+    Size = Marker / 2;
+    if (Size >= Part.Size || Size > Limit)
+      return false;
+    At = reserve(At, Size + TokenSize);
+    copyWords(At + TokenSize, From.Data + 1, Size);
+    At = commitFlat(At, Size, Part.Size);
+    return true;
   }
-  Out.put(Tag::Hidden, Part.Size);
+  return First != UnsetWord && packIfShort(At, From, First, Size);
 }
 
-void Walker::packChoice(const Container &Choice) {
+Cursor Walker::packAnyPart(Cursor At, const uint8_t *Data, uintptr_t Address,
+                           const ValuePart &Part) {
+  if ((Part.Kind == PartKind::Bounded || Part.Kind == PartKind::LibcxxString) &&
+      packIfShortRow(At, {Data, Address, Part}))
+    return At;
+  if (Part.Kind == PartKind::Choice)
+    return packChoice(At, {Data, Address, Part});
+  if (Part.Kind == PartKind::Opaque) {
+    if (isComparing()) {
+      forbidRecord();
+      At = copy(At, Tag::Bytes, Data, Part.Size);
+    }
+  } else if (isConstructed(Data, Part)) {
+    At = packContainer(At, {Data, Address, Part});
+  } else {
+    At = put(put(At, Tag::Flat), Tag::Flawed, unsigned(Flaw::Unset));
+  }
+  return put(At, Tag::Hidden, Part.Size);
+}
+
+[[gnu::noinline]] Cursor Walker::packChoice(Cursor At,
+                                            const Container &Choice) {
   // The index that picks the parts must be the one that is recorded.
   auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Choice.Part.Size));
   copyWords(Copy, Choice.Data, Choice.Part.Size);
@@ -123,57 +183,63 @@ void Walker::packChoice(const Container &Choice) {
   while (Alternative->How.Limit != Index &&
          Alternative->next()->Kind != PartKind::End)
     Alternative = Alternative->next();
-  packObject({Copy, Choice.Part.Size, Choice.Address},
-             Alternative->nestedList());
+  return packAnyObject(At, {Copy, Choice.Part.Size, Choice.Address},
+                       Alternative->nestedList());
 }
 
-[[gnu::always_inline]] inline void
-Walker::packContainer(const Container &From) {
+[[gnu::always_inline]] inline Cursor
+Walker::packContainer(Cursor At, const Container &From) {
   constexpr size_t MaxRechecked = 80;
   uint8_t Before[MaxRechecked], After[MaxRechecked];
   size_t Size = From.Part.Size;
   bool MayRace = mayRace(From.Part) && Size <= MaxRechecked;
   if (MayRace)
     copyWords(Before, From.Data, Size);
-  ++Depth;
-  bool IsSound =
-      packElements({MayRace ? Before : From.Data, From.Address, From.Part});
+  bool OuterIsSound = !Depth++ || IsSound;
+  IsSound = true;
+  At =
+      packElements(At, {MayRace ? Before : From.Data, From.Address, From.Part});
   if (!--Depth)
     Budget = BudgetFactor * Limit;
-  if (!IsSound || (MayRace && (copySafely(From.Address, Size, After) < Size ||
-                               differ(Before, After, Size))))
-    Out.put(Tag::Flawed, unsigned(Flaw::Unsound));
+  if (MayRace)
+    IsSound &= copySafely(From.Address, Size, After) == Size &&
+               !differ(Before, After, Size);
+  if (!IsSound)
+    At = put(At, Tag::Flawed, unsigned(Flaw::Unsound));
+  IsSound = OuterIsSound;
+  return At;
 }
 
 /// Up to its NUL, which one byte more than the limit may be.
-static void packCString(Packer &Out, uintptr_t Address, size_t Limit) {
+Cursor Walker::packCString(Cursor At, uintptr_t Address) {
   // Most text is short, and what follows it need not be read.
-  for (size_t Done = 0, Step = 64; Done <= Limit; Step = Packer::MaxRun) {
+  for (size_t Done = 0, Step = 64; Done <= Limit; Step = MaxRun) {
     size_t Wanted = min(Limit + 1 - Done, Step);
-    uint8_t *Text = Out.reserve(Wanted);
-    size_t Read = copySafely(Address + Done, Wanted, Text), Length = 0;
-    while (Length < Read && Text[Length])
-      ++Length;
+    At = reserve(At, Wanted);
+    uint8_t *Text = At + TokenSize;
+    size_t Read = copySafely(Address + Done, Wanted, Text);
+    size_t Length = lengthBeforeNul(Text, Read);
     bool Ends = Length < Read;
     Length = Ends ? Length + 1 : min(Length, Limit - Done);
-    Out.commit(Tag::Text, Length, Length);
+    At = commit(At, Tag::Text, Length, Length);
     if (Ends)
-      return;
+      break;
     if (Read < Wanted)
-      return Out.put(Tag::Unreadable, 1);
+      return put(At, Tag::Unreadable, 1);
     Done += Wanted;
   }
+  return At;
 }
 
-void Walker::packText(PartKind Kind, uintptr_t Pointer) {
+Cursor Walker::packText(Cursor At, PartKind Kind, uintptr_t Pointer) {
   if (!Pointer || !Limit ||
       (Kind == PartKind::PointeeType && !loadSafely(Pointer, Pointer)))
-    return;
+    return At;
   if (Kind == PartKind::CString)
-    return packCString(Out, Pointer, Limit);
+    return packCString(At, Pointer);
   Bytes Name = Kind == PartKind::FunctionName ? nameOfFunction(Pointer)
                                               : nameOfVtable(Pointer);
-  Out.copy(Tag::Name, Name.Data, Name.Size);
+  return copy(At, Tag::Name, Name.Data, Name.Size);
 }
 
 } // namespace lstrace::runtime

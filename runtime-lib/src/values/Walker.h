@@ -4,31 +4,29 @@
 #ifndef LSTRACE_RUNTIME_VALUES_WALKER_H
 #define LSTRACE_RUNTIME_VALUES_WALKER_H
 
-#include "Process.h"
-#include "SafeRead.h"
-#include "values/Changes.h"
-#include "values/Packer.h"
+#include "values/QuickWalker.h"
 
 #include <sys/single_threaded.h>
 
 namespace lstrace::runtime {
 
-class Walker {
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `begin` does that.
+class Walker : public Packer {
 public:
-  explicit Walker(Packer &Out)
-      : Out(Out), Limit(TheProcess.Settings.Contents),
-        Budget(BudgetFactor * Limit) {}
+  // Each of these starts anew, and returns the end of its tokens.
 
-  /// `Parts` may be null.
-  void packObject(const ObjectBytes &Object, const format::ValuePart *Parts);
+  /// `Parts` may be null. With no `Data`, the object's own address may be wild.
+  Cursor packObject(Purpose Use, const ObjectBytes &Object,
+                    const format::ValuePart *Parts) {
+    Cursor End =
+        Parts ? tryQuickly(Use, walkObjectQuickly, Object, *Parts) : nullptr;
+    return End ? End : packAnyObject(begin(Use), Object, Parts);
+  }
   /// A part that has a hash, and that lies within the object.
-  [[gnu::always_inline]] void packHashedPart(const ObjectBytes &Object,
-                                             const format::ValuePart &Part) {
-    const uint8_t *Data = Object.Data + Part.Offset;
-    uintptr_t Address = Object.Address + Part.Offset;
-    if (Part.Kind != format::PartKind::String ||
-        !packIfShortString(Data, Address, Part))
-      packAnyPart(Data, Address, Part);
+  Cursor packHashedPart(Purpose Use, const ObjectBytes &Object,
+                        const format::ValuePart &Part) {
+    Cursor End = tryQuickly(Use, walkPartQuickly, Object, Part);
+    return End ? End : packOnePart(Use, Object, Part);
   }
 
   /// False while it still holds the fill.
@@ -37,10 +35,6 @@ public:
                             const format::ValuePart &Base);
 
 private:
-  /// All that one outermost container holds, at any depth, is at most this many
-  /// times `contents`.
-  static constexpr size_t BudgetFactor = 16;
-
   static constexpr uint64_t UnsetWord =
       UINT64_MAX / UINT8_MAX * format::UnsetByte;
 
@@ -49,8 +43,8 @@ private:
     const uint8_t *Data;
     uintptr_t Address;
     const format::ValuePart &Part;
-    const format::Walk &How = Part.How;
 
+    const format::Walk &how() const { return Part.How; }
     uint64_t word(size_t Offset) const { return load<uint64_t>(Data + Offset); }
     uint64_t length() const;
   };
@@ -61,125 +55,117 @@ private:
     uint64_t Count;
   };
 
+  [[gnu::always_inline]] Cursor tryQuickly(Purpose Use,
+                                           decltype(walkPartQuickly) &Walk,
+                                           const ObjectBytes &Object,
+                                           const format::ValuePart &Parts) {
+    if (!mayReadDirectly() || !mayBeMapped(Object.Address))
+      return nullptr;
+    return static_cast<Cursor>(lstraceTry(static_cast<Packer *>(this),
+                                          start(Use), &Object, &Parts,
+                                          reinterpret_cast<void *>(Walk)));
+  }
+
+  Cursor begin(Purpose Use) {
+    Limit = TheProcess.Settings.Contents;
+    Budget = BudgetFactor * Limit;
+    Depth = 0;
+    return start(Use);
+  }
+
+  Cursor packAnyObject(Cursor At, const ObjectBytes &Object,
+                       const format::ValuePart *Parts);
+  Cursor packOnePart(Purpose Use, const ObjectBytes &Object,
+                     const format::ValuePart &Part);
+
   /// Elements that another thread has freed during the copy are not its value.
   /// The words that lead to them show that, as they change too.
   bool mayRace(const format::ValuePart &Part) const {
     return !Depth && !Part.IsView && !__libc_single_threaded;
   }
 
-  // Nearly every container is a string or a plain vector that is sound and fits
-  // one token. For any other, these write nothing and return false.
-  bool packIfShortString(const uint8_t *Data, uintptr_t Address,
-                         const format::ValuePart &Part);
-  bool packIfShortRow(const Container &From);
-  bool packIfShort(uintptr_t Address, const format::ValuePart &Part,
-                   uintptr_t First, size_t Size);
+  // A string or a plain vector that is sound and fits takes one token. For any
+  // other, these write no token and return false.
+  bool packIfShortString(Cursor &At, Container From);
+  bool packIfShortRow(Cursor &At, Container From);
+  bool packIfShort(Cursor &At, Container From, uintptr_t First, size_t Size);
 
-  void packParts(ObjectBytes Object, const format::ValuePart *Part);
-  void packAnyPart(const uint8_t *Data, uintptr_t Address,
-                   const format::ValuePart &Part);
-  /// Takes and returns the offset up to which the object has been packed.
-  size_t packRarePart(ObjectBytes Object, const format::ValuePart &Part,
-                      size_t Done);
-  void packChoice(const Container &Choice);
-  void packContainer(const Container &From);
-  void packText(format::PartKind Kind, uintptr_t Pointer);
+  Cursor packParts(Cursor At, const ObjectBytes &Object,
+                   const format::ValuePart *Part);
+  Cursor packPart(Cursor At, Container From);
+  Cursor packAnyPart(Cursor At, const uint8_t *Data, uintptr_t Address,
+                     const format::ValuePart &Part);
+  Cursor packChoice(Cursor At, const Container &Choice);
+  Cursor packContainer(Cursor At, const Container &From);
+  Cursor packText(Cursor At, format::PartKind Kind, uintptr_t Pointer);
+  Cursor packCString(Cursor At, uintptr_t Address);
 
-  // Each of these writes a Flat, or an Open and its Close. It returns false if
-  // the container is not sound, whatever it has written of the elements.
-  bool packElements(const Container &From);
-  bool packRow(const Container &From, Row Elements);
-  bool packBits(Row Bits);
-  bool packBlocks(const Container &From, uintptr_t Blocks, uint64_t PerBlock,
-                  uint64_t Start, uint64_t Count);
-  bool packChain(const Container &From);
-  bool packTree(const Container &From);
-  bool refuse();
+  // Each of these writes a Flat, or an Open and its Close. It clears `IsSound`
+  // if the container is not, whatever it has written of the elements.
+  Cursor packElements(Cursor At, const Container &From);
+  Cursor packRow(Cursor At, const Container &From, Row Elements);
+  Cursor packBits(Cursor At, Row Bits);
+  Cursor packBlocks(Cursor At, const Container &From, uintptr_t Blocks,
+                    uint64_t PerBlock, uint64_t Start, uint64_t Count);
+  Cursor packChain(Cursor At, const Container &From);
+  Cursor packTree(Cursor At, const Container &From);
+  Cursor refuse(Cursor At) {
+    return put(soundIf(false, At), format::Tag::Flat);
+  }
+  Cursor soundIf(bool Holds, Cursor At) {
+    IsSound &= Holds;
+    return At;
+  }
 
   /// How many of the elements there is room for. It charges for them.
-  uint64_t admit(uint64_t Count, size_t ElementSize);
-  /// Returns how many bytes could be read.
-  size_t addElements(const Container &From, Row Elements);
-  /// `Copy` has the element's first bytes, up to MaxValueSize.
-  [[gnu::always_inline]] void
-  addElement(const Container &From, uintptr_t Address, const uint8_t *Copy) {
-    size_t Size = min(From.How.ElementSize, format::MaxValueSize);
-    if (From.Part.Nested)
-      packParts({Copy, Size, Address}, From.Part.nestedList());
-    else
-      Out.copy(format::Tag::Bytes, Copy, Size);
-    Out.hide(From.How.ElementSize - Size);
+  uint64_t admit(uint64_t Count, size_t ElementSize) {
+    size_t Room = min(Limit, Budget);
+    if (Count > Room || Count * ElementSize > Room)
+      Count = uint32_t(Room) / uint32_t(ElementSize);
+    Budget -= Count * ElementSize;
+    return Count;
   }
-  bool addChain(const Container &From, uint64_t &Count);
-  bool addTree(const Container &From, uint64_t Count);
-  bool addLastNode(const Container &From, uintptr_t Node);
+  /// Sets `Read` to how many bytes could be read.
+  Cursor addElements(Cursor At, const format::ValuePart &Of, Row Elements,
+                     size_t &Read);
+  /// `Data` has the element's first bytes, up to MaxValueSize.
+  [[gnu::always_inline]] Cursor addElement(Cursor At,
+                                           const format::ValuePart &Of,
+                                           uintptr_t Address,
+                                           const uint8_t *Data) {
+    size_t Size = min(Of.How.ElementSize, format::MaxValueSize);
+    At = Of.Nested ? packParts(At, {Data, Size, Address}, &Of + 1)
+                   : copy(At, format::Tag::Bytes, Data, Size);
+    if (Size < Of.How.ElementSize) [[unlikely]]
+      return hide(At, Of.How.ElementSize - Size);
+    return At;
+  }
+  Cursor addChain(Cursor At, const Container &From, uint64_t &Count);
+  Cursor addTree(Cursor At, const Container &From, uint64_t Count);
+  Cursor addLastNode(Cursor At, const Container &From, uintptr_t Node);
 
-  Packer &Out;
   size_t Limit;
-  size_t LongestShort = min(Limit, Packer::MaxRun);
   size_t Budget;
-  unsigned Depth = 0;
+  unsigned Depth;
+  /// Of the innermost open container.
+  bool IsSound;
 };
 
-[[gnu::always_inline]] inline bool
-Walker::packIfShort(uintptr_t Address, const format::ValuePart &Part,
-                    uintptr_t First, size_t Size) {
-  if (Size > LongestShort || Size > Budget ||
-      copySafely(First, Size, Out.reserve(Size + sizeof(uint16_t))) < Size)
+inline bool Walker::isConstructed(const uint8_t *Data,
+                                  const format::ValuePart &Part) {
+  using enum format::PartKind;
+  if (Part.Kind == Opaque) [[unlikely]] {
+    for (size_t At = 0; At < Part.Size; ++At)
+      if (Data[At] != format::UnsetByte)
+        return true;
     return false;
-  if (Depth)
-    Budget -= Size;
-  else if (uintptr_t Now;
-           mayRace(Part) && Size &&
-           (!loadSafely(Address + Part.How.First, Now) || Now != First))
-    return false;
-  Out.commitFlat(Size, Part.Size);
-  return true;
-}
-
-[[gnu::always_inline]] inline bool
-Walker::packIfShortString(const uint8_t *Data, uintptr_t Address,
-                          const format::ValuePart &Part) {
-  uint64_t First = load<uint64_t>(Data + Part.How.First);
-  uint64_t Size = load<uint64_t>(Data + Part.How.Length);
-  if (Part.IsView) {
-    if (!Out.isComparing())
-      return packIfShort(Address, Part, First, Size);
-    Out.mixIn(Block{First, Size});
-    return true;
   }
-  // libstdc++ keeps a short one in the second half of its object.
-  if (First - Address >= Part.Size)
-    return packIfShort(Address, Part, First, Size);
-  if (First - Address != sizeof(Block) || Part.Size != 2 * sizeof(Block) ||
-      Size >= sizeof(Block) || Size > Limit)
-    return false;
-  store(Out.reserve(sizeof(Block) + sizeof(uint16_t)),
-        load<Block>(Data + sizeof(Block)));
-  Out.commitFlat(Size, Part.Size);
-  return true;
-}
-
-[[gnu::always_inline]] inline void
-Walker::packParts(ObjectBytes Object, const format::ValuePart *Part) {
-  using format::PartKind, format::Tag;
-  size_t Done = 0;
-  for (; Part->Kind != PartKind::End; Part = Part->next()) {
-    size_t Offset = Part->Offset, End = Offset + Part->Size;
-    bool IsHidden = Part->Kind == PartKind::Hidden;
-    if (Offset < Done || End > Object.Size ||
-        !(IsHidden || isHashed(Part->Kind))) [[unlikely]] {
-      Done = packRarePart(Object, *Part, Done);
-      continue;
-    }
-    Out.copy(Tag::Bytes, Object.Data + Done, Offset - Done);
-    if (IsHidden)
-      Out.put(Tag::Hidden, End - Offset);
-    else
-      packHashedPart(Object, *Part);
-    Done = End;
-  }
-  Out.copy(Tag::Bytes, Object.Data + Done, Object.Size - Done);
+  if (Part.Kind == Choice)
+    return Data[Part.How.Length] != format::UnsetByte;
+  // A short string of libc++ leaves its other words as they were.
+  return load<uint64_t>(Data +
+                        (Part.Kind == LibcxxString ? 0 : Part.How.First)) !=
+         UnsetWord;
 }
 
 } // namespace lstrace::runtime

@@ -4,6 +4,7 @@
 #include "SafeRead.h"
 #include "Words.h"
 #include "flow/Changes.h"
+#include "format/Packing.h"
 #include "format/WatchHooks.h"
 #include "values/Changes.h"
 
@@ -36,12 +37,36 @@ ObjectBytes bytesOf(const Watch &Entry, const uint8_t *Data) {
   return {Data, Entry.ComparedSize, reinterpret_cast<uintptr_t>(Entry.Address)};
 }
 
+/// Its value and its difference share one record.
+void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
+  constexpr size_t Word = sizeof(uint16_t);
+  uint8_t Record[sizeof(uint32_t) + 2 * Stride + 5 * Word];
+  uint8_t *Now = Record + sizeof(uint32_t) + Word,
+          *Bits = Now + Size + 2 * Word;
+  forEachWord(Size, [=]<typename T>(size_t Offset, T) {
+    T Fresh = load<T>(Data + Offset);
+    store(Now + Offset, Fresh);
+    store<T>(Bits + Offset, Fresh ^ load<T>(Shadow + Offset));
+  });
+  copyWords(Shadow, Now, Size);
+  size_t Whole = alignUp(Bits + Size - Record, sizeof(uint32_t));
+  store(Now - Word, token(Tag::Bytes, Size));
+  // The difference starts at offset 0.
+  store<uint32_t>(Now + Size, token(Tag::Difference, Size));
+  store(Bits + Size, uint32_t());
+  store(Record, recordHeader(uint32_t(Builtin::Value), Whole));
+  lstraceAppend(load<uint64_t>(Record), 0, sizeof(uint64_t),
+                Record + sizeof(uint64_t), Whole - sizeof(uint64_t));
+}
+
 /// For a value that has no parts, and whose bytes are at `Data`. The shadow is
 /// what gets recorded, as another thread may be writing.
 [[gnu::noinline]] void capturePlainChange(Watch &Entry, const uint8_t *Data) {
   uint8_t *Shadow = shadowOf(Entry);
   size_t End = Entry.ComparedSize;
   noteChangeForFlow(Entry.Address, Shadow, End);
+  if (End <= Stride)
+    return captureSmallChange(Data, Shadow, End);
   size_t First = equalStart(Data, Shadow, End);
   while (End - First > Stride &&
          !differ(Data + End - Stride, Shadow + End - Stride, Stride))

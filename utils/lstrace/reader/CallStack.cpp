@@ -67,7 +67,8 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
       !(Process.Wanted && Process.Wanted->IsStepwise))
     return;
   Event &New = emit(Kind, In, Next.Where);
-  New.IsTimed = From.hasTicks();
+  New.IsTimed =
+      From.hasTicks() || (TimesCalls && From.Layout->IsTimedWithCalls);
   New.StoresAfter = StoresAfter;
   New.Source = &Next;
   New.Record = From.Bytes.data();

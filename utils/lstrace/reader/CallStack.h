@@ -111,6 +111,7 @@ private:
   CallTable &Calls;
   const Thread &On;
   std::vector<Event> &Out;
+  const bool TimesCalls = Process.File.header().Clock == format::Clock::Calls;
 
   uint32_t Chunk = 0, Offset = 0, Ordinal = 0;
   CallRef Current;

@@ -33,8 +33,13 @@ struct Record {
   /// Whether it is part of a capture.
   bool isPiece() const {
     using enum format::Builtin;
-    return llvm::is_contained({Value, More, Contents, Difference},
+    return llvm::is_contained({Value, More, Contents, Difference, Repeat},
                               format::Builtin(Id));
+  }
+
+  bool startsCapture() const {
+    return Id == uint32_t(format::Builtin::Value) ||
+           Id == uint32_t(format::Builtin::Repeat);
   }
 
   bool isFlowNode() const {

@@ -22,7 +22,7 @@ public:
     for (Record Next; !(Next = Record::at(Rest, File)).Bytes.empty();) {
       Rest = Rest.drop_front(Next.Bytes.size());
       if (!Next.Layout) {
-        Captures += format::Builtin(Next.Id) == format::Builtin::Value;
+        Captures += Next.startsCapture();
         Out.HasFlow |= Next.isFlowNode();
         Out.IsRegular &= Next.isPiece() || Next.isFlowNode();
         continue;

@@ -23,7 +23,8 @@ void KeptValues::add(format::KeptRecord Entry, ArrayRef<uint8_t> Records,
   CaptureStack &Pieces = Captures.emplace_back();
   Record Next = Record::at(Records, File);
   for (; Next.isFlowNode() ||
-         (Next.isPiece() && Pieces.add(format::Builtin(Next.Id), Next.Bytes));
+         (Next.isPiece() && Next.Id != uint32_t(format::Builtin::Repeat) &&
+          Pieces.add(format::Builtin(Next.Id), Next.Bytes));
        Next = Record::at(Records, File))
     Records = Records.drop_front(Next.Bytes.size());
   if (!Next.Layout || Next.Bytes.empty())

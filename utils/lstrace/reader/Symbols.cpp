@@ -173,6 +173,7 @@ private:
     if (New.opens() && New.IsLinked)
       require(To.Size >= sizeof(uint32_t) + sizeof(format::Token));
     To.CaptureCount += New.IsCaptured;
+    To.IsTimedWithCalls |= has(New.Where->Kind, format::IsTimedWithCalls);
     if (!To.Hop && has(New.Where->Kind, format::IsHop))
       To.Hop = &New;
   }

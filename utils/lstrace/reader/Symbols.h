@@ -105,6 +105,8 @@ struct Run {
   /// Of the record, without ticks.
   uint32_t Size;
   uint32_t CaptureCount = 0;
+  /// With `clock=calls`, a record that has no ticks has the last one's time.
+  bool IsTimedWithCalls = false;
   RunShape Shape;
   std::vector<Step> Steps;
   /// The step that resumes or destroys a coroutine, if there is one.

@@ -232,12 +232,26 @@ Progress ThreadReplay::replayBuiltin(const Record &Next, uint64_t TimeLimit) {
   } else if (Next.Id && Next.Id < format::FirstRunId && !Next.isPiece() &&
              !momentSize(Kind) && File.header().Version > 1) {
     ++Process.UnknownEvents;
-  } else if (!Next.isPiece() || !Captures.add(Kind, Next.Bytes)) {
+  } else if (!Next.isPiece() || !addPiece(Next)) {
     loseRestOfChunk();
     return Progress::Advanced;
   }
   consume(Next);
   return Progress::Advanced;
+}
+
+bool ThreadReplay::addPiece(const Record &Next) {
+  if (Builtin(Next.Id) != Builtin::Repeat)
+    return Captures.add(Builtin(Next.Id), Next.Bytes);
+  if (Next.Bytes.size() < sizeof(format::Repetition))
+    return false;
+  uint32_t At = loadUnaligned<format::Repetition>(Next.Bytes.data()).Offset;
+  Record Earlier =
+      Record::at(ArrayRef<uint8_t>(Bytes).take_front(offset()).drop_front(
+                     std::min(At, offset())),
+                 File);
+  return Builtin(Earlier.Id) == Builtin::Value &&
+         Captures.add(Builtin::Value, Earlier.Bytes);
 }
 
 void ThreadReplay::replayMoment(const Record &Next) {

@@ -51,6 +51,7 @@ private:
   uint32_t offset() const { return Rest.data() - Bytes.data(); }
   Progress replayRun(const Record &Next, uint64_t TimeLimit);
   Progress replayBuiltin(const Record &Next, uint64_t TimeLimit);
+  bool addPiece(const Record &Next);
   void replayMoment(const Record &Next);
   void returnFromVfork(const format::VforkReturn &Return);
   bool reaches(uint64_t Ticks, uint64_t TimeLimit);
