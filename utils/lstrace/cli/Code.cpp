@@ -51,7 +51,7 @@ static void printText(const MappedFunction &Function, const Listings &Listed) {
   }
 }
 
-static void writePart(json::OStream &Json, const CodePart &Part,
+static void writePart(JsonWriter &Json, const CodePart &Part,
                       ArrayRef<MachineInstruction> Listing) {
   writeAttribute(Json, "symbol", Part.Symbol);
   Json.attribute("kind", Part.Kind);
@@ -75,7 +75,7 @@ static void writePart(json::OStream &Json, const CodePart &Part,
 }
 
 static void printJson(const MappedFunction &Function, const Listings &Listed) {
-  printJsonLine(outs(), [&](json::OStream &Json) {
+  printJsonLine(outs(), [&](JsonWriter &Json) {
     writeAttribute(Json, "function", Function.Name);
     writeAttribute(Json, "signature", Function.Signature);
     if (Function.Source.Line) {

@@ -14,7 +14,7 @@ static Operand PathB(Diff, "B");
 static StyleOptions Styling(Diff);
 static JsonFlag AsJson(Diff);
 
-static void writeSide(json::OStream &Json, StringRef Key, const Traces &Input,
+static void writeSide(JsonWriter &Json, StringRef Key, const Traces &Input,
                       std::optional<Position> At) {
   if (!At)
     return;
@@ -68,7 +68,7 @@ static Expected<int> diff() {
     return B.takeError();
   Comparison Result = compare(*A, *B);
   if (AsJson)
-    printJsonLine(outs(), [&](json::OStream &Json) {
+    printJsonLine(outs(), [&](JsonWriter &Json) {
       Json.attribute("same", !Result.differs());
       Json.attribute("partial", Result.HasGaps);
       writeSide(Json, "a", *A, Result.A);

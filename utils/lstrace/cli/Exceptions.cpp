@@ -41,7 +41,7 @@ static format::ProfiledPair profileOf(const ExceptionPair &Pair) {
 }
 
 static void printAsJson(const ExceptionPair &Pair, bool IsPartial) {
-  printJsonLine(outs(), [&](json::OStream &Json) {
+  printJsonLine(outs(), [&](JsonWriter &Json) {
     Json.attribute("count", Pair.Count);
     if (!Pair.Type.empty())
       writeAttribute(Json, "type", Pair.Type);

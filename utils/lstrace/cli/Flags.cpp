@@ -31,8 +31,8 @@ static Expected<int> printFlags() {
            Install.linkFlags(Static ? Linkage::Static : Linkage::Shared));
 
   if (AsJson) {
-    printJsonLine(outs(), [&](json::OStream &Json) {
-      Json.attribute("flags", json::Array(Words));
+    printJsonLine(outs(), [&](JsonWriter &Json) {
+      writeStrings(Json, "flags", Words);
     });
     return 0;
   }

@@ -16,7 +16,7 @@ static StyleOptions Styling(History);
 static JsonFlag AsJson(History);
 
 static void printAsJson(const HistoryEntry &Entry) {
-  printJsonLine(outs(), [&](json::OStream &Json) {
+  printJsonLine(outs(), [&](JsonWriter &Json) {
     writeCommonFields(Json, Entry.At);
     writeStoreFields(Json, Entry.At, Entry.Stored);
     if (Entry.Old)

@@ -17,7 +17,7 @@ static JsonFlag AsJson(Versions);
 
 static void printJson(const FunctionVersions &Function) {
   for (uint64_t Version = 0; Version <= Function.Newest; ++Version)
-    printJsonLine(outs(), [&](json::OStream &Json) {
+    printJsonLine(outs(), [&](JsonWriter &Json) {
       writeAttribute(Json, "function", Function.Name);
       Json.attribute("version", Version);
       Json.attribute("state", Function.stateOf(Version));

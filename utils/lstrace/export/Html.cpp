@@ -49,7 +49,7 @@ public:
   explicit PageData(const Selection &Chosen)
       : Chosen(Chosen), Input(Chosen.traces()), Events(Chosen), Files(Input) {}
 
-  void write(json::OStream &Json) {
+  void write(JsonWriter &Json) {
     Json.object([&] {
       writeAttribute(Json, "program",
                      printable(Input.Files.front()->program()));
@@ -101,7 +101,7 @@ private:
   };
 
   /// What the filters do not change: its size, and how it ends.
-  void writeWholeTrace(json::OStream &Json) {
+  void writeWholeTrace(JsonWriter &Json) {
     uint64_t Count = 0;
     Reader All(Input, Reader::Unnumbered());
     while (const Event *Next = All.next())
@@ -216,7 +216,7 @@ private:
     return Words;
   }
 
-  void observe(json::OStream &Json, const Event &Next) {
+  void observe(JsonWriter &Json, const Event &Next) {
     if (Next.startsCall()) {
       const Call *Creator = Events.creatorOf(*Next.In);
       Calls[*Next.In] = {Next.In->Serial, Creator ? &Calls[*Creator] : nullptr,
@@ -284,8 +284,9 @@ Error checkFitsPage(const Selection &Chosen) {
 void exportHtml(raw_ostream &OS, const Selection &Chosen) {
   std::string Data;
   raw_string_ostream DataStream(Data);
-  json::OStream Json(DataStream);
+  JsonWriter Json(DataStream);
   PageData(Chosen).write(Json);
+  Json.flush();
 
   auto [Before, After] = Page.split(DataPlaceholder);
   OS << Before;

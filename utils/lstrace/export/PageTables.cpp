@@ -10,14 +10,14 @@ namespace lstrace {
 /// Writing more than this many parts again at each store would be quadratic.
 static constexpr size_t MaxRepeatedParts = 16;
 
-void writeRow(json::OStream &Json, ArrayRef<int64_t> Row) {
+void writeRow(JsonWriter &Json, ArrayRef<int64_t> Row) {
   Json.array([&] {
     for (int64_t Cell : Row)
       Json.value(Cell);
   });
 }
 
-void writeRows(json::OStream &Json, StringRef Key, ArrayRef<PageRow> Rows) {
+void writeRows(JsonWriter &Json, StringRef Key, ArrayRef<PageRow> Rows) {
   Json.attributeArray(Key, [&] {
     for (ArrayRef<int64_t> Row : Rows)
       writeRow(Json, Row);
@@ -102,7 +102,7 @@ int64_t PageTables::layout(const Type *Layout) {
   return LayoutIds[Layout] = std::ssize(Layouts) - 1;
 }
 
-void PageTables::write(json::OStream &Json) const {
+void PageTables::write(JsonWriter &Json) const {
   writeRows(Json, "trees", Trees);
   writeRows(Json, "layouts", Layouts);
   writeStrings(Json, "strings", Strings);

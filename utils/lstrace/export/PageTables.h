@@ -4,16 +4,16 @@
 #define LSTRACE_EXPORT_PAGETABLES_H
 
 #include "reader/Path.h"
+#include "render/JsonWriter.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/JSON.h"
 
 namespace lstrace {
 
 using PageRow = llvm::SmallVector<int64_t, 4>;
 
-void writeRow(llvm::json::OStream &Json, llvm::ArrayRef<int64_t> Row);
-void writeRows(llvm::json::OStream &Json, llvm::StringRef Key,
+void writeRow(JsonWriter &Json, llvm::ArrayRef<int64_t> Row);
+void writeRows(JsonWriter &Json, llvm::StringRef Key,
                llvm::ArrayRef<PageRow> Rows);
 
 class PageTables {
@@ -28,7 +28,7 @@ public:
   /// 0 for none.
   int64_t layout(const Type *Layout);
 
-  void write(llvm::json::OStream &Json) const;
+  void write(JsonWriter &Json) const;
 
 private:
   int64_t tree(const PageRow &Row);

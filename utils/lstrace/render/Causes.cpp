@@ -133,7 +133,7 @@ bool printCausesAsJson(raw_ostream &OS, const Traces &Input,
               [&](size_t Index, const Cause &Own, const Event &Step) {
                 Lines.resize(std::max(Lines.size(), Index + 1));
                 raw_string_ostream Line(Lines[Index] = "");
-                printJsonLine(Line, [&](json::OStream &Json) {
+                printJsonLine(Line, [&](JsonWriter &Json) {
                   writeEventFields(Json, Step);
                   writeStrings(Json, "sources",
                                map_range(Own.Sources,

@@ -10,24 +10,7 @@ namespace lstrace {
 
 using Form = Value::Form;
 
-void writeString(json::OStream &Json, StringRef Text) {
-  // Most text needs no escapes, and OStream would write it a byte at a time.
-  auto IsPlain = [](char Byte) {
-    return isPrint(Byte) && Byte != '"' && Byte != '\\';
-  };
-  if (all_of(Text, IsPlain))
-    Json.rawValue([&](raw_ostream &OS) { OS << '"' << Text << '"'; });
-  else
-    Json.value(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
-}
-
-void writeAttribute(json::OStream &Json, StringRef Key, StringRef Text) {
-  Json.attributeBegin(Key);
-  writeString(Json, Text);
-  Json.attributeEnd();
-}
-
-void writeValue(json::OStream &Json, const Value &Shown) {
+void writeValue(JsonWriter &Json, const Value &Shown) {
   switch (Shown.Is) {
   case Form::Unknown:
     return Json.object([&] { writeAttribute(Json, "unknown", spell(Shown)); });
@@ -38,9 +21,9 @@ void writeValue(json::OStream &Json, const Value &Shown) {
     return Json.rawValue(spell(Shown));
   case Form::Real:
     return Shown.real().isFinite() ? Json.rawValue(spell(Shown))
-                                   : writeString(Json, spell(Shown));
+                                   : Json.string(spell(Shown));
   case Form::Address:
-    return writeString(Json, spell(Shown));
+    return Json.string(spell(Shown));
   case Form::Record:
     return Json.object([&] {
       for (const Value::Part &Each : Shown.Parts)
@@ -57,17 +40,13 @@ void writeValue(json::OStream &Json, const Value &Shown) {
         writeValue(Json, Each.Held);
     });
   default:
-    return writeString(Json, Shown.Text);
+    return Json.string(Shown.Text);
   }
 }
 
-void writeAttribute(json::OStream &Json, StringRef Key, const Value &Shown) {
-  std::string Repaired;
-  if (!json::isUTF8(Key))
-    Key = Repaired = json::fixUTF8(Key);
-  Json.attributeBegin(Key);
+void writeAttribute(JsonWriter &Json, StringRef Key, const Value &Shown) {
+  Json.tracedKey(Key);
   writeValue(Json, Shown);
-  Json.attributeEnd();
 }
 
 static void addHiddenBytes(const Value &Shown, std::string &Hex) {
@@ -79,7 +58,7 @@ static void addHiddenBytes(const Value &Shown, std::string &Hex) {
     addHiddenBytes(Each.Held, Hex);
 }
 
-void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
+void writeWithNotes(JsonWriter &Json, StringRef Key, const Value &Shown) {
   writeAttribute(Json, Key, Shown);
   if (Shown.isTruncated())
     Json.attribute("truncated", true);
@@ -95,7 +74,7 @@ void writeWithNotes(json::OStream &Json, StringRef Key, const Value &Shown) {
     Json.attribute("hex", Hex);
 }
 
-void writeStoreFields(json::OStream &Json, const Event &Shown,
+void writeStoreFields(JsonWriter &Json, const Event &Shown,
                       const Store &Stored) {
   writeAttribute(Json, "variable", Stored.Subject->Name);
   writeAttribute(Json, "path", spell(Stored.Steps));
@@ -120,7 +99,7 @@ void writeStoreFields(json::OStream &Json, const Event &Shown,
                  }));
 }
 
-static void writeDetails(json::OStream &Json, const Event &Shown) {
+static void writeDetails(JsonWriter &Json, const Event &Shown) {
   switch (Shown.Kind) {
   case EventKind::Enter:
     if (Shown.In->Caller)
@@ -163,13 +142,13 @@ static void writeDetails(json::OStream &Json, const Event &Shown) {
   }
 }
 
-void writePlace(json::OStream &Json, const Site &Where, uint32_t Line) {
+void writePlace(JsonWriter &Json, const Site &Where, uint32_t Line) {
   writeAttribute(Json, "function", Where.Owner->Name);
   writeAttribute(Json, "file", Where.File);
   Json.attribute("line", Line ? Line : Where.Line);
 }
 
-void writeCommonFields(json::OStream &Json, const Event &Shown) {
+void writeCommonFields(JsonWriter &Json, const Event &Shown) {
   writeAttribute(Json, "event", nameOf(Shown.Kind));
   writeAttribute(Json, "id", spell(Shown.id()));
   Json.attribute("process", Shown.On->Process);
@@ -188,20 +167,19 @@ void writeCommonFields(json::OStream &Json, const Event &Shown) {
     Json.attribute("restated", true);
 }
 
-void writeEventFields(json::OStream &Json, const Event &Shown) {
+void writeEventFields(JsonWriter &Json, const Event &Shown) {
   writeCommonFields(Json, Shown);
   writeDetails(Json, Shown);
 }
 
 void printJsonLine(raw_ostream &OS, const Event &Shown) {
-  printJsonLine(OS,
-                [&](json::OStream &Json) { writeEventFields(Json, Shown); });
+  printJsonLine(OS, [&](JsonWriter &Json) { writeEventFields(Json, Shown); });
 }
 
-void printJsonLine(raw_ostream &OS,
-                   function_ref<void(json::OStream &)> Fields) {
-  json::OStream Json(OS);
+void printJsonLine(raw_ostream &OS, function_ref<void(JsonWriter &)> Fields) {
+  JsonWriter Json(OS);
   Json.object([&] { Fields(Json); });
+  Json.flush();
   OS << '\n';
 }
 

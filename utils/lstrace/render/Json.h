@@ -3,35 +3,33 @@
 #define LSTRACE_RENDER_JSON_H
 
 #include "reader/Details.h"
-
-#include "llvm/Support/JSON.h"
+#include "render/JsonWriter.h"
 
 namespace lstrace {
 
 /// Writes traced text. Bytes that are not UTF-8 become U+FFFD.
-void writeString(llvm::json::OStream &Json, llvm::StringRef Text);
-void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
-                    llvm::StringRef Text);
+inline void writeAttribute(JsonWriter &Json, llvm::StringRef Key,
+                           llvm::StringRef Text) {
+  Json.key(Key);
+  Json.string(Text);
+}
 
-void writeValue(llvm::json::OStream &Json, const Value &Shown);
-void writeAttribute(llvm::json::OStream &Json, llvm::StringRef Key,
-                    const Value &Shown);
+void writeValue(JsonWriter &Json, const Value &Shown);
+void writeAttribute(JsonWriter &Json, llvm::StringRef Key, const Value &Shown);
 /// Also writes `truncated`, `length`, `last`, `text` and `hex`, where they
 /// hold.
-void writeWithNotes(llvm::json::OStream &Json, llvm::StringRef Key,
-                    const Value &Shown);
+void writeWithNotes(JsonWriter &Json, llvm::StringRef Key, const Value &Shown);
 
-void writeStrings(llvm::json::OStream &Json, llvm::StringRef Key,
-                  const auto &Texts) {
+void writeStrings(JsonWriter &Json, llvm::StringRef Key, const auto &Texts) {
   Json.attributeArray(Key, [&] {
     for (const auto &Text : Texts)
-      writeString(Json, Text);
+      Json.string(Text);
   });
 }
 
 /// Writes an array with an object for each item.
-void writeObjects(llvm::json::OStream &Json, llvm::StringRef Key,
-                  const auto &Items, auto WriteFields) {
+void writeObjects(JsonWriter &Json, llvm::StringRef Key, const auto &Items,
+                  auto WriteFields) {
   Json.attributeArray(Key, [&] {
     for (const auto &Item : Items)
       Json.object([&] { WriteFields(Item); });
@@ -39,17 +37,16 @@ void writeObjects(llvm::json::OStream &Json, llvm::StringRef Key,
 }
 
 /// Writes `function`, `file` and `line`: the site's, unless one is given.
-void writePlace(llvm::json::OStream &Json, const Site &Where,
-                uint32_t Line = 0);
+void writePlace(JsonWriter &Json, const Site &Where, uint32_t Line = 0);
 /// Adds the fields that every kind of event has to the open object.
-void writeCommonFields(llvm::json::OStream &Json, const Event &Shown);
-void writeStoreFields(llvm::json::OStream &Json, const Event &Shown,
+void writeCommonFields(JsonWriter &Json, const Event &Shown);
+void writeStoreFields(JsonWriter &Json, const Event &Shown,
                       const Store &Stored);
-void writeEventFields(llvm::json::OStream &Json, const Event &Shown);
+void writeEventFields(JsonWriter &Json, const Event &Shown);
 
 /// Prints an object with the attributes that `Fields` writes, as one line.
 void printJsonLine(llvm::raw_ostream &OS,
-                   llvm::function_ref<void(llvm::json::OStream &)> Fields);
+                   llvm::function_ref<void(JsonWriter &)> Fields);
 void printJsonLine(llvm::raw_ostream &OS, const Event &Shown);
 
 } // namespace lstrace

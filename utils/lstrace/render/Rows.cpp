@@ -62,13 +62,14 @@ std::optional<std::string> jsonOf(const std::optional<Value> &Held) {
     return std::nullopt;
   std::string Text;
   raw_string_ostream OS(Text);
-  json::OStream Json(OS);
+  JsonWriter Json(OS);
   writeValue(Json, *Held);
+  Json.flush();
   return Text;
 }
 
 /// Never as an integer, so that an engine that infers types finds one.
-void writeNumber(json::OStream &Json, const std::optional<Value> &Held) {
+void writeNumber(JsonWriter &Json, const std::optional<Value> &Held) {
   using enum Value::Form;
   bool IsNumber = Held && is_contained({Bool, Integer, Real}, Held->Is);
   double Number = IsNumber ? toDouble(*Held) : NAN;
@@ -81,7 +82,7 @@ void writeNumber(json::OStream &Json, const std::optional<Value> &Held) {
   Json.rawValue(Digits);
 }
 
-void writeRow(json::OStream &Json, const TraceFile &File, uint64_t Sequence,
+void writeRow(JsonWriter &Json, const TraceFile &File, uint64_t Sequence,
               const Event &Shown) {
   auto Text = [&](StringRef Key, std::optional<StringRef> Known) {
     Known ? writeAttribute(Json, Key, *Known) : Json.attribute(Key, nullptr);
@@ -112,9 +113,8 @@ void writeRow(json::OStream &Json, const TraceFile &File, uint64_t Sequence,
   Text("path", Own.Path);
   Text("type", Own.Type);
   Text("value", jsonOf(Own.Held));
-  Json.attributeBegin("number");
+  Json.key("number");
   writeNumber(Json, Own.Held);
-  Json.attributeEnd();
   Text("text", Own.Text);
   Text("address", Own.Address);
   Text("cause", Own.Cause);
@@ -134,9 +134,8 @@ void printRows(raw_ostream &OS, const Selection &Chosen) {
   uint64_t Sequence = 0;
   for (Selection::Cursor Events(Chosen);
        const Event *Next = Events.nextShown();)
-    printJsonLine(OS, [&](json::OStream &Json) {
-      writeRow(Json, File, ++Sequence, *Next);
-    });
+    printJsonLine(
+        OS, [&](JsonWriter &Json) { writeRow(Json, File, ++Sequence, *Next); });
 }
 
 } // namespace lstrace

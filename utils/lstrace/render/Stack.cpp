@@ -113,7 +113,7 @@ void printFinalState(raw_ostream &OS, const FinalState &State,
     OS << Style.gap(Cause) << '\n';
 }
 
-void writeFrameFields(json::OStream &Json, const Frame &Called) {
+void writeFrameFields(JsonWriter &Json, const Frame &Called) {
   Json.attribute("process", Called.Process);
   Json.attribute("thread", Called.Thread);
   Json.attribute("call", Called.Number);
@@ -151,7 +151,7 @@ void writeFrameFields(json::OStream &Json, const Frame &Called) {
 void printFinalStateAsJson(raw_ostream &OS, const FinalState &State) {
   auto Print = [&](StringRef Name, const Frame &Called,
                    const std::optional<Value> &Result = std::nullopt) {
-    printJsonLine(OS, [&](json::OStream &Json) {
+    printJsonLine(OS, [&](JsonWriter &Json) {
       Json.attribute("state", Name);
       writeFrameFields(Json, Called);
       if (Result)
@@ -169,7 +169,7 @@ void printFinalStateAsJson(raw_ostream &OS, const FinalState &State) {
   for (const FinalState::Coroutine &Each : State.Suspended)
     Print(Each.IsDoubtful ? "unknown" : "suspended", Each.Last);
   for (GapCause Cause : State.Gaps)
-    printJsonLine(OS, [&](json::OStream &Json) {
+    printJsonLine(OS, [&](JsonWriter &Json) {
       Json.attribute("state", "gap");
       Json.attribute("cause", nameOf(Cause));
     });

@@ -11,7 +11,7 @@ namespace lstrace {
 /// The middle of a deep stack is folded.
 void printFrames(llvm::raw_ostream &OS, llvm::ArrayRef<Frame> Stack,
                  TextStyle Style);
-void writeFrameFields(llvm::json::OStream &Json, const Frame &Called);
+void writeFrameFields(JsonWriter &Json, const Frame &Called);
 
 void printFinalState(llvm::raw_ostream &OS, const FinalState &State,
                      TextStyle Style);

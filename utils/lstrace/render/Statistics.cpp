@@ -109,7 +109,7 @@ void Statistics::printText(raw_ostream &OS, size_t Top) const {
 }
 
 void Statistics::printJson(raw_ostream &OS, size_t Top) const {
-  printJsonLine(OS, [&](json::OStream &Json) {
+  printJsonLine(OS, [&](JsonWriter &Json) {
     writeAttribute(Json, "program", File.program());
     Json.attribute("process", File.header().Process);
     Json.attribute("threads", File.threads().size());
