@@ -9,8 +9,10 @@
 namespace lstrace {
 
 inline bool isSupported(const llvm::Triple &Target) {
-  return Target.getArch() == llvm::Triple::x86_64 && !Target.isX32() &&
-         Target.isOSLinux();
+  bool IsKnown = Target.getArch() == llvm::Triple::x86_64 ||
+                 Target.getArch() == llvm::Triple::aarch64;
+  return IsKnown && Target.isOSLinux() && !Target.isX32() &&
+         Target.getEnvironment() != llvm::Triple::GNUILP32;
 }
 
 /// Why the function can call no hook, or nothing.

@@ -3,7 +3,7 @@ target_include_directories(lstrace-format INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 configure_file(include/lstrace/lstrace.h ${PROJECT_BINARY_DIR}/include/lstrace/lstrace.h COPYONLY)
 
-add_library(lstrace-runtime-objects OBJECT
+set(runtime_sources
   src/Api.cpp
   src/Append.cpp
   src/Clock.cpp
@@ -26,6 +26,10 @@ add_library(lstrace-runtime-objects OBJECT
   src/TrustedMemory.cpp
   src/Warnings.cpp
   src/WriteBehind.cpp
+  src/exceptions/CaptureException.cpp
+  src/flow/FlowHooks.cpp
+  src/flow/Labels.cpp
+  src/flow/Shadow.cpp
   src/interposing/Interposing.cpp
   src/interposing/Libc.cpp
   src/interposing/ProcessCalls.cpp
@@ -34,37 +38,65 @@ add_library(lstrace-runtime-objects OBJECT
   src/kept/OpenCalls.cpp
   src/kept/RecordScan.cpp
   src/kept/ScanPolicy.cpp
-  src/machine/Copy-${CMAKE_SYSTEM_PROCESSOR}.S
-  src/machine/Hooks-${CMAKE_SYSTEM_PROCESSOR}.S
   src/signals/Handlers.cpp
-  src/signals/Masks.cpp)
-add_subdirectory(src/exceptions)
-add_subdirectory(src/flow)
-add_subdirectory(src/values)
-add_subdirectory(src/watches)
-target_include_directories(lstrace-runtime-objects PUBLIC include src)
-target_link_libraries(lstrace-runtime-objects PUBLIC lstrace-format)
-# The hooks promise to keep the vector registers, and save only their lower
+  src/signals/Masks.cpp
+  src/values/Capture.cpp
+  src/values/Changes.cpp
+  src/values/Contents.cpp
+  src/values/Nodes.cpp
+  src/values/QuickWalker.cpp
+  src/values/Rows.cpp
+  src/values/SymbolNames.cpp
+  src/values/Walker.cpp
+  src/watches/Watches.cpp)
+
+# The hooks promise to keep the vector registers, and on x86-64 save only their lower
 # halves. So there is no AVX here, and no loop may become a call into libc.
 set(runtime_options
-  "$<$<COMPILE_LANGUAGE:CXX>:-O2;-mno-avx;-fno-builtin;-fno-lto;-fno-sanitize=all;-fno-stack-protector>"
-  -fcf-protection=full
+  -O2 -fno-builtin -fno-lto -fno-sanitize=all -fno-stack-protector
   # Its loops are short, and slower with a long loop's set-up.
-  "$<$<COMPILE_LANGUAGE:CXX>:-fno-vectorize;-fno-unroll-loops>"
-  "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics;-fno-strict-aliasing;-fno-plt;-fno-semantic-interposition>")
+  -fno-vectorize -fno-unroll-loops
+  -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing -fno-plt
+  -fno-semantic-interposition)
+set(runtime_options_x86_64 -mno-avx -fcf-protection=full)
+# A program may keep its shadow call stack in x18.
+set(runtime_options_aarch64 -mbranch-protection=standard -ffixed-x18)
 
-target_compile_options(lstrace-runtime-objects PRIVATE "${runtime_options}")
+# Makes the targets NAME and NAME-static. Any more arguments are for the compiler and the linker.
+function(add_runtime name processor folder)
+  if(NOT DEFINED runtime_options_${processor})
+    message(FATAL_ERROR "lstrace runs on x86_64 and aarch64, and not on ${processor}")
+  endif()
+  add_library(${name}-objects OBJECT ${runtime_sources}
+    src/machine/Copy-${processor}.S
+    src/machine/Hooks-${processor}.S)
+  add_library(${name} SHARED $<TARGET_OBJECTS:${name}-objects>)
+  add_library(${name}-static STATIC $<TARGET_OBJECTS:${name}-objects>
+    src/StaticFork.cpp
+    src/StaticLink.cpp)
+  foreach(target ${name}-objects ${name}-static)
+    target_include_directories(${target} PUBLIC include src)
+    target_link_libraries(${target} PUBLIC lstrace-format)
+    target_compile_options(${target} PRIVATE ${ARGN} ${runtime_options_${processor}}
+      "$<$<COMPILE_LANGUAGE:CXX>:${runtime_options}>")
+  endforeach()
+  set_target_properties(${name} ${name}-static PROPERTIES
+    OUTPUT_NAME lstrace
+    LINKER_LANGUAGE C
+    LIBRARY_OUTPUT_DIRECTORY ${folder}
+    ARCHIVE_OUTPUT_DIRECTORY ${folder})
+  # Threads keep pointers into it, and lazy binding would corrupt registers.
+  target_link_options(${name} PRIVATE ${ARGN} -Wl,-z,nodelete,-z,now,-z,defs,--as-needed)
+endfunction()
 
-add_library(lstrace-runtime SHARED $<TARGET_OBJECTS:lstrace-runtime-objects>)
-add_library(lstrace-runtime-static STATIC $<TARGET_OBJECTS:lstrace-runtime-objects>
-  src/StaticFork.cpp
-  src/StaticLink.cpp)
-target_link_libraries(lstrace-runtime-static PRIVATE lstrace-format)
-target_compile_options(lstrace-runtime-static PRIVATE "${runtime_options}")
-set_target_properties(lstrace-runtime lstrace-runtime-static PROPERTIES
-  OUTPUT_NAME lstrace
-  LINKER_LANGUAGE C
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-# Threads keep pointers into it, and lazy binding would corrupt registers.
-target_link_options(lstrace-runtime PRIVATE -Wl,-z,nodelete,-z,now,-z,defs,--as-needed)
+add_runtime(lstrace-runtime ${CMAKE_SYSTEM_PROCESSOR} ${PROJECT_BINARY_DIR}/lib)
+
+set(LSTRACE_CROSS_TARGETS "" CACHE STRING "Other targets to build the runtime for, such as aarch64-linux-gnu")
+foreach(triple ${LSTRACE_CROSS_TARGETS})
+  string(REGEX MATCH "^[^-]+" processor ${triple})
+  add_runtime(lstrace-runtime-${processor} ${processor}
+    ${PROJECT_BINARY_DIR}/lib/${processor}-linux-gnu --target=${triple})
+  # The linters know each file once, as the build's own processor has it.
+  set_target_properties(lstrace-runtime-${processor}-objects lstrace-runtime-${processor}-static
+    PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endforeach()

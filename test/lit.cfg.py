@@ -27,8 +27,15 @@ if "slow" in lit_config.params:
 if shutil.which("node") and os.path.isdir(f"{config.test_source_root}/../node_modules"):
     config.available_features.add("npm-packages")
 
-# For FileCheck, not, split-file and LLVM's other tools.
-config.environment["PATH"] = f"{config.llvm_bin}:{config.environment['PATH']}"
+if os.path.isdir(f"{config.prefix}/lib/aarch64-linux-gnu"):
+    config.available_features.add("aarch64")
+# See utils/scripts/test-arm64-kernel.sh.
+arm64_runner = lit_config.params.get("arm64-guest", "qemu-aarch64 -L /usr/aarch64-linux-gnu")
+config.available_features.add("arm64-kernel" if "arm64-guest" in lit_config.params else "qemu-user")
+
+# For FileCheck, not, split-file and LLVM's other tools. conda-forge has some in libexec.
+tools = f"{config.llvm_bin}:{config.llvm_bin}/../libexec/llvm"
+config.environment["PATH"] = f"{tools}:{config.environment['PATH']}"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 root = os.path.dirname(config.test_source_root)
@@ -44,6 +51,8 @@ commands = {
     "%opt": [f"{config.llvm_bin}/opt", f"-load-pass-plugin={plugin}"],
     "%check-case": [sys.executable, check_case, "--prefix", config.prefix],
     "%check-why": [sys.executable, check_why, "--prefix", config.prefix],
+    "%arm64-runner": [arm64_runner],
+    "%arm64-run": shlex.split(arm64_runner),
     "%python": [sys.executable],
     "%plugin": [plugin],
     "%prefix": [config.prefix],

@@ -119,10 +119,12 @@ bool isOpaqueHandle(const DIType *Type) {
   std::string Class = templateName(*stripped(Type));
   StringRef Name = Class;
   if (!Name.consume_front("std::"))
-    return isOneOf(Name, {"__va_list_tag", "__jmp_buf_tag", "ucontext_t"});
+    return isOneOf(
+        Name, {"__va_list", "__va_list_tag", "__jmp_buf_tag", "ucontext_t"});
   return Name.ends_with("mutex") || Name.ends_with("stream") ||
          Name.ends_with("buf") || Name.starts_with("condition_variable") ||
-         isOneOf(Name, {"once_flag", "counting_semaphore", "latch", "barrier"});
+         isOneOf(Name, {"__va_list", "once_flag", "counting_semaphore", "latch",
+                        "barrier"});
 }
 
 bool isAtomicFunction(const Callee &Called) {

@@ -8,6 +8,7 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -181,7 +182,8 @@ const DIType *ModuleIndex::typeFor(Type *Described, bool IsUnsigned) {
     return sizeOf(Element) ? arrayOf(Element, Size / sizeOf(Element)) : nullptr;
   }
   if (Described->isFloatTy() || Described->isDoubleTy() ||
-      Described->isX86_FP80Ty())
+      Described->isX86_FP80Ty() ||
+      (Described->isFP128Ty() && !Triple(M.getTargetTriple()).isX86()))
     return basicType(Size == 4   ? "float"
                      : Size == 8 ? "double"
                                  : "long double",

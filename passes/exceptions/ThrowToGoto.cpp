@@ -5,6 +5,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -32,6 +33,14 @@ static Function &beginThrowIn(Module &M) {
     Support->eraseNamedMetadata(&*Support->named_metadata_begin());
   Support->setTargetTriple(M.getTargetTriple());
   Support->setDataLayout(M.getDataLayout());
+  // It was compiled for the build's own processor.
+  for (Function &Each : *Support) {
+    for (StringRef Setting : {"target-cpu", "target-features", "tune-cpu"})
+      Each.removeFnAttr(Setting);
+    for (Instruction &I : instructions(Each))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Call->removeRetAttr(Attribute::ZExt);
+  }
   Linker::linkModules(M, std::move(Support));
   Function &Linked = *M.getFunction(BeginThrowName);
   Linked.setLinkage(GlobalValue::InternalLinkage);

@@ -3,8 +3,10 @@ add_library(lstrace-lowering STATIC
   Captures.cpp
   ClockReads.cpp
   Faults.cpp
-  Machine-x86_64.cpp
   InlinePolicy.cpp
+  Machine-aarch64.cpp
+  Machine-x86_64.cpp
+  Machine.cpp
   MarkerLowering.cpp
   RunSinking.cpp
   RunTable.cpp

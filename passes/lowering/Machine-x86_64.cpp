@@ -8,11 +8,7 @@
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/ModRef.h"
 #include "llvm/Target/TargetMachine.h"
-
-#define QUOTED_AS_IT_IS(...) #__VA_ARGS__
-#define QUOTED(...) QUOTED_AS_IT_IS(__VA_ARGS__)
 
 using namespace llvm;
 using lstrace::format::RunKind;
@@ -67,17 +63,15 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   // clang-format off
   if (emitsIntelSyntax(M))
     Line(".att_syntax");
-  // Its own section, in the function's group, so the linker can drop both.
-  Text += ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n"
-          QUOTED(LSTRACE_APPEND_DESCRIPTOR) "\n.popsection\n";
+  Text += DescriptorSection.str() + LSTRACE_QUOTED(LSTRACE_APPEND_DESCRIPTOR) "\n.popsection\n";
   // A cell that is new has another size.
   Line("movl ${0}, {1}\ncmpb $${2}, {3}\njne 13f", Cell, Outcome32, Size / 4, Outcome8);
   Line("movslq ${0}, {1}", Rseq, Chunk);
-  Line(QUOTED(LSTRACE_APPEND_ARM({0}, {1})), Used, Chunk);
-  Line(QUOTED(LSTRACE_APPEND_BEGIN({0}, {1})), Thread, Chunk);
+  Line(LSTRACE_QUOTED(LSTRACE_APPEND_ARM({0}, {1})), Used, Chunk);
+  Line(LSTRACE_QUOTED(LSTRACE_APPEND_BEGIN({0}, {1})), Thread, Chunk);
   if (Run.Timed == Timing::WhenDue)
-    Line(QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, 13f)), Thread, Chunk, Used32);
-  Line(QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2})), "$$" + std::to_string(Size), Chunk, Used32);
+    Line(LSTRACE_QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, 13f)), Thread, Chunk, Used32);
+  Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2})), "$$" + std::to_string(Size), Chunk, Used32);
   int Offset = -Size;
   auto Put = [&](const Twine &Register, int Bytes) {
     Line("mov {0}, {1}({2},{3})", Register.str(), Offset, Chunk, Used);
@@ -85,23 +79,23 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   };
   Put(Outcome32, 4);
   if (Enters) {
-    Line(QUOTED(movq LSTRACE_CURRENT_CALL({0}), {1}), Thread, Token);
+    Line(LSTRACE_QUOTED(movq LSTRACE_CURRENT_CALL({0}), {1}), Thread, Token);
     Line("movq {0}, ${1}", Token, Caller);
     Put(Token, 8);
     Line("movq {0}({1}), {2}", LSTRACE_CHUNK_BASE, Chunk, Token);
   }
   for (Value *Each : Values)
     Put("$" + Twine(Operand++), int(Each->getType()->getIntegerBitWidth() / 8));
-  Line(QUOTED(LSTRACE_APPEND_COMMIT({0}, {1})), Chunk, Used32);
+  Line(LSTRACE_QUOTED(LSTRACE_APPEND_COMMIT({0}, {1})), Chunk, Used32);
   if (Enters)
     Line("leaq {0}({1},{2}), {2}\nmovq {2}, ${3}", -Size, Token, Used, Call);
   else if (Run.Kind == RunKind::Leave)
     Line("movq ${0}, {1}", Caller, Used);
   if (Run.Tracker)
-    Line(QUOTED(movq {0}, LSTRACE_CURRENT_CALL({1})), Used, Thread);
+    Line(LSTRACE_QUOTED(movq {0}, LSTRACE_CURRENT_CALL({1})), Used, Thread);
   if (!staysArmed(M)) {
     Line("movslq ${0}, {1}", Rseq, Chunk);
-    Line(QUOTED(LSTRACE_APPEND_SET_DESCRIPTOR({0}, {1})), "$$0", Chunk);
+    Line(LSTRACE_QUOTED(LSTRACE_APPEND_SET_DESCRIPTOR({0}, {1})), "$$0", Chunk);
   }
   // clang-format on
   // The abort address must follow the signature.
@@ -109,106 +103,56 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   return Text + (emitsIntelSyntax(M) ? "13:\n.intel_syntax noprefix" : "13:");
 }
 
+class X86 final : public Machine {
+  unsigned maxInlineValues(RunKind Kind) const override {
+    // Three more may hold the frame's addresses, and two the tracker's fields.
+    constexpr unsigned Registers = 13;
+    return Registers - scratchCount(Kind) - (Kind == RunKind::Record ? 0 : 2);
+  }
+
+  Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
+                          RunPlace Place,
+                          ArrayRef<Value *> Values) const override {
+    SmallVector<Value *> Inputs = {Place.Cell, rseqOffsetIn(Builder, Place)};
+    if (Run.Kind == RunKind::Enter)
+      Inputs.push_back(Run.Tracker);
+    if (Run.Tracker)
+      Inputs.push_back(Builder.CreatePtrAdd(
+          Run.Tracker, Builder.getInt64(LSTRACE_TRACKER_CALLER)));
+    append_range(Inputs, Values);
+    CallInst *Append = emitAssembly(
+        Builder,
+        assemblyFor(Run, Values, *Builder.GetInsertBlock()->getModule()),
+        scratchCount(Run.Kind), Inputs, /*PointerConstraint=*/"*m");
+    for (auto [Index, Input] : enumerate(Inputs))
+      if (Input->getType()->isPointerTy())
+        Append->addParamAttr(
+            Index, Attribute::get(Builder.getContext(), Attribute::ElementType,
+                                  Builder.getIntNTy(Index < 2 ? 32 : 64)));
+    return Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),
+                                Builder.getInt64(LSTRACE_RSEQ_SIGNATURE));
+  }
+
+  void emitClockNote(IRBuilderBase &Builder, ClockNote Note) const override {
+    // clang-format off
+    std::string Text = LSTRACE_QUOTED(LSTRACE_FIND_THREAD($0););
+    Text += Note == ClockNote::MakeDue ? LSTRACE_QUOTED(movl $$0, LSTRACE_CLOCK_DUE($0))
+        : Note == ClockNote::GiveTicket ? LSTRACE_QUOTED(movl $$-1, LSTRACE_TICKET($0))
+        : LSTRACE_QUOTED(movl LSTRACE_TICKET($0), ${1:k}; andl ${1:k}, LSTRACE_CLOCK_DUE($0);
+                         movl $$0, LSTRACE_TICKET($0));
+    // clang-format on
+    if (emitsIntelSyntax(*Builder.GetInsertBlock()->getModule()))
+      Text = ".att_syntax\n" + Text + "\n.intel_syntax noprefix";
+    emitAssembly(Builder, Text,
+                 /*Scratch=*/1 + (Note == ClockNote::TakeTicket));
+  }
+};
+
 } // namespace
 
-unsigned maxInlineValues(RunKind Kind) {
-  // Three more may hold the frame's addresses, and two the tracker's fields.
-  constexpr unsigned Registers = 13;
-  return Registers - scratchCount(Kind) - (Kind == RunKind::Record ? 0 : 2);
-}
-
-Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                        RunPlace Place, ArrayRef<Value *> Values) {
-  SmallVector<Value *> Inputs = {
-      Place.Cell,
-      Builder.CreatePtrAdd(
-          Place.Unit, Builder.getInt64(offsetof(format::Module, RseqOffset)))};
-  if (Run.Kind == RunKind::Enter)
-    Inputs.push_back(Run.Tracker);
-  if (Run.Tracker)
-    Inputs.push_back(Builder.CreatePtrAdd(
-        Run.Tracker, Builder.getInt64(LSTRACE_TRACKER_CALLER)));
-  append_range(Inputs, Values);
-
-  unsigned Scratch = scratchCount(Run.Kind);
-  std::string Constraints;
-  for (unsigned Index = 0; Index < Scratch; ++Index)
-    Constraints += "=&r,";
-  SmallVector<Type *> InputTypes;
-  for (Value *Input : Inputs) {
-    Constraints += Input->getType()->isPointerTy() ? "*m," : "r,";
-    InputTypes.push_back(Input->getType());
-  }
-  Constraints += "~{memory},~{flags}";
-
-  Type *Outputs = StructType::get(
-      Builder.getContext(), SmallVector<Type *>(Scratch, Builder.getInt64Ty()));
-  CallInst *Append = unsanitized(Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(Outputs, InputTypes, false),
-          assemblyFor(Run, Values, *Builder.GetInsertBlock()->getModule()),
-          Constraints, /*hasSideEffects=*/true),
-      Inputs));
-  for (auto [Index, Input] : enumerate(Inputs))
-    if (Input->getType()->isPointerTy())
-      Append->addParamAttr(
-          Index, Attribute::get(Builder.getContext(), Attribute::ElementType,
-                                Builder.getIntNTy(Index < 2 ? 32 : 64)));
-  Append->setDoesNotThrow();
-  Append->setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly());
-  return Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),
-                              Builder.getInt64(LSTRACE_RSEQ_SIGNATURE));
-}
-
-bool staysArmed(const Module &M) {
-  return M.getPICLevel() == PICLevel::NotPIC ||
-         M.getPIELevel() != PIELevel::Default;
-}
-
-bool canAppendInline(const Module &M) {
-  // With a larger code model, a cell's address takes registers too.
-  return M.getCodeModel() < CodeModel::Medium;
-}
-
-void emitClockNote(IRBuilderBase &Builder, ClockNote Note) {
-  // clang-format off
-  std::string Text = QUOTED(LSTRACE_FIND_THREAD($0);) + std::string(
-      Note == ClockNote::MakeDue ? QUOTED(movl $$0, LSTRACE_CLOCK_DUE($0))
-      : Note == ClockNote::GiveTicket ? QUOTED(movl $$-1, LSTRACE_TICKET($0))
-      : QUOTED(movl LSTRACE_TICKET($0), %r11d; andl %r11d, LSTRACE_CLOCK_DUE($0);
-               movl $$0, LSTRACE_TICKET($0)));
-  // clang-format on
-  if (emitsIntelSyntax(*Builder.GetInsertBlock()->getModule()))
-    Text = ".att_syntax\n" + Text + "\n.intel_syntax noprefix";
-  CallInst *Write = unsanitized(Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Builder.getInt64Ty(), false), Text,
-                     "=&r,~{r11},~{flags}", /*hasSideEffects=*/true)));
-  Write->setDoesNotThrow();
-  Write->setOnlyAccessesInaccessibleMemory();
-}
-
-// The large code model ignores `nonlazybind` unless the code is
-// position-independent. An address in data is always bound at load time.
-void bindHooksEagerly(Module &M) {
-  if (M.getCodeModel() != CodeModel::Large)
-    return;
-  for (Function &Hook : M) {
-    if (!Hook.getName().starts_with(LSTRACE_HOOK_PREFIX))
-      continue;
-    SmallVector<User *> Calls;
-    copy_if(Hook.users(), std::back_inserter(Calls), IsaPred<CallBase>);
-    if (Calls.empty())
-      continue;
-    auto *Address = new GlobalVariable(M, Hook.getType(), /*isConstant=*/false,
-                                       GlobalValue::PrivateLinkage, &Hook,
-                                       Hook.getName() + ".address");
-    Address->setExternallyInitialized(true);
-    for (User *Call : Calls) {
-      IRBuilder<> Builder(cast<CallBase>(Call));
-      cast<CallBase>(Call)->setCalledOperand(
-          unsanitized(Builder.CreateLoad(Hook.getType(), Address)));
-    }
-  }
+const Machine &Machine::x86() {
+  static const X86 Instance;
+  return Instance;
 }
 
 } // namespace lstrace

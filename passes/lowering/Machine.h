@@ -5,6 +5,10 @@
 
 #include "lowering/RunTable.h"
 
+/// The text of some assembly, with its macros expanded.
+#define LSTRACE_QUOTED(...) LSTRACE_QUOTED_AS_IT_IS(__VA_ARGS__)
+#define LSTRACE_QUOTED_AS_IT_IS(...) #__VA_ARGS__
+
 namespace lstrace {
 
 bool canAppendInline(const llvm::Module &M);
@@ -14,22 +18,53 @@ bool canAppendInline(const llvm::Module &M);
 /// program saves the cost of disarming: see format::Module::StaysArmed.
 bool staysArmed(const llvm::Module &M);
 
-/// More could leave the register allocator with none to give.
-unsigned maxInlineValues(format::RunKind Kind);
-
-/// `Values` are the run's, as i64s and then i32s. Returns an i1
-/// that is true if nothing was appended, and the hook must be called.
-llvm::Value *emitInlineAppend(llvm::IRBuilderBase &Builder,
-                              const PlannedRun &Run, RunPlace Place,
-                              llvm::ArrayRef<llvm::Value *> Values);
-
-/// A write to format::ThreadCursor.
-enum class ClockNote : uint8_t { MakeDue, GiveTicket, TakeTicket };
-void emitClockNote(llvm::IRBuilderBase &Builder, ClockNote Note);
-
 /// Keeps the module's hook calls from the lazy binder, which would overwrite
 /// registers that they keep. Call it once they have all been made.
 void bindHooksEagerly(llvm::Module &M);
+
+/// A write to format::ThreadCursor.
+enum class ClockNote : uint8_t { MakeDue, GiveTicket, TakeTicket };
+
+/// The code that it emits finds the thread anew each time, as a fiber or a
+/// coroutine may have moved.
+class Machine {
+public:
+  static const Machine &of(const llvm::Module &M);
+  virtual ~Machine() = default;
+
+  /// More could leave the register allocator with none to give.
+  virtual unsigned maxInlineValues(format::RunKind Kind) const = 0;
+
+  /// `Values` are the run's, as i64s and then i32s. Returns an i1 that is true
+  /// if nothing was appended, and the hook must be called.
+  virtual llvm::Value *
+  emitInlineAppend(llvm::IRBuilderBase &Builder, const PlannedRun &Run,
+                   RunPlace Place,
+                   llvm::ArrayRef<llvm::Value *> Values) const = 0;
+
+  virtual void emitClockNote(llvm::IRBuilderBase &Builder,
+                             ClockNote Note) const = 0;
+
+private:
+  static const Machine &x86();
+  static const Machine &aarch64();
+};
+
+// What the processors' files share.
+
+/// A section of its own, in the function's group, so the linker can drop both.
+inline constexpr llvm::StringLiteral DescriptorSection =
+    ".pushsection .data.rel.ro.lstrace, \"aw?\", @progbits, unique, ${:uid}\n";
+
+/// The address of format::Module::RseqOffset.
+llvm::Value *rseqOffsetIn(llvm::IRBuilderBase &Builder, RunPlace Place);
+
+/// Its outputs are `Scratch` registers of 64 bits. It writes only the runtime's
+/// memory, and what its inputs point at.
+llvm::CallInst *emitAssembly(llvm::IRBuilderBase &Builder, llvm::StringRef Text,
+                             unsigned Scratch,
+                             llvm::ArrayRef<llvm::Value *> Inputs = {},
+                             llvm::StringRef PointerConstraint = "");
 
 } // namespace lstrace
 

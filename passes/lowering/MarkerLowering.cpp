@@ -59,8 +59,9 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
     Add(Held.Source, Builder.getInt32Ty());
 
   if (IsInline) {
-    packInto(maxInlineValues(Run.Kind), Values, Builder);
-    Value *Failed = emitInlineAppend(Builder, Run, Place, Values);
+    const Machine &Target = Machine::of(*Last->getModule());
+    packInto(Target.maxInlineValues(Run.Kind), Values, Builder);
+    Value *Failed = Target.emitInlineAppend(Builder, Run, Place, Values);
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
         Failed, Builder.GetInsertPoint(), /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
@@ -183,7 +184,7 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   emitCaptures(F);
   for (auto [Next, What] : Notes) {
     IRBuilder<> Builder(Next);
-    emitClockNote(Builder, What);
+    Machine::of(*F.getParent()).emitClockNote(Builder, What);
   }
   NumMarkers += Markers.size();
   NumRuns += Runs.size();

@@ -7,6 +7,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/TypeFinder.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm::dwarf;
 using namespace lstrace::format;
@@ -19,6 +20,8 @@ using format::TypeKind;
 /// The debug info does not say whether a `long double`, or a half of a complex
 /// number of 32 bytes, is an x87 or an IEEE one. The module's code does.
 static SymbolTable::WideFloats findWideFloats(const llvm::Module &M) {
+  if (!llvm::Triple(M.getTargetTriple()).isX86())
+    return {TypeKind::Float, TypeKind::Float};
   llvm::SmallPtrSet<llvm::Type *, 32> Used;
   auto Use = [&](llvm::Type *Each) {
     while (Each->isArrayTy())

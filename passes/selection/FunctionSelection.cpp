@@ -238,7 +238,7 @@ Selection selectFunctions(Module &M, const Config &Settings) {
   if (!Result.Traced.empty() && !isSupported(Target)) {
     report(Context, DS_Warning,
            "nothing is traced for " + Target.str() +
-               "; only x86-64 Linux is supported");
+               "; only x86-64 and AArch64 Linux are supported");
     return {};
   }
   return Result;

@@ -6,6 +6,7 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -38,13 +39,13 @@ void SwitchField::store(IRBuilderBase &Builder, Value *Word) const {
 SwitchTable SwitchTable::create(Module &M, ArrayRef<Function *> Functions) {
   LLVMContext &Context = M.getContext();
   // Whole pages, so that mapping over them touches nothing of the program's.
-  auto *Pages = ArrayType::get(
-      Type::getInt8Ty(Context),
-      alignTo(offsetOfSwitch(Functions.size()), format::SwitchAlignment));
+  Align Page(Triple(M.getTargetTriple()).isX86() ? 4 << 10 : 64 << 10);
+  auto *Pages = ArrayType::get(Type::getInt8Ty(Context),
+                               alignTo(offsetOfSwitch(Functions.size()), Page));
   auto *Memory = new GlobalVariable(
       M, Pages, /*isConstant=*/false, GlobalValue::PrivateLinkage,
       Constant::getNullValue(Pages), "lstrace.switches");
-  Memory->setAlignment(Align(format::SwitchAlignment));
+  Memory->setAlignment(Page);
 
   SmallVector<Constant *> Pinned = {Memory};
   NamedMDNode *Names = M.getOrInsertNamedMetadata(NamesMetadata);

@@ -78,8 +78,9 @@ struct Module {
 /// The hooks that append a run are `record_W_N(...)` and `timed_W_N`, and
 /// `enter_W_N` and `leave_W_N(Tracker *, ...)`. They take W 64-bit values and
 /// then N 32-bit ones, all in registers. Among those, the run's `Cell *` is
-/// always argument number CellArgument. They keep every register but that one,
-/// rax and r11. All but `record` add ticks if the clock is due.
+/// always argument number CellArgument. They keep the registers that
+/// `preserve_all` does, but for that one and rax. All but `record` add ticks if
+/// the clock is due.
 inline constexpr unsigned CellArgument = 2;
 enum class RunKind : uint8_t { Record, Enter, Leave, Timed };
 constexpr bool takesTracker(RunKind Kind) {
@@ -93,6 +94,7 @@ static_assert(offsetof(ThreadCursor, ClockDue) == LSTRACE_THREAD_CLOCK_DUE);
 static_assert(offsetof(ThreadCursor, Ticket) == LSTRACE_THREAD_TICKET);
 static_assert(offsetof(ChunkHeader, Block.Size) == LSTRACE_CHUNK_SIZE);
 static_assert(offsetof(ChunkHeader, Used) == LSTRACE_CHUNK_USED);
+static_assert(LSTRACE_CHUNK_USED == LSTRACE_CHUNK_SIZE + sizeof(uint32_t));
 static_assert(offsetof(ChunkHeader, Base) == LSTRACE_CHUNK_BASE);
 static_assert(offsetof(Tracker, Call) == LSTRACE_TRACKER_CALL);
 static_assert(offsetof(Tracker, Caller) == LSTRACE_TRACKER_CALLER);
@@ -100,8 +102,8 @@ static_assert(offsetof(Tracker, Caller) == LSTRACE_TRACKER_CALLER);
 #pragma GCC visibility push(default)
 extern "C" {
 
-/// These two do nothing if the call is the thread's current one, and keep every
-/// register but rax and r11.
+/// These two do nothing if the call is the thread's current one, and keep
+/// registers as those do.
 void LSTRACE_HOOK(switch_to)(const Tracker *Call);
 void LSTRACE_HOOK(land_in)(const Tracker *Call);
 void LSTRACE_HOOK(after_setjmp)(const Tracker *Call);

@@ -20,6 +20,13 @@ inline uint32_t sealAt(format::ChunkHeader &Chunk, uint32_t Offset) {
   return Offset + sizeof(uint32_t);
 }
 
+/// The fence keeps later stores behind this one. So a reader that has copied
+/// any of those finds `Base` changed.
+inline void markEmpty(format::ChunkHeader &Chunk) {
+  __atomic_store_n(&Chunk.Base, 0, __ATOMIC_RELEASE);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 /// `Host` has these static functions:
 ///   void *mapGroup(size_t Size)        zeroed memory, or null
 ///   bool reserve(void *, size_t)       may that much of it be written?
@@ -53,9 +60,10 @@ public:
       return;
     for (uint32_t Index = 0; Index < GroupCount; ++Index)
       if (Groups[Index].Memory)
-        systemCall(SYS_mmap, Groups[Index].Memory, GroupSize, PROT_READ,
+        systemCall(SYS_mmap, Groups[Index].Memory,
+                   alignUp(GroupSize, pageSize()), PROT_READ,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-    systemCall(SYS_munmap, Groups, GroupCount * sizeof(Group));
+    unmapMemory(Groups, GroupCount * sizeof(Group));
     Groups = nullptr;
   }
 
@@ -174,7 +182,7 @@ private:
 
   /// Empties a chunk before it says anything else, for the reader's sake.
   static void reset(ChunkHeader *Chunk, uint32_t Size) {
-    __atomic_store_n(&Chunk->Base, 0, __ATOMIC_SEQ_CST);
+    markEmpty(*Chunk);
     format::BlockHeader Block = {format::BlockKind::Chunk, Size};
     storeRelease(*reinterpret_cast<uint64_t *>(&Chunk->Block),
                  __builtin_bit_cast(uint64_t, Block));

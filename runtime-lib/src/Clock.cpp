@@ -56,9 +56,12 @@ void ClockCalibration::refine(format::FileHeader &Header) {
     Ticks /= 2;
   }
   uint64_t Rate = (Nanos << 32) / max<uint64_t>(Ticks, 1);
-  // A counter that a sleep has stopped or reset gives a very different one.
+  // A counter that a sleep has stopped or reset gives a very different one. A
+  // slow counter's first few ticks say too little to tell that by.
+  constexpr uint64_t TicksToTrust = 1 << 16;
   if (uint64_t Known = loadAcquire(Header.NanosPerTick);
-      Known && max(Rate, Known) - min(Rate, Known) > Known / 16)
+      loadAcquire(Header.MeasuredTicks) > TicksToTrust &&
+      max(Rate, Known) - min(Rate, Known) > Known / 16)
     return;
   storeRelease(Header.MeasuredTicks, Measured);
   storeRelease(Header.NanosPerTick, Rate);

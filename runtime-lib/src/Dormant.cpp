@@ -40,7 +40,7 @@ struct SavedRules {
 [[gnu::tls_model(
     "initial-exec")]] constinit thread_local SavedRules AtFork = {};
 
-constexpr size_t RulesSize = alignUp(sizeof(RulesBlock), PageSize);
+constexpr size_t RulesSize = alignUp(sizeof(RulesBlock), SmallestPage);
 
 template <typename Visitor> void forEachUnit(Visitor Visit) {
   for (uint32_t Index = 0; Index < UnitCount; ++Index)
@@ -91,8 +91,9 @@ void createBlock(Unit &Loaded) {
 
 bool mapOver(const Unit &Loaded, int Flags, int Descriptor, uint64_t Offset) {
   size_t Size = sizeof(SwitchesHeader) + Loaded.Image->Count * sizeof(Switch);
-  return systemCall(SYS_mmap, Loaded.Memory, Size, PROT_READ | PROT_WRITE,
-                    Flags | MAP_FIXED, Descriptor, Offset) >= 0;
+  return systemCall(SYS_mmap, Loaded.Memory, alignUp(Size, pageSize()),
+                    PROT_READ | PROT_WRITE, Flags | MAP_FIXED, Descriptor,
+                    Offset) >= 0;
 }
 
 /// Makes the unit's memory one more view of its block.
@@ -107,7 +108,7 @@ void connect(Unit &Loaded) {
 
 void leaveParent(Unit &Inherited) {
   if (Inherited.Block)
-    systemCall(SYS_munmap, Inherited.Block, Inherited.Block->Block.Size);
+    unmapMemory(Inherited.Block, Inherited.Block->Block.Size);
   Inherited.Block = nullptr;
   if (Inherited.Memory)
     mapOver(Inherited, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -145,7 +146,7 @@ void renewInChild() {
   if (!Rules)
     return;
   forEachUnit(leaveParent);
-  systemCall(SYS_munmap, Rules, RulesSize);
+  unmapMemory(Rules, RulesSize);
   Rules = nullptr;
   // The child's file is made now, or nobody could switch anything on in it.
   createRules(AtFork.Copy);
@@ -171,7 +172,7 @@ void renewSwitchesAfterFork() {
   if (AtFork.Generation != TheProcess.Generation)
     renewInChild();
   if (AtFork.Copy)
-    systemCall(SYS_munmap, AtFork.Copy, RulesSize);
+    unmapMemory(AtFork.Copy, RulesSize);
   AtFork = {nullptr, TheProcess.Generation};
 }
 

@@ -8,10 +8,16 @@ namespace lstrace::runtime {
 
 enum class Lock : uint8_t { Starting, Tables, Switches, Actions, Count };
 
-struct alignas(PageSize) ForkProofPage {
+struct alignas(LargestPage) ForkProofPage {
   /// False in a child that has yet to let go of its parent's trace.
   bool IsClaimed;
   bool Locks[size_t(Lock::Count)];
+
+  void wipe() {
+    IsClaimed = false;
+    for (bool &Each : Locks)
+      Each = false;
+  }
 };
 extern constinit ForkProofPage WipedOnFork;
 

@@ -4,11 +4,22 @@
 #ifndef LSTRACE_RUNTIME_MACHINE_H
 #define LSTRACE_RUNTIME_MACHINE_H
 
+#include <elf.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <ucontext.h>
 
 namespace lstrace::runtime {
+
+/// Each processor also has a LargestPage.
+inline constexpr uintptr_t SmallestPage = 4096;
+inline constexpr uintptr_t HugePageSize = 2 << 20;
+inline uintptr_t pageSize();
+
+/// No user memory lies below this, nor past the processor's AddressLimit.
+inline constexpr uintptr_t LowestAddress = SmallestPage;
+/// Without the bits that the processor ignores.
+inline uintptr_t untagged(uintptr_t Address);
 
 inline uint64_t readTicks();
 inline char *threadPointer();
@@ -22,14 +33,21 @@ inline void copyBytes(void *To, const void *From, size_t Size);
 /// Reads the byte, though nothing uses it.
 inline void touch(const char &Byte);
 
+/// Once it has read another thread's `Used`, a thread needs this to see the
+/// records before that.
+inline void awaitOtherThreadsStores();
+
+/// What the loader has added to PROT_READ for the code of an object that has
+/// that PT_GNU_PROPERTY, which may be null.
+inline int protectionOfCode(const Elf64_Nhdr *Properties);
+
 /// Where a context that a signal interrupted will go on.
 inline uintptr_t &resumeAddress(ucontext_t &Context);
 inline uintptr_t &stackPointer(ucontext_t &Context);
 
-/// Calls `Prepare`, then jumps to `Target` with the caller's own arguments and
-/// stack. So that may be variadic, or return twice.
-template <void (&Prepare)(uintptr_t First, uintptr_t Second), void *&Target>
-long prepareAndJump(long, long, long, long, long, long);
+// prepareAndJump<Prepare, Target> calls `Prepare` with its first two arguments,
+// then jumps to `Target` with the caller's own arguments and stack. So that may
+// be variadic, or return twice.
 
 extern "C" {
 
@@ -61,6 +79,8 @@ void *lstraceTry(void *A, void *B, const void *C, const void *D, void *Work);
 
 #ifdef __x86_64__
 #include "machine/x86_64.h"
+#else
+#include "machine/aarch64.h"
 #endif
 
 #endif

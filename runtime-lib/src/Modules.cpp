@@ -91,7 +91,6 @@ bool isInExecutable(void *Address) {
 extern "C" {
 /// As Module::RseqOffset, for the run hooks.
 int64_t LstraceRseqOffset;
-bool LstraceTimesCalls;
 }
 
 uint32_t headerOf(Cell *Run) {
@@ -104,13 +103,12 @@ uint32_t headerOf(Cell *Run) {
   storeRelease(LstraceRseqOffset, __rseq_offset);
   uint32_t FirstRun = writeTable(Unit);
   Cell Flags = Unit.StaysArmed && !isInExecutable(&Unit) ? CellNeedsHook : 0;
-  bool TimesCalls = TheProcess.Settings.Clock == Clock::Calls;
-  storeRelease(LstraceTimesCalls, TimesCalls);
   for (uint32_t Index = 0; Index < Unit.RunCount; ++Index) {
     Cell New = loadAcquire(Cells[Index]);
     if (!(New & CellIsNew))
       continue;
-    uint32_t Ticks = TimesCalls && New & CellIsTimed ? sizeof(uint64_t) : 0;
+    uint32_t Ticks =
+        LstraceTimesCalls && New & CellIsTimed ? sizeof(uint64_t) : 0;
     uint32_t Id = FirstRun ? FirstRun + Index : uint32_t(Builtin::Unnamed);
     storeRelease(Cells[Index],
                  recordHeader(Id, recordSize(New & (CellIsTimed - 1)) + Ticks) |

@@ -39,7 +39,7 @@ long moveAside(const char *Name) {
     if (Result)
       removeFile(Aside->terminated());
   }
-  systemCall(SYS_munmap, Aside, sizeof(Path));
+  unmapMemory(Aside, sizeof(Path));
   return Result == -ENOENT ? 0 : Result;
 }
 

@@ -14,6 +14,7 @@ namespace lstrace::runtime {
 
 constinit Process TheProcess = {};
 constinit ForkProofPage WipedOnFork = {};
+constinit bool LstraceTimesCalls = true;
 
 /// What each file starts with. A child's has its parent's first warnings.
 static FileHeader FirstHeader;
@@ -60,6 +61,7 @@ void Process::readSettings() {
   noteStandardError();
   keepWarningsIn(&FirstHeader);
   Settings = optionsFromEnvironment();
+  storeRelease(LstraceTimesCalls, Settings.Clock == format::Clock::Calls);
   if (!Settings.Output.startsWith("/"))
     appendWorkingDirectory(Directory);
 }

@@ -62,6 +62,9 @@ private:
 /// Constant-initialized, so that it works before any constructor has run.
 extern constinit Process TheProcess;
 
+/// For the run hooks: the `clock` option is `calls`.
+extern "C" constinit bool LstraceTimesCalls;
+
 } // namespace lstrace::runtime
 
 #endif

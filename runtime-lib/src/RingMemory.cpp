@@ -1,10 +1,14 @@
 #include "RingMemory.h"
 
+#include "SafeRead.h"
+
 namespace lstrace::runtime {
 
 void RingMemory::stop() {
   if (Spare.Pages)
-    systemCall(SYS_munmap, Spare.FirstPage * PageSize, Spare.Pages * PageSize);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    unmapMemory(reinterpret_cast<void *>(Spare.FirstPage * SmallestPage),
+                Spare.Pages * SmallestPage);
   *this = {};
 }
 
@@ -16,13 +20,13 @@ bool RingMemory::spend(size_t Size) {
 }
 
 void *RingMemory::takeSpare(size_t Size) {
-  uint64_t Pages = Size / PageSize;
+  uint64_t Pages = Size / SmallestPage;
   for (Remainder Left = loadAcquire(Spare); Left.Pages;)
     if (compareExchange(
             Spare, Left,
             Remainder{Left.FirstPage + Pages, Left.Pages - Pages, false}))
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      return reinterpret_cast<void *>(Left.FirstPage * PageSize);
+      return reinterpret_cast<void *>(Left.FirstPage * SmallestPage);
   return nullptr;
 }
 
@@ -35,8 +39,9 @@ void RingMemory::mapHugePage(TraceFile &File) {
   void *Page = Fits ? File.mapHugeBlock() : nullptr;
   if (Fits && !Page)
     fetchAdd(Unmapped, HugePageSize);
-  storeRelease(Spare, Remainder{reinterpret_cast<uintptr_t>(Page) / PageSize,
-                                Page ? HugePageSize / PageSize : 0, false});
+  storeRelease(Spare,
+               Remainder{reinterpret_cast<uintptr_t>(Page) / SmallestPage,
+                         Page ? HugePageSize / SmallestPage : 0, false});
 }
 
 void *RingMemory::mapLazyGroup(TraceFile &File) {
@@ -44,7 +49,7 @@ void *RingMemory::mapLazyGroup(TraceFile &File) {
   auto *Group = static_cast<char *>(File.mapAt(LazyOffset, LazySize));
   storeRelease(LazyGroup, Group);
   // The pool looks at the start of a group before it hands any of it out.
-  return Group && reserve(File, Group, PageSize) ? Group : nullptr;
+  return Group && reserve(File, Group, pageSize()) ? Group : nullptr;
 }
 
 bool RingMemory::reserve(TraceFile &File, void *Chunk, size_t Size) {
@@ -53,12 +58,13 @@ bool RingMemory::reserve(TraceFile &File, void *Chunk, size_t Size) {
   if (Offset >= LazySize)
     return true;
   // Chunks are handed out in order, so the pages that it lacks are its last.
-  size_t Page = Offset / PageSize, End = (Offset + Size) / PageSize;
+  size_t Page = Offset / SmallestPage, End = (Offset + Size) / SmallestPage;
   while (Page < End && loadAcquire(ReservedPages) >> Page & 1)
     ++Page;
   if (Page == End)
     return true;
-  if (!File.reserve(LazyOffset + Page * PageSize, (End - Page) * PageSize))
+  if (!File.reserve(LazyOffset + Page * SmallestPage,
+                    (End - Page) * SmallestPage))
     return false;
   __atomic_fetch_or(&ReservedPages, UINT64_MAX >> (64 - (End - Page)) << Page,
                     __ATOMIC_RELEASE);
@@ -66,8 +72,13 @@ bool RingMemory::reserve(TraceFile &File, void *Chunk, size_t Size) {
 }
 
 void *RingMemory::mapGroup(TraceFile &File, size_t Size) {
+  // Two chunks that shared a page could not reserve it apart. An emulator of
+  // larger pages maps nothing past a file's end.
+  bool MayBeLazy = pageSize() == SmallestPage ||
+                   (pageSize() <= LazySize / 16 && !isEmulated());
   if (uint64_t Untouched = Whole;
-      Size == LazySize && compareExchange(Unmapped, Untouched, Whole - Size))
+      Size == LazySize && MayBeLazy &&
+      compareExchange(Unmapped, Untouched, Whole - Size))
     return mapLazyGroup(File);
   mapHugePage(File);
   if (void *Group = takeSpare(Size))

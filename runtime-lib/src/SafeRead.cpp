@@ -6,6 +6,7 @@
 #include "signals/Masks.h"
 
 #include <errno.h>
+#include <sys/rseq.h>
 #include <sys/uio.h>
 
 namespace lstrace::runtime {
@@ -21,7 +22,7 @@ namespace lstrace::runtime {
 
 static size_t askKernel(uintptr_t Address, size_t Size, uint8_t *Buffer) {
   iovec To = {Buffer, Size};
-  iovec From = {reinterpret_cast<void *>(Address), Size};
+  iovec From = {reinterpret_cast<void *>(untagged(Address)), Size};
   // By the thread's id, which stays valid after the main thread has exited.
   long Copied = systemCall(SYS_process_vm_readv, systemCall(SYS_gettid), &To, 1,
                            &From, 1, 0);
@@ -30,11 +31,16 @@ static size_t askKernel(uintptr_t Address, size_t Size, uint8_t *Buffer) {
   return max(Copied, 0L);
 }
 
+bool isEmulated() {
+  return !__rseq_size &&
+         systemCall(SYS_process_vm_readv, 0, 0, 0, 0, 0, 0) == -ENOSYS;
+}
+
 extern "C" [[clang::preserve_most]] size_t
 lstraceCopyCarefully(uintptr_t Address, size_t Size, uint8_t *Buffer) {
   if (beginDirectReads())
     return lstraceCopy(Address, Size, Buffer);
-  if (!isSurelyReadable(Address, Size))
+  if (!isSurelyReadable(untagged(Address), Size))
     return askKernel(Address, Size, Buffer);
   copyWords(Buffer, reinterpret_cast<const uint8_t *>(Address), Size);
   return Size;
@@ -42,11 +48,12 @@ lstraceCopyCarefully(uintptr_t Address, size_t Size, uint8_t *Buffer) {
 
 [[clang::preserve_most]] size_t copyAfterFault(uintptr_t Address, size_t Size,
                                                uint8_t *Buffer) {
-  if (Address % PageSize + Size <= PageSize)
+  if (Address % SmallestPage + Size <= SmallestPage)
     return 0;
   size_t Done = 0;
   while (Done < Size) {
-    size_t InPage = min(Size - Done, PageSize - (Address + Done) % PageSize);
+    size_t InPage =
+        min(Size - Done, SmallestPage - (Address + Done) % SmallestPage);
     if (!lstraceCopy(Address + Done, InPage, Buffer + Done))
       break;
     Done += InPage;

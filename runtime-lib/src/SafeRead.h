@@ -18,7 +18,7 @@ struct Bytes {
 };
 
 inline bool mayBeMapped(uintptr_t Address) {
-  return Address - LowestAddress < AddressLimit - LowestAddress;
+  return untagged(Address) - LowestAddress < AddressLimit - LowestAddress;
 }
 
 /// Whether lstraceTry would survive a fault.
@@ -39,6 +39,9 @@ template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
   return copySafely(Address, sizeof Value,
                     reinterpret_cast<uint8_t *>(&Value)) == sizeof Value;
 }
+
+/// QEMU's user mode has neither rseq nor a system call that reads memory.
+bool isEmulated();
 
 /// Where the fault handler sends lstraceCopy.
 [[clang::preserve_most]] size_t copyAfterFault(uintptr_t Address, size_t Size,

@@ -11,9 +11,9 @@ static uintptr_t SealedEnd = 0;
 void noteProtection(void *Address, size_t Size, int Access) {
   if (Access & PROT_READ)
     return;
-  auto Start = reinterpret_cast<uintptr_t>(Address);
+  auto Start = untagged(reinterpret_cast<uintptr_t>(Address));
   raiseTo(SealedStartInverted, ~Start);
-  raiseTo(SealedEnd, Start + alignUp(Size, PageSize));
+  raiseTo(SealedEnd, Start + alignUp(Size, pageSize()));
 }
 
 bool mayBeSealed(uintptr_t Address, size_t Size) {

@@ -50,6 +50,7 @@ struct Copier {
 
   ChunkHeader headerAt(uint64_t Offset) const {
     ChunkHeader Header;
+    fenceLoads();
     if (systemCall(SYS_pread64, From, &Header, sizeof Header, Offset) !=
         sizeof Header)
       Header.Block.Size = Header.Base = 0;
@@ -70,6 +71,7 @@ struct Copier {
     // Read again now that it is known to be published, and before its records.
     ChunkHeader Header = headerAt(Offset);
     Header.Block.Size = alignUp(min(Header.Used, MaxChunkSize), BlockAlignment);
+    awaitOtherThreadsStores();
     systemCall(SYS_pread64, From, Buffer, Header.Block.Size, Offset);
     if (Header.Base != Seen.Base || headerAt(Offset).Base != Seen.Base)
       return 0;
@@ -113,7 +115,7 @@ int lstrace_snapshot(const char *Path) {
   long Error =
       Buffer ? Copier{From, To, Buffer}.copyFile(*File.header()) : -ENOMEM;
   if (Buffer)
-    systemCall(SYS_munmap, Buffer, MaxChunkSize);
+    unmapMemory(Buffer, MaxChunkSize);
   systemCall(SYS_close, To);
   if (Error)
     removeFile(Path);

@@ -23,6 +23,8 @@ template <typename T> T loadAcquire(const T &Place) {
   __atomic_load(&Place, &Value, __ATOMIC_ACQUIRE);
   return Value;
 }
+/// Keeps the loads before it ahead of those after it.
+inline void fenceLoads() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
 template <typename T, typename U> void storeRelease(T &Place, U Value) {
   T Converted = Value;
   __atomic_store(&Place, &Converted, __ATOMIC_RELEASE);
@@ -49,12 +51,16 @@ constexpr uint64_t alignUp(uint64_t Value, uint64_t Alignment) {
   return (Value + Alignment - 1) & ~(Alignment - 1);
 }
 
-/// Returns null on failure.
+/// Returns null on failure. An emulator shares only whole pages.
 inline void *mapMemory(size_t Size, int Flags = MAP_PRIVATE | MAP_ANONYMOUS,
                        int Descriptor = -1, uint64_t Offset = 0) {
-  long Result = systemCall(SYS_mmap, 0, Size, PROT_READ | PROT_WRITE, Flags,
-                           Descriptor, Offset);
+  long Result = systemCall(SYS_mmap, 0, alignUp(Size, pageSize()),
+                           PROT_READ | PROT_WRITE, Flags, Descriptor, Offset);
   return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+}
+
+inline void unmapMemory(const void *Start, size_t Size) {
+  systemCall(SYS_munmap, Start, alignUp(Size, pageSize()));
 }
 
 inline void sleepFor(long Nanoseconds) {

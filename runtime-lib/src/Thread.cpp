@@ -1,5 +1,7 @@
 #include "Thread.h"
 
+#include "ForkProof.h"
+#include "SafeRead.h"
 #include "Warnings.h"
 #include "kept/LastValues.h"
 #include "kept/OpenCalls.h"
@@ -42,7 +44,7 @@ bool hasRestartableSequences() {
   if (__rseq_size && int(loadAcquire(Area->cpu_id)) >= 0)
     return true;
   static bool Warned;
-  if (!__atomic_exchange_n(&Warned, true, __ATOMIC_RELAXED))
+  if (!__atomic_exchange_n(&Warned, true, __ATOMIC_RELAXED) && !isEmulated())
     warn("restartable sequences (rseq) are not available, so recording is "
          "much slower");
   return false;
@@ -86,7 +88,7 @@ void Thread::publish(const ChunkHeader *Previous) {
   restateOpenCalls(Kept.Header, sizeof Kept.Calls, Held.Chunk, Cursor.Current);
   if (!PoolHost::retire(*Held.Chunk))
     return false;
-  __atomic_store_n(&Held.Chunk->Base, 0, __ATOMIC_SEQ_CST);
+  markEmpty(*Held.Chunk);
   publish(&Kept.Header);
   return true;
 }
@@ -115,7 +117,7 @@ bool Thread::renewChunk() {
   // The next read checks that no handler or mask has changed unseen.
   LstraceFaultMask.ReadsDirectly = false;
   if (Full.Chunk)
-    Full.Chunk->Flags |= ChunkHasSuccessor;
+    storeRelease(Full.Chunk->Flags, Full.Chunk->Flags | ChunkHasSuccessor);
   // A chunk that could not be copied out is never released, so it stays whole.
   if (Full.Chunk && PoolHost::retire(*Full.Chunk)) {
     Chunks.release(Full);
@@ -171,7 +173,7 @@ Token Thread::append(const void *Head, size_t HeadSize, const void *Body,
 
 void Thread::dropForkCopy() {
   if (AtFork)
-    systemCall(SYS_munmap, AtFork, ForkCopySize);
+    unmapMemory(AtFork, ForkCopySize);
   AtFork = nullptr;
 }
 
@@ -192,6 +194,7 @@ void Thread::beforeFork() {
   // Until afterFork(), the slow path asks which process it is in.
   Cursor.Chunk = &FullChunk;
   ++Forking;
+  ForkingIn = systemCall(SYS_getpid);
   if (!Held.Chunk)
     return;
   dropForkCopy();
@@ -201,6 +204,10 @@ void Thread::beforeFork() {
 }
 
 void Thread::noticeFork() {
+  // An emulator wipes no page.
+  if (Forking && !__rseq_size && ForkingIn == TheProcess.Id &&
+      systemCall(SYS_getpid) != ForkingIn)
+    WipedOnFork.wipe();
   TheProcess.noticeFork();
   if (Generation == TheProcess.Generation)
     return;

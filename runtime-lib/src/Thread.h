@@ -52,6 +52,7 @@ struct Thread {
   format::ChunkHeader *AtFork = nullptr;
   /// How many forks are under way: the pass and the runtime may both see one.
   uint32_t Forking = 0;
+  uint32_t ForkingIn = 0;
   uint32_t Generation = 0;
   uint32_t Id = 0;
   uint32_t Serial = 0;

@@ -52,6 +52,7 @@ static void overwriteInPlace(int Descriptor) {
 }
 
 bool TraceFile::create(const FileHeader &First) {
+  uint64_t FirstBlock = alignUp(HeaderSize, pageSize());
   long Error =
       Name.isFull() ? -ENAMETOOLONG : createPrivateFile(Name.terminated());
   if (Error >= 0) {
@@ -60,7 +61,7 @@ bool TraceFile::create(const FileHeader &First) {
     CopiesOnWrite = copiesOnWrite(Descriptor);
     if (CopiesOnWrite)
       overwriteInPlace(Descriptor);
-    Error = writeAt(DescriptorOffset, HeaderSize - DescriptorOffset,
+    Error = writeAt(DescriptorOffset, FirstBlock - DescriptorOffset,
                     bytesOf(TheDescriptor));
     if (!Error)
       Error = writeAt(0, DescriptorOffset, bytesOf(First));
@@ -77,7 +78,7 @@ bool TraceFile::create(const FileHeader &First) {
   if (!Header)
     warn("cannot create ", Name.text(), ": ", describeError(int(-Error)),
          "; nothing is recorded");
-  NextOffset = HeaderSize;
+  NextOffset = FirstBlock;
   IsFull = !Header;
   return Header;
 }
@@ -87,7 +88,7 @@ void TraceFile::abandon() {
     return;
   if (isOurs(Descriptor))
     systemCall(SYS_close, Descriptor);
-  systemCall(SYS_munmap, Header, HeaderSize);
+  unmapMemory(Header, HeaderSize);
   Header = nullptr;
 }
 
@@ -171,7 +172,8 @@ uint64_t TraceFile::place(size_t Size) {
   if (Size == LargeBlock && Next > Size && Next % Size &&
       fetchAdd(Holes, 1) < MaxHoles)
     raiseTo(NextOffset, alignUp(Next, Size));
-  return fetchAdd(NextOffset, Size);
+  // Any block may be mapped.
+  return fetchAdd(NextOffset, alignUp(Size, pageSize()));
 }
 
 long TraceFile::allocate(uint64_t Offset, size_t Size) {
@@ -205,7 +207,8 @@ void *TraceFile::mapAt(uint64_t Offset, size_t Size) {
 bool TraceFile::reserve(uint64_t Offset, size_t Size) {
   if (isFull())
     return false;
-  long Error = writeAt(Offset, Size);
+  // A store to a mapped page needs space for all of it.
+  long Error = writeAt(Offset, alignUp(Size, pageSize()));
   if (Error)
     stopGrowing(Error);
   else
@@ -227,7 +230,7 @@ void *TraceFile::mapHugeBlock() {
       raiseTo(Header->End, Offset + HugePageSize);
       return Block;
     }
-    systemCall(SYS_munmap, Block, HugePageSize);
+    unmapMemory(Block, HugePageSize);
   }
   // Smaller blocks may still fit there.
   uint64_t End = Offset + HugePageSize;

@@ -40,7 +40,7 @@ public:
   /// Writes a new block. Returns its offset, or 0.
   uint64_t writeBlock(const void *Head, size_t HeadSize, const void *Body,
                       size_t BodySize);
-  static uint32_t blockSize(size_t Used) { return alignUp(Used, PageSize); }
+  static uint32_t blockSize(size_t Used) { return alignUp(Used, SmallestPage); }
 
   bool endsAtHugePage() const {
     return loadAcquire(NextOffset) % HugePageSize == 0;

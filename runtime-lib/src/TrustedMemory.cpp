@@ -78,7 +78,7 @@ uintptr_t stackTop() {
 [[gnu::cold, gnu::noinline]] bool extendStack(Thread &Self, uintptr_t Here) {
   constexpr uintptr_t LargestStep = 8 << 20;
   constexpr int PopulateRead = 22;
-  uintptr_t Page = Here & -PageSize;
+  uintptr_t Page = Here & -pageSize();
   if (!Self.StackTop)
     Self.StackTop = stackTop();
   uintptr_t Known = Self.StackLow ? Self.StackLow : Self.StackTop;

@@ -12,9 +12,9 @@ static bool evict(int Descriptor, uint64_t Start, uint64_t End) {
              POSIX_FADV_DONTNEED);
   uint8_t IsCached = 1;
   if (void *Last =
-          mapMemory(PageSize, MAP_SHARED, Descriptor, End - PageSize)) {
-    systemCall(SYS_mincore, Last, PageSize, &IsCached);
-    systemCall(SYS_munmap, Last, PageSize);
+          mapMemory(pageSize(), MAP_SHARED, Descriptor, End - pageSize())) {
+    systemCall(SYS_mincore, Last, pageSize(), &IsCached);
+    unmapMemory(Last, pageSize());
   }
   return !(IsCached & 1);
 }

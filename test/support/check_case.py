@@ -49,10 +49,10 @@ def build(case: Path, flags: list[str], prefix: Path, scratch: Path) -> None:
     output_of([clang, *common, *plain_flags, "-I", scratch, "-o", scratch / "plain"])
 
 
-def behaviour_of(program: Path) -> tuple[int, bytes, bytes]:
+def behaviour_of(program: Path, runner: list[str]) -> tuple[int, bytes, bytes]:
     options = f"output={program.parent}/%p.lstrace:{os.environ.get('LSTRACE_OPTIONS', '')}"
     result = subprocess.run(
-        [program],
+        [*runner, program],
         cwd=program.parent,
         env={**os.environ, "LSTRACE_OPTIONS": options.rstrip(":")},
         capture_output=True,
@@ -82,13 +82,13 @@ def read_traces(prefix: Path, scratch: Path) -> list[Event]:
     return events
 
 
-def check(case: Path, flags: list[str], prefix: Path, scratch: Path) -> None:
+def check(case: Path, flags: list[str], prefix: Path, runner: list[str], scratch: Path) -> None:
     expectations = list(read_expectations(case.read_text()))
     if not expectations:
         raise Failure("the case expects nothing")
 
     build(case, flags, prefix, scratch)
-    plain, traced = behaviour_of(scratch / "plain"), behaviour_of(scratch / "traced")
+    plain, traced = (behaviour_of(scratch / name, runner) for name in ("plain", "traced"))
     if plain[0] != int(read_setting(case, "STATUS") or 0):
         raise Failure(f"the case is broken: untraced, it exits {plain[0]}")
     if traced != plain:
@@ -106,13 +106,15 @@ def main() -> int:
     parser.add_argument("--prefix", type=Path, required=True, help="holds bin/lstrace")
     parser.add_argument("--opt", default="-O0,-O2", help="levels to build at, with commas")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more flags for each build")
+    parser.add_argument("--runner", type=shlex.split, default=[], help="an emulator's command")
     arguments = parser.parse_args()
 
     status = 0
     for level in arguments.opt.split(","):
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                check(arguments.case, [level, *arguments.flags], arguments.prefix, Path(scratch))
+                flags = [level, *arguments.flags]
+                check(arguments.case, flags, arguments.prefix, arguments.runner, Path(scratch))
             except (BadCase, Failure, subprocess.SubprocessError) as failure:
                 print(f"{arguments.case.name} at {level}:\n{failure}")
                 status = 1

@@ -40,12 +40,15 @@ def problems_of(name: str, answer: str, case: Path) -> Iterator[str]:
         yield "is not the first step and its sources, each once"
 
 
-def check(case: Path, flags: list[str], prefix: Path, scratch: str) -> Iterator[str]:
+def check(
+    case: Path, flags: list[str], prefix: Path, runner: list[str], scratch: str
+) -> Iterator[str]:
     suffix, standard = ("", "-std=gnu17") if case.suffix == ".c" else ("++", "-std=c++20")
     flags = [standard, "-w", "-pthread", "--lstrace-all", "--lstrace-flow", *flags]
     program, trace = f"{scratch}/program", f"{scratch}/trace"
     subprocess.check_call([f"{prefix}/bin/lstrace-clang{suffix}", case, *flags, "-o", program])
-    status = subprocess.call(program, env={**os.environ, "LSTRACE_OPTIONS": f"output={trace}"})
+    environment = {**os.environ, "LSTRACE_OPTIONS": f"output={trace}"}
+    status = subprocess.call([*runner, program], cwd=scratch, env=environment)
     if status:
         yield f"the program exits {status}"
     questions = re.findall(r"^// WHY (\w+): (.*)$", case.read_text(), re.MULTILINE)
@@ -62,13 +65,14 @@ def main() -> int:
     parser.add_argument("case", type=Path)
     parser.add_argument("--prefix", type=Path, required=True, help="holds bin/lstrace")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more flags for each build")
+    parser.add_argument("--runner", type=shlex.split, default=[], help="an emulator's command")
     arguments = parser.parse_args()
 
     status = 0
     for level in ("-O0", "-O2"):
         with tempfile.TemporaryDirectory() as scratch:
             flags = [level, *arguments.flags]
-            for problem in check(arguments.case, flags, arguments.prefix, scratch):
+            for problem in check(arguments.case, flags, arguments.prefix, arguments.runner, scratch):
                 print(f"{arguments.case.name} at {level}: {problem}")
                 status = 1
     return status

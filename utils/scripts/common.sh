@@ -36,7 +36,12 @@ build() {
 
 # build_for_tests LLVM
 build_for_tests() {
+  local cross_targets=
   install_packages "$1" packages-build.txt packages-test.txt
-  build "$1" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON
+  if (($1 == default_llvm)) && [[ $(uname -m) != aarch64 ]]; then
+    install_packages "$1" packages-arm64.txt
+    cross_targets=aarch64-linux-gnu
+  fi
+  build "$1" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON -DLSTRACE_CROSS_TARGETS="$cross_targets"
   cmake --build "$(build_folder "$1")" --parallel "$(nproc)" --target lstrace-unit-tests
 }

@@ -1,6 +1,6 @@
 // Does a throw's bookkeeping without the unwinder, for libstdc++ and libc++abi
-// on x86-64. This file is compiled to bitcode, which the plugin links into each
-// module that needs it, so a program needs no library of ours.
+// on 64-bit Linux. This file is compiled to bitcode, which the plugin links
+// into each module that needs it, so a program needs no library of ours.
 #include <stddef.h>
 #include <stdint.h>
 

@@ -24,7 +24,7 @@ template <typename T> static T *reserveOnce(T *&Place, size_t Count) {
   systemCall(SYS_madvise, New, Size, MADV_DONTDUMP);
   if (compareExchange(Place, Known, New))
     return New;
-  systemCall(SYS_munmap, New, Size);
+  unmapMemory(New, Size);
   return Known;
 }
 
@@ -47,8 +47,8 @@ static void clearInRegion(ShadowWord *First, size_t Count) {
   if (Count < WorthASystemCall)
     return clearWords(First, First + Count);
   auto Start = reinterpret_cast<uintptr_t>(First);
-  uintptr_t PagesStart = alignUp(Start, PageSize);
-  uintptr_t PagesEnd = reinterpret_cast<uintptr_t>(First + Count) & -PageSize;
+  uintptr_t PagesStart = alignUp(Start, pageSize());
+  uintptr_t PagesEnd = reinterpret_cast<uintptr_t>(First + Count) & -pageSize();
   size_t WordsBefore = (PagesStart - Start) / sizeof *First;
   size_t WordsToEnd = (PagesEnd - Start) / sizeof *First;
   clearWords(First, First + WordsBefore + 1);

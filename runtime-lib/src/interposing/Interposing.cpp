@@ -1,6 +1,7 @@
 #include "interposing/Interposing.h"
 
 #include "Process.h"
+#include "SafeRead.h"
 #include "TrustedMemory.h"
 #include "interposing/Libc.h"
 #include "signals/Handlers.h"
@@ -42,11 +43,11 @@ bool isBoundToLibc(const Interposer &Calls, Function *Bound) {
 bool canOwnFaults(const Interposer &Calls) {
   // Another thread could be in a handler, or be setting one. What stands in
   // front of libc already, such as a sanitizer, calls past the runtime. With no
-  // rseq, this is valgrind or an emulator, which watches memory itself.
+  // rseq, this may be valgrind, which watches memory itself.
   return __libc_single_threaded && isBoundToLibc(Calls, sigaction) &&
          isBoundToLibc(Calls, sigprocmask) &&
-         isBoundToLibc(Calls, pthread_sigmask) && __rseq_size &&
-         !isBeingDebugged();
+         isBoundToLibc(Calls, pthread_sigmask) &&
+         (__rseq_size || isEmulated()) && !isBeingDebugged();
 }
 
 } // namespace

@@ -44,7 +44,7 @@ void forEachVersion(const LoadedObject &Library, Text Name, Visitor Visit) {
 }
 
 bool protectPages(uintptr_t Start, uintptr_t End, int Access) {
-  Start &= -PageSize;
+  Start &= -pageSize();
   return !systemCall(SYS_mprotect, Start, End - Start, Access);
 }
 
@@ -111,7 +111,11 @@ bool Interposer::rewriteSymbols() {
   const ElfW(Phdr) &Holder =
       *Libc.segment(PT_LOAD, Libc.table<void>(DT_SYMTAB));
   uintptr_t Start = Libc.Base + Holder.p_vaddr, End = Start + Holder.p_memsz;
-  int Access = PROT_READ | (Holder.p_flags & PF_X ? PROT_EXEC : 0) |
+  const ElfW(Phdr) *Properties = Libc.segment(PT_GNU_PROPERTY);
+  const auto *Note = reinterpret_cast<const ElfW(Nhdr) *>(
+      Properties ? Libc.Base + Properties->p_vaddr : 0);
+  int Access = PROT_READ |
+               (Holder.p_flags & PF_X ? protectionOfCode(Note) : 0) |
                (Holder.p_flags & PF_W ? PROT_WRITE : 0);
   if (!protectPages(Start, End, Access | PROT_WRITE))
     return false;
@@ -129,7 +133,7 @@ bool Interposer::rewriteBindings(const LoadedObject &Importer) {
   uintptr_t GuardedStart = 0, GuardedEnd = 0;
   if (const ElfW(Phdr) *Guarded = Importer.segment(PT_GNU_RELRO)) {
     GuardedStart = Importer.Base + Guarded->p_vaddr;
-    GuardedEnd = (GuardedStart + Guarded->p_memsz) & -PageSize;
+    GuardedEnd = (GuardedStart + Guarded->p_memsz) & -pageSize();
   }
   bool IsUnguarded = false, IsWhole = true;
   auto Rewrite = [&](int64_t Table, int64_t Size, size_t First) {

@@ -302,7 +302,7 @@ void returnKeeper(Keeper *Borrowed) {
   for (Keeper *&Place : IdleKeepers)
     if (Keeper *None = nullptr; compareExchange(Place, None, Borrowed))
       return;
-  systemCall(SYS_munmap, Borrowed, sizeof(Keeper));
+  unmapMemory(Borrowed, sizeof(Keeper));
 }
 
 } // namespace

@@ -58,6 +58,7 @@ private:
     Copy.Call.Call = Wanted;
     copyBytes(reinterpret_cast<char *>(&Copy) + sizeof(Token), Record, Size);
     // Another thread may have begun to reuse an older chunk.
+    fenceLoads();
     return loadAcquire(Chunk.Base) == Base;
   }
 

@@ -2,13 +2,16 @@
 #ifndef LSTRACE_RUNTIME_MACHINE_X86_64_H
 #define LSTRACE_RUNTIME_MACHINE_X86_64_H
 
+#include <sys/mman.h>
+
 namespace lstrace::runtime {
 
-inline constexpr uintptr_t PageSize = 4096;
-inline constexpr uintptr_t HugePageSize = 2 << 20;
-/// No user memory lies outside these.
-inline constexpr uintptr_t LowestAddress = PageSize;
+inline constexpr uintptr_t LargestPage = SmallestPage;
 inline constexpr uintptr_t AddressLimit = uintptr_t(1) << 56;
+
+inline uintptr_t pageSize() { return SmallestPage; }
+
+inline uintptr_t untagged(uintptr_t Address) { return Address; }
 
 inline uint64_t readTicks() { return __builtin_ia32_rdtsc(); }
 
@@ -37,6 +40,11 @@ inline void copyBytes(void *To, const void *From, size_t Size) {
 inline void touch(const char &Byte) {
   asm volatile("cmpb $0, %0" : : "m"(Byte) : "cc");
 }
+
+// Stores become visible in program order.
+inline void awaitOtherThreadsStores() {}
+
+inline int protectionOfCode(const Elf64_Nhdr *) { return PROT_EXEC; }
 
 inline uintptr_t &resumeAddress(ucontext_t &Context) {
   return reinterpret_cast<uintptr_t &>(Context.uc_mcontext.gregs[REG_RIP]);

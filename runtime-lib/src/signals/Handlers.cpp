@@ -108,7 +108,9 @@ void dieOf(int Signal, siginfo_t *Info, ucontext_t &Context) {
   const uint64_t DefaultAction[4] = {};
   systemCall(SYS_rt_sigaction, Signal, DefaultAction, 0, sizeof(SignalSet));
   kernelPart(Context.uc_sigmask) &= ~signalSetOf(Signal);
-  resend(Signal, Info, /*ToProcess=*/false);
+  // An emulator takes a fault that is sent for its own. It will happen again.
+  if (Info->si_code <= 0 || !isEmulated())
+    resend(Signal, Info, /*ToProcess=*/false);
 }
 
 void leavePending(int Signal, siginfo_t *Info, ucontext_t &Context) {

@@ -73,7 +73,7 @@ Bytes mapFile(const dl_find_object &Object) {
        loadSafely(reinterpret_cast<uintptr_t>(Object.dlfo_map_start), Loaded) &&
        !differ(Loaded, Image.Data, sizeof Loaded)))
     return Image;
-  systemCall(SYS_munmap, Mapped, Image.Size);
+  unmapMemory(Image.Data, Image.Size);
   return {};
 }
 

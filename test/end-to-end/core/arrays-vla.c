@@ -1,7 +1,7 @@
 // Stores at a run-time index name the element, in fixed and variable arrays.
 // RUN: %check-case --opt=-O0,-O1,-O2,-O3,-Os %s
 // RUN: %check-case --opt=-O2 --flags=-ftrivial-auto-var-init=pattern %s
-// FLAGS: -fsanitize=undefined -fno-sanitize-recover=all
+// FLAGS: -fsanitize=undefined -fsanitize-trap=all
 // CHANGES histogram counts[0]: [0, 1]
 // CHANGES histogram counts[1]: [0]
 // CHANGES histogram counts[2]: [0, 1, 2, 3]

@@ -17,11 +17,10 @@
 #include <lstrace/lstrace.h>
 #include <string>
 
-// EXPECT inner Text: "the first of two texts" "The first of two texts" "The
-// first of two texts"
+// VALUES inner Text: ["the first of two texts", "The first of two texts", "The first of two texts"]
 LSTRACE static size_t inner(const std::string &Text) { return Text.size(); }
 
-// EXPECT outer Text: "the first of two texts"
+// VALUES outer Text: ["the first of two texts"]
 LSTRACE static size_t outer(std::string &Text, char *Letter) {
   size_t Size = inner(Text);
   *Letter = 'T';

@@ -55,6 +55,9 @@ LSTRACE static int members(int (Point::*method)()) {
   return (Point{}.*method)();
 }
 
+#ifdef __aarch64__
+#define __float128 long double // NOLINT
+#endif
 LSTRACE static void floats() {
   long double wide = 1.5L;
   __float128 quad = 0.25;

@@ -1,5 +1,7 @@
 // Counts in a way that shows any lost, repeated or torn record.
-//   stress THREADS STEPS [at-once | in-turn | crowd | storm | snapshots]
+//   stress THREADS STEPS [at-once | in-turn | crowd | storm | migrate |
+//                         snapshots] [SLOWDOWN [MICROSECONDS_TO_LIVE]]
+#define _GNU_SOURCE // NOLINT
 #include <lstrace/lstrace.h>
 #include <pthread.h>
 #include <signal.h>
@@ -7,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 struct Block {
@@ -50,12 +53,34 @@ static void *work(void *Together) {
   return NULL;
 }
 
-static void startStorm(void) {
+static void startStorm(long Interval) {
   static char Stack[1 << 14];
   sigaltstack(&(stack_t){.ss_sp = Stack, .ss_size = sizeof Stack}, NULL);
   struct sigaction Action = {.sa_handler = onSignal, .sa_flags = SA_ONSTACK};
   sigaction(SIGALRM, &Action, NULL);
-  setitimer(ITIMER_REAL, &(struct itimerval){{0, 40}, {0, 40}}, NULL);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, Interval}, {0, Interval}},
+            NULL);
+}
+
+static void dieIn(long Microseconds) {
+  timer_t Timer;
+  timer_create(
+      CLOCK_MONOTONIC,
+      &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL},
+      &Timer);
+  timer_settime(Timer, 0,
+                &(struct itimerspec){.it_value = {0, 1000 * Microseconds}},
+                NULL);
+}
+
+/// Moves the thread from one processor to the other, until it has ended.
+static void herd(pthread_t Thread) {
+  for (int Move = 0; pthread_tryjoin_np(Thread, NULL); ++Move) {
+    cpu_set_t Processors;
+    CPU_ZERO(&Processors);
+    CPU_SET(Move % 2, &Processors);
+    pthread_setaffinity_np(Thread, sizeof Processors, &Processors);
+  }
 }
 
 /// Ends the process, so the threads may be given any number of steps.
@@ -74,7 +99,9 @@ int main(int Count, char **Arguments) {
   const char *How = Count > 3 ? Arguments[3] : "at-once";
   Crowds = strcmp(How, "crowd") == 0;
   if (strcmp(How, "storm") == 0)
-    startStorm();
+    startStorm(40 * (Count > 4 ? strtol(Arguments[4], NULL, 10) : 1));
+  if (Count > 5)
+    dieIn(strtol(Arguments[5], NULL, 10));
   if (ThreadCount == 0) {
     count(Steps);
   } else if (strcmp(How, "in-turn") == 0) {
@@ -89,7 +116,10 @@ int main(int Count, char **Arguments) {
     if (strcmp(How, "snapshots") == 0)
       takeSnapshots();
     for (int Index = 0; Index < ThreadCount; ++Index)
-      pthread_join(Threads[Index], NULL);
+      if (strcmp(How, "migrate") == 0)
+        herd(Threads[Index]);
+      else
+        pthread_join(Threads[Index], NULL);
   }
   puts("done");
   return 0;

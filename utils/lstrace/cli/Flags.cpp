@@ -17,6 +17,9 @@ static cl::opt<bool> Link("link", cl::sub(Flags),
                           cl::desc("Print the flags for linking"));
 static cl::opt<bool> Static("static", cl::sub(Flags),
                             cl::desc("With --link: for a static program"));
+static cl::opt<std::string>
+    Target("target", cl::sub(Flags), cl::value_desc("TRIPLE"),
+           cl::desc("With --link: for another processor"));
 static JsonFlag AsJson(Flags);
 
 static Expected<int> printFlags() {
@@ -26,14 +29,19 @@ static Expected<int> printFlags() {
   Arguments Words;
   if (Compile)
     append(Words, Install.compileFlags());
-  if (Link)
-    append(Words,
-           Install.linkFlags(Static ? Linkage::Static : Linkage::Shared));
+  if (Link) {
+    Expected<Arguments> Runtime =
+        Install.linkFlags(Static ? Linkage::Static : Linkage::Shared,
+                          Target.empty() ? Installation::ownProcessor()
+                                         : Triple(Target).getArch());
+    if (!Runtime)
+      return Runtime.takeError();
+    append(Words, *Runtime);
+  }
 
   if (AsJson) {
-    printJsonLine(outs(), [&](JsonWriter &Json) {
-      writeStrings(Json, "flags", Words);
-    });
+    printJsonLine(
+        outs(), [&](JsonWriter &Json) { writeStrings(Json, "flags", Words); });
     return 0;
   }
   interleave(

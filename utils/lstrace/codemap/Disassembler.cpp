@@ -14,8 +14,10 @@ Disassembler::Disassembler(const object::ObjectFile &Binary,
   InitializeAllTargetInfos();
   InitializeAllTargetMCs();
   InitializeAllDisassemblers();
-  Context.reset(LLVMCreateDisasm(Binary.makeTriple().str().c_str(), this, 0,
-                                 nullptr, noteOperand));
+  Triple Name = Binary.makeTriple();
+  Context.reset(LLVMCreateDisasmCPUFeatures(Name.str().c_str(), "",
+                                            Name.isAArch64() ? "+all" : "",
+                                            this, 0, nullptr, noteOperand));
   // An object file's targets are not filled in yet.
   if (!Binary.isRelocatableObject())
     for (const MappedFunction &Function : Functions)

@@ -1,6 +1,7 @@
 #include "control/Snapshot.h"
 
 #include "control/SharedState.h"
+#include "reader/LiveOrder.h"
 
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -28,8 +29,8 @@ static std::string copyOf(SharedState &State, Region Whole, uint64_t Length) {
   return {Bytes.begin(), Bytes.end()};
 }
 
-static std::string copyChunk(SharedState &State, Region Chunk, uint64_t Base) {
-  uint64_t Used = std::min(State.load(Chunk, "Chunk.Used"), Chunk.Size);
+static std::string copyChunk(SharedState &State, Region Chunk, uint64_t Base,
+                             uint64_t Used) {
   std::string Copy = copyOf(State, Chunk, Used);
   std::atomic_thread_fence(std::memory_order_acquire);
   if (State.load(Chunk, "Chunk.Base") != Base)
@@ -57,10 +58,14 @@ static Expected<Moment> copyChunks(StringRef Trace) {
   for (Region Chunk : State->blocks("Kind.Chunk"))
     if (uint64_t Base = State->load(Chunk, "Chunk.Base"))
       Listed[Base] = Chunk;
+  std::map<uint64_t, uint64_t> Used;
+  for (auto [Base, Chunk] : Listed)
+    Used[Base] = std::min(State->load(Chunk, "Chunk.Used"), Chunk.Size);
+  awaitCommittedRecords();
   // The newest go first, so that a busy process overwrites only the oldest.
   for (auto [Base, Chunk] : reverse(Listed)) {
     Now.NewestBase = std::max(Now.NewestBase, Base);
-    Now.Chunks[Base] = copyChunk(*State, Chunk, Base);
+    Now.Chunks[Base] = copyChunk(*State, Chunk, Base, Used[Base]);
   }
   if (Error Failure = State->takeError())
     return Failure;

@@ -36,7 +36,7 @@ std::optional<StrandReader::Item> StrandReader::next() {
 
 /// A small number in a union reads as a pointer too, and has to count.
 static bool holdsLikelyAddress(const Value &Held) {
-  constexpr uint64_t Lowest = uint64_t{1} << 32, Limit = uint64_t{1} << 47;
+  constexpr uint64_t Lowest = uint64_t{1} << 32, Limit = uint64_t{1} << 48;
   if (Held.Is == Value::Form::Address)
     return Held.Number.uge(Lowest) && Held.Number.ult(Limit);
   return any_of(Held.Parts, [](const Value::Part &Each) {

@@ -1,11 +1,14 @@
 #include "reader/TraceFile.h"
 
 #include "format/Records.h"
+#include "reader/LiveOrder.h"
 #include "reader/TraceGroup.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
+
+#include <atomic>
 
 using namespace llvm;
 
@@ -85,6 +88,8 @@ Error TraceFile::refresh() {
   groupChunks();
   if (IsLive && Header.Mode == format::Mode::All)
     leaveOutMovingChunks();
+  else if (IsLive)
+    awaitCommittedRecords();
   findLosses();
   return Error::success();
 }
@@ -164,9 +169,10 @@ Error TraceFile::readHeader() {
 
 /// This follows the scan, so a chunk whose successor was seen is complete.
 void TraceFile::copyMappedChunks() {
-  for (ChunkEntry &Chunk : reverse(Chunks)) {
-    if (Chunk.Header.Block.Kind != BlockKind::Chunk)
-      continue;
+  auto Mapped = make_filter_range(reverse(Chunks), [](const ChunkEntry &Each) {
+    return Each.Header.Block.Kind == BlockKind::Chunk;
+  });
+  for (ChunkEntry &Chunk : Mapped) {
     ChunkHeader Now = Chunk.Header;
     readAt(Chunk.Offset, &Now, sizeof Now);
     if (Now.Base == Chunk.Header.Base && Now.Used >= Chunk.Header.Used &&
@@ -174,6 +180,9 @@ void TraceFile::copyMappedChunks() {
       Chunk.Header.Used = Now.Used;
       Chunk.Header.LostAfter = Now.LostAfter;
     }
+  }
+  awaitCommittedRecords();
+  for (ChunkEntry &Chunk : Mapped) {
     ChunkBytes Bytes;
     read(Chunk, Bytes);
     Chunk.Copy = std::move(Bytes);
@@ -189,6 +198,7 @@ void TraceFile::read(const ChunkEntry &Chunk, ChunkBytes &Bytes,
   }
   Bytes.resize(std::min<size_t>(Chunk.Header.Used, Limit));
   Bytes.resize(readAt(Chunk.Offset, Bytes.data(), Bytes.size()));
+  std::atomic_thread_fence(std::memory_order_acquire);
   format::Token Base = 0;
   readAt(Chunk.Offset + offsetof(ChunkHeader, Base), &Base, sizeof Base);
   Bytes.resize(Base == Chunk.Header.Base ? writtenSize(Chunk, Bytes) : 0);

@@ -7,7 +7,7 @@ target_link_libraries(lstrace-installation PUBLIC lstrace-llvm-headers)
 
 # Static, because loading libLLVM would slow down every compile.
 add_library(lstrace-wrapper STATIC CommandLine.cpp DryRun.cpp Wrapper.cpp)
-target_link_libraries(lstrace-wrapper PUBLIC lstrace-installation LLVMSupport)
+target_link_libraries(lstrace-wrapper PUBLIC lstrace-installation LLVMTargetParser LLVMSupport)
 target_link_options(lstrace-wrapper INTERFACE LINKER:--as-needed,--gc-sections)
 
 function(add_wrapper target suffix)

@@ -31,10 +31,13 @@ void readJob(Job Words, DryRun &Result) {
     return;
   }
   // Only the linker is told its emulation.
-  if (is_contained(Words, "elf_x86_64") && !is_contained(Words, "-r") &&
-      !is_contained(Words, "--relocatable"))
-    Result.Link =
-        is_contained(Words, "-static") ? Linkage::Static : Linkage::Shared;
+  bool IsX86 = is_contained(Words, "elf_x86_64");
+  if ((!IsX86 && !is_contained(Words, "aarch64linux")) ||
+      is_contained(Words, "-r") || is_contained(Words, "--relocatable"))
+    return;
+  Result.Link =
+      is_contained(Words, "-static") ? Linkage::Static : Linkage::Shared;
+  Result.Processor = IsX86 ? Triple::x86_64 : Triple::aarch64;
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> printJobs(const Arguments &Command) {

@@ -17,6 +17,7 @@ struct DryRun {
   Arguments PrefixMaps;
   /// Set if the command links a program or a shared library.
   std::optional<Linkage> Link;
+  llvm::Triple::ArchType Processor = llvm::Triple::UnknownArch;
 };
 
 /// A command that clang rejects does nothing: the real run reports why.

@@ -33,8 +33,22 @@ Arguments Installation::compileFlags() const {
   return Flags;
 }
 
-Arguments Installation::linkFlags(Linkage Kind) const {
+Triple::ArchType Installation::ownProcessor() {
+  return Triple(LLVM_HOST_TRIPLE).getArch();
+}
+
+Expected<Arguments> Installation::linkFlags(Linkage Kind,
+                                            Triple::ArchType Processor) const {
   std::string Folder = Prefix + "/lib";
+  if (Processor != ownProcessor()) {
+    std::string Target =
+        Triple::getArchTypeName(Processor).str() + "-linux-gnu";
+    Folder += "/" + Target;
+    if (!sys::fs::exists(Folder + "/liblstrace.so"))
+      return createStringError(
+          "there is no runtime for " + Target +
+          "; build lstrace with -DLSTRACE_CROSS_TARGETS=" + Target);
+  }
   // Unlike a bare -L, this is searched after the toolchain's own folders.
   Arguments Flags = {"-Xlinker", "-L" + Folder, "-llstrace"};
   // A static PIE that has a run path crashes as it starts.

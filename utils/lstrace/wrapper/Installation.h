@@ -2,6 +2,9 @@
 #ifndef LSTRACE_WRAPPER_INSTALLATION_H
 #define LSTRACE_WRAPPER_INSTALLATION_H
 
+#include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
+
 #include <string>
 #include <vector>
 
@@ -23,7 +26,10 @@ public:
   std::string resource(const std::string &Name) const;
 
   Arguments compileFlags() const;
-  Arguments linkFlags(Linkage Kind) const;
+  /// It fails for a processor whose runtime was not built.
+  llvm::Expected<Arguments> linkFlags(Linkage Kind,
+                                      llvm::Triple::ArchType Processor) const;
+  static llvm::Triple::ArchType ownProcessor();
 
 private:
   std::string Prefix;

@@ -90,9 +90,12 @@ Expected<Arguments> clangCommand(StringRef Suffix,
   Command.emplace_back("--start-no-unused-arguments");
   append(Command, *Flags);
   if (Plan->Link) {
+    auto Runtime = Install.linkFlags(*Plan->Link, Plan->Processor);
+    if (!Runtime)
+      return Runtime.takeError();
     // A program with nothing traced in it then writes no trace.
     Command.emplace_back("-Wl,--push-state,--as-needed,--no-whole-archive");
-    append(Command, Install.linkFlags(*Plan->Link));
+    append(Command, *Runtime);
     Command.emplace_back("-Wl,--pop-state");
   }
   Command.emplace_back("--end-no-unused-arguments");

@@ -1,2 +1,0 @@
-target_sources(lstrace-runtime-objects PRIVATE
-  CaptureException.cpp)

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# test-conda.sh [LLVM...]: runs the tests on conda-forge's builds of LLVM 20 and 21, which Debian 12
+# lacks. It needs micromamba. Each is installed once, under $LSTRACE_CONDA_ROOT.
+source "$(dirname "$0")/common.sh"
+
+readonly root=${LSTRACE_CONDA_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/lstrace}
+(($#)) || set -- 20 21
+
+install_packages "$default_llvm" packages-build.txt packages-test.txt
+status=0
+for llvm; do
+  prefix=$root/llvm$llvm
+  [[ -d $prefix ]] || micromamba create -y -p "$prefix" -c conda-forge \
+    {clangxx,llvmdev,llvm-tools,lld,compiler-rt}="$llvm"
+  # The tests trace Debian's libraries, so this clang must see the system's headers.
+  sed -i --follow-symlinks 's|^--sysroot=.*|--sysroot=/|' "$prefix"/bin/*.cfg
+  folder=$(build_folder "$llvm")
+  cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DLLVM_DIR="$prefix/lib/cmake/llvm" \
+    -DLSTRACE_LIT="/usr/lib/llvm-$default_llvm/bin/lit" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON
+  cmake --build "$folder" --parallel "$(nproc)" --target all lstrace-unit-tests
+  "$folder/lit" --no-progress-bar test || status=1
+done
+exit "$status"
