@@ -48,8 +48,8 @@ void *RingMemory::mapLazyGroup(TraceFile &File) {
   LazyOffset = File.place(LazySize);
   auto *Group = static_cast<char *>(File.mapAt(LazyOffset, LazySize));
   storeRelease(LazyGroup, Group);
-  // The pool looks at the start of a group before it hands any of it out.
-  return Group && reserve(File, Group, pageSize()) ? Group : nullptr;
+  // The pool looks at its first unit before it hands that out.
+  return Group && reserve(File, Group, LazyUnit) ? Group : nullptr;
 }
 
 bool RingMemory::reserve(TraceFile &File, void *Chunk, size_t Size) {
@@ -74,8 +74,8 @@ bool RingMemory::reserve(TraceFile &File, void *Chunk, size_t Size) {
 void *RingMemory::mapGroup(TraceFile &File, size_t Size) {
   // Two chunks that shared a page could not reserve it apart. An emulator of
   // larger pages maps nothing past a file's end.
-  bool MayBeLazy = pageSize() == SmallestPage ||
-                   (pageSize() <= LazySize / 16 && !isEmulated());
+  bool MayBeLazy =
+      pageSize() == SmallestPage || (pageSize() <= LazyUnit && !isEmulated());
   if (uint64_t Untouched = Whole;
       Size == LazySize && MayBeLazy &&
       compareExchange(Unmapped, Untouched, Whole - Size))

@@ -41,6 +41,7 @@ private:
   /// The first group takes disk space a chunk at a time, so that a short
   /// process pays for little.
   static constexpr size_t LazySize = 64 * SmallestPage;
+  static constexpr size_t LazyUnit = LazySize / 16;
   char *LazyGroup = nullptr;
   uint64_t LazyOffset = 0;
   /// A bit for each of its pages.

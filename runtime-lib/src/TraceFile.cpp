@@ -61,10 +61,8 @@ bool TraceFile::create(const FileHeader &First) {
     CopiesOnWrite = copiesOnWrite(Descriptor);
     if (CopiesOnWrite)
       overwriteInPlace(Descriptor);
-    Error = writeAt(DescriptorOffset, FirstBlock - DescriptorOffset,
-                    bytesOf(TheDescriptor));
-    if (!Error)
-      Error = writeAt(0, DescriptorOffset, bytesOf(First));
+    static_assert(DescriptorOffset == sizeof First);
+    Error = writeAt(0, FirstBlock, bytesOf(First), bytesOf(TheDescriptor));
     if (!Error) {
       Header = static_cast<FileHeader *>(
           mapMemory(HeaderSize, MAP_SHARED, Descriptor));

@@ -119,6 +119,12 @@ bool Interposer::rewriteSymbols() {
                (Holder.p_flags & PF_W ? PROT_WRITE : 0);
   if (!protectPages(Start, End, Access | PROT_WRITE))
     return false;
+  // Nearly every page of the table is written. One call copies them all.
+  auto Symbols = reinterpret_cast<uintptr_t>(Libc.table<void>(DT_SYMTAB));
+  auto Names = reinterpret_cast<uintptr_t>(Libc.table<void>(DT_STRTAB));
+  if (Symbols < Names && Names <= End)
+    systemCall(SYS_madvise, Symbols & -pageSize(),
+               Names - (Symbols & -pageSize()), MADV_POPULATE_WRITE);
   for (const Replacement *Each = Replacements; Each != Replacements + Count;
        ++Each)
     forEachVersion(Libc, Each->Name, [&](ElfW(Sym) & Symbol, bool) {
