@@ -4,6 +4,7 @@
 
 #include <bitset>
 #include <set>
+#include <unordered_map>
 
 using namespace llvm;
 
@@ -93,7 +94,8 @@ private:
 
   std::optional<size_t> admit(EventId Step, const Site *Where, size_t Reader,
                               SourceRole Role) {
-    if (auto Found = Indices.find(Step); Found != Indices.end())
+    std::pair Key(uint64_t{Step.Chunk} << 32 | Step.Offset, Step.Index);
+    if (auto Found = Indices.find(Key); Found != Indices.end())
       return Found->second;
     constexpr size_t ShownOfLoop = 3, MostFolded = 100'000;
     bool IsFolded = Options.FoldsLoops && StepsAt[Where] >= ShownOfLoop;
@@ -107,7 +109,7 @@ private:
     Out.Causes.push_back(
         {Step, Where, Reader, Role, {}, Origin::None, IsFolded});
     HaveData.push_back(false);
-    return Indices[Step] = Out.Causes.size() - 1;
+    return Indices[Key] = Out.Causes.size() - 1;
   }
 
   /// Adds what those bits of the node were made from.
@@ -183,9 +185,13 @@ private:
   }
 
   void follow(size_t Cause, FlowNode Node, Mask Bits) {
-    Mask &Done = Followed[Node.Name];
-    Bits = (Node.Tag.IsCopy ? Bits : ~Mask()) & ~Done;
-    Done |= Bits;
+    if (Node.Tag.IsCopy) {
+      Mask &Done = FollowedBits[Node.Name];
+      Bits &= ~Done;
+      Done |= Bits;
+    } else {
+      Bits = Followed.insert(Node.Name).second ? ~Mask() : Mask();
+    }
     if (Bits.any())
       Queue.push_back({Cause, std::move(Node), Bits});
   }
@@ -195,10 +201,12 @@ private:
   const std::set<EventId> &Unshown;
   Answer Out;
   std::vector<bool> HaveData;
-  std::map<EventId, size_t> Indices;
+  DenseMap<std::pair<uint64_t, uint32_t>, size_t> Indices;
   DenseMap<const Site *, size_t> StepsAt;
   size_t Counted = 0;
-  std::map<format::Label, Mask> Followed;
+  /// Each bit of a node that is no copy has all of its sources.
+  DenseSet<format::Label> Followed;
+  std::unordered_map<format::Label, Mask> FollowedBits;
   std::deque<Task> Queue;
   SmallVector<Read> Reads;
 };
