@@ -4,6 +4,7 @@
 #include "render/CallTree.h"
 #include "render/Follow.h"
 #include "render/Json.h"
+#include "render/JsonLines.h"
 #include "render/Rows.h"
 #include "render/Timeline.h"
 
@@ -243,9 +244,7 @@ Error ShowOptions::show(const Traces &Input, Filters Wanted) const {
   if (!Chosen)
     return createFileError(Input.Files.front()->path(), Chosen.takeError());
   if (AsJson) {
-    Selection::Cursor Events(*Chosen);
-    while (const Event *Next = Events.nextShown())
-      printJsonLine(outs(), *Next);
+    printJsonLines(outs(), *Chosen);
     return Error::success();
   }
   Expected<bool> HasCalls =

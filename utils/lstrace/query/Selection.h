@@ -47,6 +47,10 @@ public:
 
   const Traces &traces() const { return *Input; }
 
+  bool showsAll() const {
+    return !Wanted.choosesCalls() && !Wanted.Last && !Wanted.Thread;
+  }
+
   /// One reading. Gaps pass, whichever calls are chosen.
   class Cursor {
   public:
@@ -61,6 +65,7 @@ public:
     /// another thread, one before the last few, or a hidden one.
     bool isShown() const { return IsShown; }
     const Event *nextShown();
+    void setQuiet(bool IsQuiet) { Events.setQuiet(IsQuiet); }
     /// The chosen call that made this one, or null. For use at its start.
     const Call *creatorOf(const Call &Started);
 

@@ -34,6 +34,8 @@ public:
   }
 
   ~Merger() {
+    if (IsQuiet)
+      return;
     Input.OnProgress(1);
     if (uint64_t Count = unknownEvents())
       Input.OnUnknownEvents(Count);
@@ -64,7 +66,7 @@ public:
   /// Fills `Out`, unless the traces have ended.
   void produce() {
     Pool.recycle();
-    if (++Batches % BatchesPerReport == 0)
+    if (++Batches % BatchesPerReport == 0 && !IsQuiet)
       reportProgress();
     while (Out.empty() && !HasStopped) {
       if (!Running && !pickThread())
@@ -89,6 +91,7 @@ public:
   const std::deque<ThreadReplay> &replays() const { return Replays; }
 
   bool IsFollowing = false;
+  bool IsQuiet = false;
 
 private:
   static constexpr uint64_t BatchesPerReport = 1 << 14;
@@ -134,7 +137,8 @@ private:
   void reportLosses() {
     if (IsFollowing && Processes.front().File.isLive())
       return;
-    Input.OnProgress(1);
+    if (!IsQuiet)
+      Input.OnProgress(1);
     uint64_t End = 0;
     for (const ThreadReplay &Replay : Replays)
       End = std::max(End, Replay.now());
@@ -218,6 +222,8 @@ Reader::Reader(const Traces &Input, Following) : Reader(Input, Unnumbered()) {
 }
 
 void Reader::resume() { Threads->resume(); }
+
+void Reader::setQuiet(bool IsQuiet) { Threads->IsQuiet = IsQuiet; }
 
 uint64_t Reader::unknownEvents() const { return Threads->unknownEvents(); }
 

@@ -48,6 +48,9 @@ public:
   /// go on with what is new.
   void resume();
 
+  /// A quiet one calls nothing of its Traces, and so may run beside another.
+  void setQuiet(bool IsQuiet);
+
   /// Null at the end. An event, and what it refers to, lasts until the next.
   const Event *next() {
     const Event *Next = advance();

@@ -3,6 +3,7 @@ add_library(lstrace-render STATIC
   Causes.cpp
   Follow.cpp
   Json.cpp
+  JsonLines.cpp
   Outline.cpp
   Rows.cpp
   Sources.cpp

@@ -8,8 +8,8 @@
 namespace lstrace {
 
 /// Writes traced text. Bytes that are not UTF-8 become U+FFFD.
-inline void writeAttribute(JsonWriter &Json, llvm::StringRef Key,
-                           llvm::StringRef Text) {
+[[gnu::always_inline]] inline void
+writeAttribute(JsonWriter &Json, llvm::StringRef Key, llvm::StringRef Text) {
   Json.key(Key);
   Json.string(Text);
 }

@@ -6,6 +6,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/JSON.h"
 
+#include <bit>
 #include <charconv>
 
 namespace lstrace {
@@ -21,12 +22,7 @@ public:
 
   /// Bytes that are not UTF-8 become U+FFFD.
   void string(llvm::StringRef Bytes) {
-    // With no early exit, the loop takes many bytes at a time.
-    uint8_t NeedsEscapes = 0;
-    for (uint8_t Byte : Bytes.bytes())
-      NeedsEscapes |=
-          (uint8_t(Byte - ' ') > '~' - ' ') + (Byte == '"') + (Byte == '\\');
-    if (NeedsEscapes)
+    if (needsEscapes(Bytes))
       return value(llvm::json::isUTF8(Bytes) ? llvm::json::Value(Bytes)
                                              : llvm::json::fixUTF8(Bytes));
     plainString(Bytes);
@@ -50,9 +46,11 @@ public:
   void object(auto Attributes) { enclose('{', Attributes, '}'); }
 
   /// For a name of lstrace's own, which needs no escapes. Its value follows.
-  void key(llvm::StringRef Name) {
-    plainString(Name);
-    open(':');
+  [[gnu::always_inline]] void key(llvm::StringRef Name) {
+    char *At = begin(Name.size());
+    *At = '"';
+    commit(copy("\":", copy(Name, At + 1)));
+    NeedsComma = false;
   }
   /// For a name from the traced program.
   void tracedKey(llvm::StringRef Name) {
@@ -60,7 +58,8 @@ public:
     open(':');
   }
 
-  void attribute(llvm::StringRef Name, const auto &Held) {
+  [[gnu::always_inline]] void attribute(llvm::StringRef Name,
+                                        const auto &Held) {
     key(Name);
     value(Held);
   }
@@ -79,6 +78,23 @@ public:
   }
 
 private:
+  static bool needsEscapes(llvm::StringRef Bytes) {
+    using Block = signed char __attribute__((vector_size(16)));
+    auto IsSpecial = [](auto Some) {
+      return (Some < ' ') | (Some == 0x7f) | (Some == '"') | (Some == '\\');
+    };
+    if (Bytes.size() < sizeof(Block))
+      return llvm::any_of(Bytes,
+                          [&](signed char Byte) { return IsSpecial(Byte); });
+    Block Found = {}, Next;
+    for (size_t At = 0; At < Bytes.size(); At += sizeof Next) {
+      memcpy(&Next, Bytes.data() + std::min(At, Bytes.size() - sizeof Next),
+             sizeof Next);
+      Found |= IsSpecial(Next);
+    }
+    return std::bit_cast<unsigned __int128>(Found);
+  }
+
   /// Makes room for a value and its punctuation, and writes the comma before
   /// it.
   char *begin(size_t Size) {
@@ -91,7 +107,7 @@ private:
     return std::copy_n(From.data(), From.size(), To);
   }
 
-  void plainString(llvm::StringRef Plain) {
+  [[gnu::always_inline]] void plainString(llvm::StringRef Plain) {
     char *At = begin(Plain.size());
     *At = '"';
     At = copy(Plain, At + 1);

@@ -156,8 +156,14 @@ std::string spell(PathRef Steps) {
 }
 
 std::string spell(EventId Id) {
-  return shortest(Id.Chunk) + '.' + shortest(Id.Offset) +
-         (Id.IsInferred ? ".r" : ".") + shortest(Id.Index);
+  std::array<char, 36> Text;
+  char *End = std::to_chars(Text.begin(), Text.begin() + 10, Id.Chunk).ptr;
+  *End++ = '.';
+  End = std::to_chars(End, End + 10, Id.Offset).ptr;
+  *End++ = '.';
+  *End = 'r';
+  End += Id.IsInferred;
+  return {Text.data(), std::to_chars(End, End + 10, Id.Index).ptr};
 }
 
 } // namespace lstrace
