@@ -26,5 +26,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("untraced", untraced, peer, "ns")
     yield Row("XRay's flight recorder (no values)", xray, peer, "ns")
     yield Row("uftrace record -a", uftrace, peer, "ns")
-    yield Row("clock=calls", timed, peer, "ns", limit=1 / 4)
+    yield Row("clock=calls", timed, peer, "ns", limit=1 / 6)
     yield Row("clock=coarse", coarse, peer, "ns", limit=1 / 15)

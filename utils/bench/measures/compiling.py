@@ -22,6 +22,6 @@ def measure(bench: Bench) -> Iterator[Row]:
             figure="cpu_seconds",
             repeats=min(bench.repeats, 3),
         )
-        yield Row(f"{name}, time", cost, untraced, "s", limit=3)
+        yield Row(f"{name}, time", cost, untraced, "s", limit=1.7)
         sizes = text_kilobytes(bench, traced), text_kilobytes(bench, plain)
-        yield Row(f"{name}, .text", *sizes, "KiB", limit=5)
+        yield Row(f"{name}, .text", *sizes, "KiB", limit=3)

@@ -19,4 +19,4 @@ def measure(bench: Bench) -> Iterator[Row]:
             [plain, library.rounds], [sledded, library.rounds], [built, library.rounds]
         )
         yield Row(f"{name}, XRay unpatched", xray, untraced, "s")
-        yield Row(f"{name}, dormant", dormant, untraced, "s", limit=1.03)
+        yield Row(f"{name}, dormant", dormant, untraced, "s", limit=1.02)

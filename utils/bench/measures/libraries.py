@@ -7,7 +7,8 @@ from library_workloads import INTERPRETER, JSON, PNG, REQUESTS, SELECT_LIBRARIES
 
 LEAN = "clock=coarse:contents=0"
 THREADED = (WORKLOADS / "threaded.cpp", "-pthread", "-Wl,--wrap=main")
-LIMITS = {PNG.driver: 4, INTERPRETER.driver: 8, JSON.driver: 12}
+LEAN_LIMITS = {PNG.driver: 2, INTERPRETER.driver: 3, JSON.driver: 3}
+LIMITS = {PNG.driver: 3, INTERPRETER.driver: 5, JSON.driver: 5}
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -21,6 +22,6 @@ def measure(bench: Bench) -> Iterator[Row]:
             Variant([traced, library.rounds], traced=True),
             Variant([traced, library.rounds, "threaded"], traced=True),
         )
-        yield Row(f"{name}, {LEAN}", lean, untraced, "s", LIMITS.get(name))
-        yield Row(f"{name}, default options", default, untraced, "s")
-        yield Row(f"{name}, default options, on a thread", threaded, untraced, "s")
+        yield Row(f"{name}, {LEAN}", lean, untraced, "s", LEAN_LIMITS.get(name))
+        yield Row(f"{name}, default options", default, untraced, "s", LIMITS.get(name))
+        yield Row(f"{name}, the same on a thread", threaded, untraced, "s", LIMITS.get(name))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import Bench, Row, median
-from library_workloads import JSON, PNG, SELECT_LIBRARIES, chosen
+from library_workloads import JSON, PNG, SERVICE, chosen
 
 SMALL_TRACE_BYTES = 50 * 10**6
 
@@ -38,6 +38,6 @@ def read_traces_of(bench: Bench, label: str, program: Path, sample_rounds: int) 
 def measure(bench: Bench) -> Iterator[Row]:
     calls = bench.build("calls", "calls.c", bench.select("descend"))
     yield from read_traces_of(bench, "calls.c", calls, 200_000)
-    for library in chosen(bench, PNG, JSON):
-        program = bench.build("library", library.driver, *library.flags, SELECT_LIBRARIES)
+    for library in chosen(bench, SERVICE, PNG, JSON):
+        program = bench.build("library", library.driver, *library.flags, library.selection)
         yield from read_traces_of(bench, library.driver, program, 2)

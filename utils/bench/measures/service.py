@@ -16,8 +16,8 @@ def count_reading_calls(bench: Bench, program: Path, rounds: int) -> int:
     return sum("resumed" not in line for line in log.splitlines())
 
 
-def count_events(bench: Bench, program: Path, rounds: int) -> int:
-    bench.run([program, rounds, 2], "mode=all")
+def count_events(bench: Bench, program: Path, rounds: int, options: str = "mode=all") -> int:
+    bench.run([program, rounds, 2], options)
     trace = bench.traces()[0].rename(bench.scratch / "counted")
     return int(json.loads(bench.run([bench.lstrace, "stats", "--json", trace]).stdout)["events"])
 
@@ -48,13 +48,20 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("-static, against dynamic", linked, one, "s")
 
     # Each worker does all the rounds, so these two make as many events.
-    single, pair = bench.interleave(
-        lambda: bench.run([traced, 2 * ROUNDS, 1]), lambda: bench.run([traced, ROUNDS, 2])
+    single, pair, plain_pair = bench.interleave(
+        lambda: bench.run([traced, 2 * ROUNDS, 1]),
+        lambda: bench.run([traced, ROUNDS, 2]),
+        lambda: bench.run([plain, ROUNDS, 2]),
     )
-    two, alone = median(pair, "cpu_seconds"), median(single, "cpu_seconds")
+    two, alone, base = (median(runs, "cpu_seconds") for runs in (pair, single, plain_pair))
+    yield Row("two workers, against the plain build", two, base, "s", limit=8)
     yield Row("two workers, against one", two, alone, "s", limit=1.2)
 
     few, more = 5, 10
     calls = count_reading_calls(bench, traced, more) - count_reading_calls(bench, traced, few)
     events = count_events(bench, traced, more) - count_events(bench, traced, few)
     yield Row("system calls for reading, against events", calls, events, "", limit=0.001)
+
+    held = count_events(bench, traced, ROUNDS, options="")
+    size = (bench.scratch / "counted").stat().st_size
+    yield Row("bytes of a full ring, against its events", size, held, "", limit=20)
