@@ -26,6 +26,9 @@ if "slow" in lit_config.params:
 # `npm ci` installs the debugger's client and the browser's driver.
 if shutil.which("node") and os.path.isdir(f"{config.test_source_root}/../node_modules"):
     config.available_features.add("npm-packages")
+# GNU ld needs it for link-time optimization.
+if os.path.exists(f"{config.llvm_bin}/../lib/LLVMgold.so"):
+    config.available_features.add("gold-plugin")
 
 if os.path.isdir(f"{config.prefix}/lib/aarch64-linux-gnu"):
     config.available_features.add("aarch64")

@@ -72,7 +72,8 @@ def main() -> int:
     for level in ("-O0", "-O2"):
         with tempfile.TemporaryDirectory() as scratch:
             flags = [level, *arguments.flags]
-            for problem in check(arguments.case, flags, arguments.prefix, arguments.runner, scratch):
+            problems = check(arguments.case, flags, arguments.prefix, arguments.runner, scratch)
+            for problem in problems:
                 print(f"{arguments.case.name} at {level}: {problem}")
                 status = 1
     return status

@@ -12,8 +12,9 @@ for llvm; do
   prefix=$root/llvm$llvm
   [[ -d $prefix ]] || micromamba create -y -p "$prefix" -c conda-forge \
     {clangxx,llvmdev,llvm-tools,lld,compiler-rt}="$llvm"
-  # The tests trace Debian's libraries, so this clang must see the system's headers.
-  sed -i --follow-symlinks 's|^--sysroot=.*|--sysroot=/|' "$prefix"/bin/*.cfg
+  # The tests trace Debian's libraries, so this clang must see the system's headers. It has no
+  # plugin for link-time optimization with GNU ld.
+  sed -i --follow-symlinks 's|^--sysroot=.*|--sysroot=/ -fuse-ld=lld|' "$prefix"/bin/*.cfg
   folder=$(build_folder "$llvm")
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DLLVM_DIR="$prefix/lib/cmake/llvm" \
     -DLSTRACE_LIT="/usr/lib/llvm-$default_llvm/bin/lit" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON
