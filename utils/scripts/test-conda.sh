@@ -15,6 +15,8 @@ for llvm; do
   # The tests trace Debian's libraries, so this clang must see the system's headers. It has no
   # plugin for link-time optimization with GNU ld.
   sed -i --follow-symlinks 's|^--sysroot=.*|--sysroot=/ -fuse-ld=lld|' "$prefix"/bin/*.cfg
+  # C needs no library of the environment's, and a run path there crashes any -static-pie program.
+  sed -i --follow-symlinks '/-Wl,/d' "$prefix"/bin/*-clang.cfg
   folder=$(build_folder "$llvm")
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DLLVM_DIR="$prefix/lib/cmake/llvm" \
     -DLSTRACE_LIT="/usr/lib/llvm-$default_llvm/bin/lit" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON
