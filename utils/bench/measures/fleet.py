@@ -7,6 +7,9 @@ from pathlib import Path
 from harness import Bench, Row, Run, Variant, median
 
 ROUNDS = 200
+FOLLOWER = 'until test -s "$1"; do sleep 0.01; done; exec "$0" show --follow --json "$1"'
+# Shows what the machine's two cores take from each other.
+STRANGER = "exec sha512sum /dev/zero"
 
 
 def record(bench: Bench, name: str, program: Path, rounds: int, options: str = "") -> Path:
@@ -25,17 +28,19 @@ def measure(bench: Bench) -> Iterator[Row]:
     )
     yield Row("stack of that pack, against the ring", packed, unpacked, "s", limit=2)
 
-    def run_service(is_followed: bool) -> Run:
+    def run_service(neighbour: str) -> Run:
         trace = bench.scratch / "followed"
         trace.unlink(missing_ok=True)
-        script = 'until test -s "$1"; do sleep 0.01; done; exec "$0" show --follow --json "$1"'
-        words = ["sh", "-c", script if is_followed else "", bench.lstrace, trace]
+        words = ["sh", "-c", neighbour, bench.lstrace, trace]
         with subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL) as follower:
             run = bench.run([service, 3 * ROUNDS, 1], f"output={trace}")
             follower.terminate()
         return run
 
-    alone, followed = bench.interleave(lambda: run_service(False), lambda: run_service(True))
+    alone, followed, crowded = bench.interleave(
+        lambda: run_service(""), lambda: run_service(FOLLOWER), lambda: run_service(STRANGER)
+    )
+    yield Row("with an unrelated busy process, against none", median(crowded), median(alone), "s")
     yield Row("with a follower, against none", median(followed), median(alone), "s", limit=1.05)
 
     def megabytes(*words: str | Path) -> float:

@@ -29,7 +29,7 @@ const FlowGraph::Scanned &FlowGraph::scan(const ChunkSummary &Summary) {
   Out.Summary = &Summary;
   File.read(*Summary.Entry, Out.Bytes);
 
-  // The nodes that wait for their steps, with their places in `Out.Nodes`.
+  // The nodes that wait for their steps, with their places in `Entries`.
   constexpr size_t InLaterChunk = SIZE_MAX;
   std::vector<std::pair<FlowTag, size_t>> Waiting;
   auto Read = [&](const ChunkSummary &Chunk, ArrayRef<uint8_t> Bytes) {
@@ -42,9 +42,9 @@ const FlowGraph::Scanned &FlowGraph::scan(const ChunkSummary &Summary) {
       if (Next.isFlowNode()) {
         if (tagOf(Next).Site != FlowTag::NoSite)
           Waiting.emplace_back(tagOf(Next),
-                               IsOwn ? Out.Nodes.size() : InLaterChunk);
+                               IsOwn ? Entries.size() : InLaterChunk);
         if (IsOwn)
-          Out.Nodes.push_back({Offset});
+          Entries.push_back({Offset});
       } else if (Next.Layout) {
         for (const Step &Each : reverse(Next.Layout->Steps))
           for (bool HasMore = true; HasMore && !Waiting.empty() &&
@@ -52,10 +52,9 @@ const FlowGraph::Scanned &FlowGraph::scan(const ChunkSummary &Summary) {
                Waiting.pop_back()) {
             auto [Tag, Position] = Waiting.back();
             if (Position != InLaterChunk) {
-              Out.MaxLead = std::max(Out.MaxLead, Out.Nodes.size() - Position);
-              Out.Nodes[Position] = {Out.Nodes[Position].Offset,
-                                     Each.Where,
-                                     {Chunk.serial(), Offset, Each.Index}};
+              Out.MaxLead = std::max(Out.MaxLead, Entries.size() - Position);
+              Entries[Position] = {Entries[Position].Offset, Offset, !IsOwn,
+                                   &Each};
             }
             HasMore = Tag.Slice != 0;
           }
@@ -68,7 +67,17 @@ const FlowGraph::Scanned &FlowGraph::scan(const ChunkSummary &Summary) {
     File.read(*After->Entry, Bytes);
     Read(*After, Bytes);
   }
+  Out.Nodes = Entries;
+  Entries.clear();
   return Out;
+}
+
+EventId FlowGraph::stepOf(const Scanned &Chunk, const Entry &Node) {
+  if (!Node.Of)
+    return {};
+  const ChunkSummary *Holder =
+      Node.IsRunInNextChunk ? Chunk.Summary->Next : Chunk.Summary;
+  return {Holder->serial(), Node.RunOffset, Node.Of->Index};
 }
 
 FlowNode FlowGraph::decode(const Scanned &Chunk, const Entry &Node) const {
@@ -78,8 +87,8 @@ FlowNode FlowGraph::decode(const Scanned &Chunk, const Entry &Node) const {
       format::labelAt(Chunk.Summary->Entry->Header.Base + Node.Offset),
       tagOf(Whole),
       {},
-      Node.Where,
-      Node.Step};
+      Node.Of ? Node.Of->Where : nullptr,
+      stepOf(Chunk, Node)};
   for (ArrayRef Rest = Whole.Bytes.drop_front(sizeof(format::FlowNode));
        Rest.size() >= sizeof(format::FlowSource);
        Rest = Rest.drop_front(sizeof(format::FlowSource)))
@@ -120,7 +129,7 @@ std::vector<FlowNode> FlowGraph::nodesOf(EventId Step) {
     for (const Entry &Each :
          ArrayRef(Chunk.Nodes.data(), End - Chunk.Nodes.begin())
              .take_back(Chunk.MaxLead))
-      if (Each.Where && Each.Step == Step)
+      if (Each.Of && stepOf(Chunk, Each) == Step)
         Nodes.push_back(decode(Chunk, Each));
   }
   return Nodes;

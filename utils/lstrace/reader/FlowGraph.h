@@ -33,8 +33,9 @@ public:
 private:
   struct Entry {
     uint32_t Offset;
-    const Site *Where = nullptr;
-    EventId Step = {};
+    uint32_t RunOffset : 31 = 0;
+    uint32_t IsRunInNextChunk : 1 = false;
+    const Step *Of = nullptr;
   };
   struct Scanned {
     const ChunkSummary *Summary = nullptr;
@@ -46,11 +47,14 @@ private:
   };
 
   const Scanned &scan(const ChunkSummary &Summary);
+  static EventId stepOf(const Scanned &Chunk, const Entry &Node);
   FlowNode decode(const Scanned &Chunk, const Entry &Node) const;
 
   const TraceFile &File;
   const Index &Chunks;
   std::map<uint32_t, Scanned> Cache;
+  /// Those of the chunk that is being scanned.
+  std::vector<Entry> Entries;
 };
 
 } // namespace lstrace

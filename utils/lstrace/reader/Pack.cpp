@@ -4,6 +4,7 @@
 #include "llvm/Support/Parallel.h"
 
 #include <atomic>
+#include <sys/mman.h>
 #include <zstd.h>
 
 using namespace llvm;
@@ -49,6 +50,15 @@ StringRef takeFrame(StringRef &Rest) {
 bool expand(StringRef Frame, MutableArrayRef<char> Into) {
   return ZSTD_decompress(Into.data(), Into.size(), Frame.data(),
                          Frame.size()) == Into.size();
+}
+
+/// Page faults would take as long as expanding does.
+void preferHugePages(MutableArrayRef<char> Buffer) {
+  constexpr size_t HugePage = 2 << 20;
+  size_t Skipped = offsetToAlignedAddr(Buffer.data(), Align(HugePage));
+  if (Skipped < Buffer.size())
+    madvise(&Buffer[Skipped], alignDown(Buffer.size() - Skipped, HugePage),
+            MADV_HUGEPAGE);
 }
 
 struct Listed {
@@ -115,6 +125,7 @@ Expected<std::vector<PackMember>> readPack(StringRef Packed) {
     auto Bytes = WritableMemoryBuffer::getNewUninitMemBuffer(Each.Size);
     if (!Bytes)
       return errorCodeToError(make_error_code(std::errc::not_enough_memory));
+    preferHugePages(Bytes->getBuffer());
     for (size_t Done = 0; Done < Each.Size; Done += FrameSize)
       if (Frames
               .emplace_back(
