@@ -34,7 +34,10 @@ inline void setCapturesAddressOnly(llvm::CallBase &Call, unsigned Argument) {
 inline void setNoCapture(auto &Call, unsigned Argument) {
   Call.addParamAttr(Argument, llvm::Attribute::NoCapture);
 }
-inline void setCapturesAddressOnly(llvm::CallBase &, unsigned) {}
+/// The nearest that these versions can say. The program never sees the number.
+inline void setCapturesAddressOnly(llvm::CallBase &Call, unsigned Argument) {
+  setNoCapture(Call, Argument);
+}
 #endif
 
 inline bool isWrittenInC(const llvm::DICompileUnit &Unit) {

@@ -27,12 +27,6 @@ int main(void) {
   struct field field;
   describe(&field, 4);
   int first = known(&field);
-  // LLVM 19 and 20 cannot say that an address is kept only as a number, so
-  // there it is lost at an `asm` or an unknown call.
-#if __clang_major__ >= 21
   sleep(0);
-#else
-  describe(&field, 4);
-#endif
   printf("%d %d\n", first, known(&field));
 }
