@@ -24,7 +24,7 @@ template <typename T> static T *reserveOnce(T *&Place, size_t Count) {
   systemCall(SYS_madvise, New, Size, MADV_DONTDUMP);
   if (compareExchange(Place, Known, New))
     return New;
-  unmapMemory(New, Size);
+  unmapMemory(static_cast<void *>(New), Size);
   return Known;
 }
 

@@ -2,6 +2,8 @@
 // can be checked is: one that is wrong leads to elements that were never there.
 #include "values/Walker.h"
 
+#include <utility>
+
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
@@ -119,7 +121,8 @@ Cursor Walker::addTree(Cursor At, const Container &From, uint64_t Count) {
     if (!Height)
       return soundIf(false, At);
     Parent = Pending[--Height];
-    if (Parent != Seen && copySafely(Seen = Parent, Size, Data) < Size)
+    if (std::exchange(Seen, Parent) != Parent &&
+        copySafely(Parent, Size, Data) < Size)
       return soundIf(false, At);
     Node = Link(How.Next);
     At = addElement(At, Part, Parent + How.Element, Data + How.Element);

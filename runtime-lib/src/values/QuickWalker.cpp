@@ -89,7 +89,9 @@ struct QuickWalker {
       size_t Offset = Part->Offset;
       if (IsOutermost && Offset + Part->Size > Size)
         return nullptr;
-      if (Offset != Done && !(At = bytes(At, Object + Done, Offset - Done)))
+      if (Offset != Done)
+        At = bytes(At, Object + Done, Offset - Done);
+      if (!At)
         return nullptr;
       Done = Offset + Part->Size;
       At = part<IsOutermost>(At, Object + Offset, Address + Offset, *Part);
@@ -207,7 +209,8 @@ struct QuickWalker {
       return nullptr;
     Before = Node;
     Node = word(at(Node), How.Next);
-    if (!(At = element(At, Before + How.Element, Of)))
+    At = element(At, Before + How.Element, Of);
+    if (!At)
       return nullptr;
   }
   if (Count >= AddressLimit || (Node == End) != (Taken == Count))
@@ -255,7 +258,8 @@ QuickWalker::tree(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of) {
       return nullptr;
     Parent = Pending[--Height];
     Node = word(at(Parent), How.Next);
-    if (!(At = element(At, Parent + How.Element, Of)))
+    At = element(At, Parent + How.Element, Of);
+    if (!At)
       return nullptr;
   }
   if ((!Node && !Height) != (Taken == Count))
