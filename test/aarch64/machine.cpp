@@ -39,7 +39,7 @@ struct Large {
 // VALUES scalars Letter: ["x"]
 LSTRACE static void scalars(int Code) {
   long double Wide = 1.5L;
-  int Promoted = char(Code);
+  int Promoted = char(Code); // NOLINT(bugprone-signed-char-misuse)
   char Letter = 'x';
 }
 
