@@ -10,7 +10,7 @@ endfunction()
 lstrace_unit_test(Wrapper WrapperTest.cpp LIBRARIES lstrace-wrapper)
 lstrace_unit_test(ChunkPool ChunkPoolTest.cpp LIBRARIES lstrace-format)
 lstrace_unit_test(Reader
-  reader/ConditionTest.cpp reader/DamageTest.cpp reader/ReplayTest.cpp reader/TraceBuilder.cpp
-  reader/ValueTest.cpp
+  reader/ConditionTest.cpp reader/DamageTest.cpp reader/JsonWriterTest.cpp reader/ReplayTest.cpp
+  reader/TraceBuilder.cpp reader/ValueTest.cpp
   LIBRARIES lstrace-exercise)
 target_compile_options(ReaderTests PRIVATE -Wno-missing-field-initializers)

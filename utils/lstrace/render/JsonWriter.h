@@ -98,7 +98,8 @@ private:
   /// Makes room for a value and its punctuation, and writes the comma before
   /// it.
   char *begin(size_t Size) {
-    Text.reserve(Text.size() + Size + 3);
+    constexpr llvm::StringLiteral MostPunctuation = R"(,"":)";
+    Text.reserve(Text.size() + Size + MostPunctuation.size());
     *Text.end() = ',';
     return Text.end() + std::exchange(NeedsComma, true);
   }
