@@ -2,7 +2,7 @@ add_library(lstrace-pass-support INTERFACE)
 target_include_directories(lstrace-pass-support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lstrace-pass-support INTERFACE lstrace-llvm lstrace-format)
 
-add_library(lstrace-markers STATIC HookCalls.cpp Markers.cpp)
+add_library(lstrace-markers STATIC HookCalls.cpp Markers.cpp NodeMarkers.cpp)
 target_link_libraries(lstrace-markers PUBLIC lstrace-pass-support)
 
 # Each uses only those before it.

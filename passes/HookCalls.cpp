@@ -73,9 +73,9 @@ CallInst *emitSilentHook(IRBuilderBase &Builder, Hook Callee,
 
 /// The convention keeps every register but r11 and those of the result. So a
 /// result stands for the others that the hook overwrites.
-static void callKeepingHook(IRBuilderBase &Builder, const Twine &Name,
-                            Type *Overwritten, ArrayRef<Type *> Parameters,
-                            ArrayRef<Value *> Arguments) {
+static CallInst *callKeepingHook(IRBuilderBase &Builder, const Twine &Name,
+                                 Type *Overwritten, ArrayRef<Type *> Parameters,
+                                 ArrayRef<Value *> Arguments) {
   CallInst *Call =
       callHook(Builder, Name,
                FunctionType::get(Overwritten, Parameters, /*isVarArg=*/false),
@@ -84,6 +84,7 @@ static void callKeepingHook(IRBuilderBase &Builder, const Twine &Name,
   Call->getCalledFunction()->setCallingConv(CallingConv::PreserveAll);
   Call->getCalledFunction()->setMemoryEffects(
       MemoryEffects::inaccessibleOrArgMemOnly());
+  return Call;
 }
 
 void emitKeepingHook(IRBuilderBase &Builder, Hook Callee,
@@ -92,8 +93,8 @@ void emitKeepingHook(IRBuilderBase &Builder, Hook Callee,
                   Callee.Type(Builder.getContext())->params(), Arguments);
 }
 
-void emitRunHook(IRBuilderBase &Builder, RunKind Kind, Value *Tracker,
-                 Value *Cell, ArrayRef<Value *> Values) {
+CallInst *emitRunHook(IRBuilderBase &Builder, RunKind Kind, Value *Tracker,
+                      Value *Cell, ArrayRef<Value *> Values) {
   assert(Values.size() <= format::maxRunValues(Kind) && "no such hook");
   assert(format::takesTracker(Kind) == (Tracker != nullptr));
   Type *Word = Builder.getInt64Ty();
@@ -108,13 +109,17 @@ void emitRunHook(IRBuilderBase &Builder, RunKind Kind, Value *Tracker,
   SmallVector<Type *> Parameters;
   for (Value *Argument : Arguments)
     Parameters.push_back(Argument->getType());
+  Type *Overwritten = StructType::get(Word, Word);
+  if (Kind == RunKind::Nodes)
+    return callKeepingHook(Builder, "nodes_" + Twine(Wide), Overwritten,
+                           Parameters, Arguments);
   StringRef Prefix = Kind == RunKind::Enter   ? "enter_"
                      : Kind == RunKind::Leave ? "leave_"
                      : Kind == RunKind::Timed ? "timed_"
                                               : "record_";
-  callKeepingHook(Builder,
-                  Prefix + Twine(Wide) + "_" + Twine(Values.size() - Wide),
-                  StructType::get(Word, Word), Parameters, Arguments);
+  return callKeepingHook(
+      Builder, Prefix + Twine(Wide) + "_" + Twine(Values.size() - Wide),
+      Overwritten, Parameters, Arguments);
 }
 
 bool isHook(const Instruction &I) {

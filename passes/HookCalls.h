@@ -55,10 +55,10 @@ llvm::CallInst *emitSilentHook(llvm::IRBuilderBase &Builder, Hook Callee,
 void emitKeepingHook(llvm::IRBuilderBase &Builder, Hook Callee,
                      llvm::ArrayRef<llvm::Value *> Arguments);
 /// Appends a run. `Values` are i64s and then i32s. `Tracker` is null unless
-/// the kind takes one.
-void emitRunHook(llvm::IRBuilderBase &Builder, format::RunKind Kind,
-                 llvm::Value *Tracker, llvm::Value *Cell,
-                 llvm::ArrayRef<llvm::Value *> Values);
+/// the kind takes one. A label is the first part of the result.
+llvm::CallInst *emitRunHook(llvm::IRBuilderBase &Builder, format::RunKind Kind,
+                            llvm::Value *Tracker, llvm::Value *Cell,
+                            llvm::ArrayRef<llvm::Value *> Values);
 
 bool isHook(const llvm::Instruction &I);
 bool isSilentHook(const llvm::Instruction &I);

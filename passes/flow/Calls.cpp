@@ -18,7 +18,7 @@ public:
   explicit Passed(IRBuilderBase &Builder) : Builder(Builder) {
     Module &M = *Builder.GetInsertBlock()->getModule();
     auto *Global = cast<GlobalVariable>(M.getOrInsertGlobal(
-        LSTRACE_HOOK_PREFIX "flow_passed",
+        PassedLabelsSymbol,
         ArrayType::get(Builder.getInt64Ty(), sizeof(PassedLabels) / 8)));
     Global->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
     Start = Builder.CreateThreadLocalAddress(Global);
@@ -34,6 +34,14 @@ public:
   Value *take(size_t Offset) {
     Value *Word = load(Offset);
     store(Offset, Builder.getInt64(0));
+    return Word;
+  }
+
+  /// Nobody reads it again. Once a call is inlined, this store makes the one
+  /// that passed the label dead, and perhaps the label too.
+  Value *takeLabel(size_t Offset) {
+    Value *Word = load(Offset);
+    store(Offset, Builder.getInt64(SpentLabel));
     return Word;
   }
 
@@ -75,7 +83,7 @@ CallFlow::CallFlow(Function &F, Registers &Values) : Values(Values) {
   for (unsigned Index = 0;
        Index < std::min<size_t>(F.arg_size(), PassedLabels::MaxArguments);
        ++Index)
-    Loaded[Index] = Labels.load(Passed::argument(Index));
+    Loaded[Index] = Labels.takeLabel(Passed::argument(Index));
   Value *Given = Labels.take(offsetof(PassedLabels, Callee));
   Value *IsOurs = Builder.CreateICmpEQ(Given, nameOf(Builder, F.getName()));
   if (mayBeCalledIndirectly(F))
@@ -125,7 +133,7 @@ void CallFlow::passThrough(CallBase &Call) {
 
   BuilderAfter Next(Call);
   Passed After(Next);
-  Value *Result = After.load(offsetof(PassedLabels, Result));
+  Value *Result = After.takeLabel(offsetof(PassedLabels, Result));
   Value *IsTheirs =
       Next.CreateICmpEQ(After.take(offsetof(PassedLabels, Returner)), Callee);
   Values.define(

@@ -82,8 +82,7 @@ Sources Registers::ofLoad(LoadInst &Load) {
   Value *Label = Builder.getInt64(format::OutsideLabel);
   if (Bits && Bits <= 8 * format::NodeBytes && mayReadAgain(Load, Pointer) &&
       !readsVariadicArgument(Load)) {
-    Label = emitFlowHook(Builder, LSTRACE_DECLARED(flow_load),
-                         {Pointer, Builder.getInt64(Bits / 8)});
+    Label = emitLabelLoad(Builder, Load, Pointer, Bits);
     if (Load.isAtomic()) {
       emitHook(Builder, LSTRACE_DECLARED(flow_unlock),
                {Pointer, Builder.getInt32(0), Label});
@@ -152,7 +151,7 @@ Sources Registers::ofOperands(Instruction &I) {
   for (Value *Operand : I.operand_values())
     Joined.add(of(Operand));
   // Keeps the work in step with a long expression's length.
-  if (Joined.All.size() <= 2 * format::MaxHookSources || I.isTerminator())
+  if (Joined.All.size() <= 2 * NodeMarker::MaxSources || I.isTerminator())
     return Joined;
   BuilderAfter Builder(I);
   return Sources::of(emitNode(Builder, {}, Joined.All), bitsOf(I.getType()));

@@ -51,6 +51,33 @@ CallInst *emitFlowHook(IRBuilderBase &Builder, Hook Callee,
   return Call;
 }
 
+Value *emitLabelLoad(IRBuilderBase &Builder, const Instruction &Access,
+                     Value *Pointer, unsigned Bits) {
+  CallInst *Call =
+      Bits == 8 ? emitFlowHook(Builder, LSTRACE_DECLARED(flow_load_1), Pointer)
+      : Bits == 32
+          ? emitFlowHook(Builder, LSTRACE_DECLARED(flow_load_4), Pointer)
+      : Bits == 64
+          ? emitFlowHook(Builder, LSTRACE_DECLARED(flow_load_8), Pointer)
+          : emitFlowHook(Builder, LSTRACE_DECLARED(flow_load),
+                         {Pointer, Builder.getInt64(Bits / 8)});
+  // It appends only nodes that join, so it can go if its label is not used.
+  if (!Access.isVolatile() && !Access.isAtomic())
+    Call->setOnlyReadsMemory();
+  return Call;
+}
+
+void emitLabelStore(IRBuilderBase &Builder, Value *Pointer, unsigned Bits,
+                    Value *Named) {
+  if (Bits == 32)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_4), {Pointer, Named});
+  else if (Bits == 64)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_8), {Pointer, Named});
+  else
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store),
+                 {Pointer, Builder.getInt64(Bits / 8), Named});
+}
+
 static Value *advance(IRBuilderBase &Builder, Value *Named, unsigned Bytes) {
   if (!Bytes)
     return Named;
@@ -76,7 +103,7 @@ std::optional<Source> joinRole(IRBuilderBase &Builder, ArrayRef<Source> All,
   if (Joined.empty())
     return std::nullopt;
   while (Joined.size() > 1) {
-    size_t Count = std::min<size_t>(Joined.size(), MaxHookSources);
+    size_t Count = std::min<size_t>(Joined.size(), NodeMarker::MaxSources);
     Value *Node = emitNode(Builder, {}, ArrayRef(Joined).take_back(Count));
     Joined.pop_back_n(Count);
     Joined.push_back({Node, 0, 1});
@@ -89,7 +116,7 @@ Value *emitNode(IRBuilderBase &Builder, FlowTag Tag, ArrayRef<Source> Given) {
   SmallVector<Source> All(Given);
   for (SourceRole Role :
        {SourceRole::Condition, SourceRole::Address, SourceRole::Data}) {
-    if (All.size() <= MaxHookSources)
+    if (All.size() <= NodeMarker::MaxSources)
       break;
     std::optional<Source> Joined = joinRole(Builder, All, Role);
     erase_if(All, [&](const Source &Each) { return Each.Role == Role; });
@@ -97,23 +124,8 @@ Value *emitNode(IRBuilderBase &Builder, FlowTag Tag, ArrayRef<Source> Given) {
       All.push_back(*Joined);
     assert((Role != SourceRole::Data || !Tag.IsCopy) && "a copy has few parts");
   }
-  FlowNode Head = {
-      recordHeader(uint32_t(Builtin::Flow),
-                   sizeof(FlowNode) + All.size() * sizeof(FlowSource)),
-      Tag};
-  SmallVector<Value *> Arguments = {
-      Builder.getInt64(std::bit_cast<uint64_t>(Head))};
-  for (const Source &Each : All)
-    Arguments.push_back(encode(Builder, Each));
-  const Hook ByCount[MaxHookSources + 1] = {
-      LSTRACE_DECLARED(flow_node_0), LSTRACE_DECLARED(flow_node_1),
-      LSTRACE_DECLARED(flow_node_2), LSTRACE_DECLARED(flow_node_3),
-      LSTRACE_DECLARED(flow_node_4)};
   ++Nodes;
-  CallInst *Call = emitFlowHook(Builder, ByCount[All.size()], Arguments);
-  Call->setCallingConv(CallingConv::PreserveAll);
-  Call->getCalledFunction()->setCallingConv(CallingConv::PreserveAll);
-  return Call;
+  return NodeMarker::emit(Builder, Tag, All);
 }
 
 Value *emitStep(IRBuilderBase &Builder, uint32_t Site, const Sources &From,

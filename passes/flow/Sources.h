@@ -2,22 +2,10 @@
 #ifndef LSTRACE_PASSES_FLOW_SOURCES_H
 #define LSTRACE_PASSES_FLOW_SOURCES_H
 
-#include "HookCalls.h"
+#include "NodeMarkers.h"
 #include "format/FlowHooks.h"
 
 namespace lstrace {
-
-using format::SourceRole;
-
-/// Some bits of a value whose label is known at run time.
-struct Source {
-  llvm::Value *Label;
-  unsigned FirstBit;
-  unsigned Bits;
-  SourceRole Role = SourceRole::Data;
-
-  bool operator==(const Source &) const = default;
-};
 
 /// An expression's sources are gathered while compiling, so that only a value
 /// which is stored or passed on costs a record. A constant has none.
@@ -40,6 +28,13 @@ struct Sources {
 /// Emits a flow hook, which touches no memory but what its arguments point at.
 llvm::CallInst *emitFlowHook(llvm::IRBuilderBase &Builder, Hook Callee,
                              llvm::ArrayRef<llvm::Value *> Arguments);
+
+/// The label of the memory that `Access` reads.
+llvm::Value *emitLabelLoad(llvm::IRBuilderBase &Builder,
+                           const llvm::Instruction &Access,
+                           llvm::Value *Pointer, unsigned Bits);
+void emitLabelStore(llvm::IRBuilderBase &Builder, llvm::Value *Pointer,
+                    unsigned Bits, llvm::Value *Named);
 
 /// A format::FlowSource.
 llvm::Value *encode(llvm::IRBuilderBase &Builder, const Source &Each);

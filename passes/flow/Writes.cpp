@@ -82,8 +82,7 @@ struct WriteLabeller {
 static Sources readBeforeUpdate(Instruction &Update, Registers &Values,
                                 IRBuilderBase &After, unsigned Bits) {
   IRBuilder<> Before(&Update);
-  Value *Old = emitFlowHook(Before, LSTRACE_DECLARED(flow_load),
-                            {Update.getOperand(0), Before.getInt64(Bits / 8)});
+  Value *Old = emitLabelLoad(Before, Update, Update.getOperand(0), Bits);
   Sources Previous = Sources::of(Old, Bits);
   if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&Update)) {
     Values.define(Update, {Previous.All});
@@ -127,7 +126,7 @@ std::optional<StepNote> labelWrite(Instruction &Write, Registers &Values) {
   if (Slot)
     unsanitized(Builder.CreateStore(Label, Slot));
   else if (IsAtomic || Registers::mayReadAgain(Write, Pointer))
-    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store), {Pointer, Size, Label});
+    emitLabelStore(Builder, Pointer, Bits, Label);
   else
     emitFlowHook(Builder, LSTRACE_DECLARED(flow_forget), {Pointer, Size});
   if (IsAtomic)

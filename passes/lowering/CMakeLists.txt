@@ -8,6 +8,8 @@ add_library(lstrace-lowering STATIC
   Machine-x86_64.cpp
   Machine.cpp
   MarkerLowering.cpp
+  NodeGrouping.cpp
+  NodeLowering.cpp
   RunSinking.cpp
   RunTable.cpp
   RunValues.cpp

@@ -19,10 +19,28 @@ static bool isTight(const Loop &Each) {
          });
 }
 
+static bool mayAppendInline(const Function &F) {
+  return !F.hasOptNone() && !F.hasMinSize() && canAppendInline(*F.getParent());
+}
+
+static DenseSet<const BasicBlock *> tightBlocksOf(const LoopInfo &Loops) {
+  DenseSet<const BasicBlock *> Tight;
+  for (const Loop *Each : Loops.getLoopsInPreorder())
+    if (isTight(*Each))
+      Tight.insert(Each->block_begin(), Each->block_end());
+  return Tight;
+}
+
+DenseSet<const BasicBlock *> chooseInlineNodeBlocks(Function &F) {
+  if (!mayAppendInline(F))
+    return {};
+  return tightBlocksOf(LoopInfo(DominatorTree(F)));
+}
+
 DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
                                               ArrayRef<PlannedRun> Runs) {
   DenseSet<const PlannedRun *> Chosen;
-  if (F.hasOptNone() || F.hasMinSize() || !canAppendInline(*F.getParent()))
+  if (!mayAppendInline(F))
     return Chosen;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
@@ -32,10 +50,7 @@ DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
     return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &F;
   });
 
-  DenseSet<const Loop *> Tight;
-  for (const Loop *Each : Loops.getLoopsInPreorder())
-    if (isTight(*Each))
-      Tight.insert(Each);
+  DenseSet<const BasicBlock *> Tight = tightBlocksOf(Loops);
   auto FrequencyOf = [&](const PlannedRun *Run) {
     return Frequencies.getBlockFreq(Run->last()->getParent()).getFrequency();
   };
@@ -52,7 +67,7 @@ DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
     // and a run in line ends its block.
     constexpr unsigned MostRunsInBlock = 32;
     bool EndsLongBlock = ++RunsInBlock[Block] % MostRunsInBlock == 0;
-    if (Tight.contains(Around) || EndsLongBlock ||
+    if (Tight.contains(Block) || EndsLongBlock ||
         (IsWarm && Run.Events.back().isAnnotated()))
       Chosen.insert(&Run);
     else if (IsWarm && (Around || IsRecursive))

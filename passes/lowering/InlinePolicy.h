@@ -9,6 +9,9 @@ namespace lstrace {
 /// Decides for all at once, as appending in line changes the blocks.
 llvm::DenseSet<const PlannedRun *>
 chooseInlineRuns(llvm::Function &F, llvm::ArrayRef<PlannedRun> Runs);
+/// The blocks whose runs of flow nodes are.
+llvm::DenseSet<const llvm::BasicBlock *>
+chooseInlineNodeBlocks(llvm::Function &F);
 
 } // namespace lstrace
 

@@ -20,15 +20,17 @@ constexpr StringLiteral Used = "$3", Used32 = "${3:w}";
 constexpr StringLiteral End = "$4", End32 = "${4:w}";
 constexpr StringLiteral Token = "$5";
 
-unsigned scratchCount(RunKind Kind) { return 5 + (Kind == RunKind::Enter); }
+unsigned scratchCount(RunKind Kind) {
+  return 5 + (Kind == RunKind::Enter || Kind == RunKind::Nodes);
+}
 
-std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
+std::string assemblyFor(const RecordShape &Run, ArrayRef<Value *> Values,
                         int64_t CellOffset, const Module &M) {
   std::string Text;
   auto Line = [&Text](const char *Format, auto... Values) {
     Text += formatv(Format, Values...).str() + "\n";
   };
-  int Size = int(Run.size());
+  int Size = int(Run.Size);
   unsigned Operand = scratchCount(Run.Kind);
   unsigned Rseq = Operand++, Cells = Operand++;
   unsigned Tracker = Run.Tracker ? Operand++ : 0;
@@ -42,7 +44,7 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   Line("ldrsw {0}, [${1}, {0}]\nmrs {2}, tpidr_el0", Used, Rseq, Thread);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_ARM({0}, {1}, {2})), Chunk, Used, Thread);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_BEGIN({0}, {1})), Thread, Chunk);
-  if (Run.Timed == Timing::WhenDue)
+  if (Run.ChecksClock)
     Line(LSTRACE_QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, {3}, 13f)), Thread, Chunk, End32, Used32);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2}, {3}, {4})), Size, Chunk, Used32, End32, End);
   int Offset = -Size;
@@ -61,6 +63,8 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
     bool IsWide = Each->getType()->isIntegerTy(64);
     Put("${" + Twine(Operand++) + (IsWide ? ":x}" : ":w}"), IsWide ? 8 : 4);
   }
+  if (Run.Kind == RunKind::Nodes)
+    Line("ldr {0}, [{1}, {2}]\nadd {0}, {0}, {3}\nsub {0}, {0}, {4}", Token, Chunk, LSTRACE_CHUNK_BASE, Used, Size);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_COMMIT({0}, {1})), Chunk, Used32);
   if (Run.Kind == RunKind::Enter)
     Line("add {0}, {0}, {1}\nsub {0}, {0}, {2}\nstr {0}, [${3}, {4}]", Used, Token, Size, Tracker, LSTRACE_TRACKER_CALL);
@@ -84,9 +88,9 @@ class AArch64 final : public Machine {
     return Registers - scratchCount(Kind);
   }
 
-  Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                          RunPlace Place,
-                          ArrayRef<Value *> Values) const override {
+  InlineAppend emitInlineAppend(IRBuilderBase &Builder, const RecordShape &Run,
+                                RunPlace Place,
+                                ArrayRef<Value *> Values) const override {
     const Module &M = *Builder.GetInsertBlock()->getModule();
     Value *Rseq = rseqOffsetIn(Builder, Place);
     // As far as a load reaches. Nearby cells share the register.
@@ -102,8 +106,10 @@ class AArch64 final : public Machine {
     CallInst *Append =
         emitAssembly(Builder, assemblyFor(Run, Values, CellOffset, M),
                      scratchCount(Run.Kind), Inputs, /*PointerConstraint=*/"r");
-    return Builder.CreateIsNull(Builder.CreateTrunc(
-        Builder.CreateExtractValue(Append, 0), Builder.getInt32Ty()));
+    return {Builder.CreateIsNull(Builder.CreateTrunc(
+                Builder.CreateExtractValue(Append, 0), Builder.getInt32Ty())),
+            Run.Kind == RunKind::Nodes ? Builder.CreateExtractValue(Append, 5)
+                                       : nullptr};
   }
 
   void emitClockNote(IRBuilderBase &Builder, ClockNote Note) const override {

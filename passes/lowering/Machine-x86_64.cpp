@@ -21,7 +21,7 @@ namespace {
 constexpr StringLiteral Outcome32 = "${0:k}", Outcome8 = "${0:b}";
 constexpr StringLiteral Chunk = "$1";
 constexpr StringLiteral Used = "$2", Used32 = "${2:k}";
-constexpr StringLiteral Token = "$4";
+constexpr StringLiteral Position = "$3", Token = "$4";
 
 /// A linked call's run keeps the thread's offset in the fourth.
 unsigned scratchCount(RunKind Kind) {
@@ -44,9 +44,9 @@ bool emitsIntelSyntax(const Module &M) {
   return IsIntel;
 }
 
-std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
+std::string assemblyFor(const RecordShape &Run, ArrayRef<Value *> Values,
                         const Module &M) {
-  int Size = int(Run.size());
+  int Size = int(Run.Size);
   std::string Text;
   auto Line = [&Text](const char *Format, auto... Values) {
     Text += formatv(Format, Values...).str() + "\n";
@@ -69,7 +69,7 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   Line("movslq ${0}, {1}", Rseq, Chunk);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_ARM({0}, {1})), Used, Chunk);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_BEGIN({0}, {1})), Thread, Chunk);
-  if (Run.Timed == Timing::WhenDue)
+  if (Run.ChecksClock)
     Line(LSTRACE_QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, 13f)), Thread, Chunk, Used32);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2})), "$$" + std::to_string(Size), Chunk, Used32);
   int Offset = -Size;
@@ -86,6 +86,8 @@ std::string assemblyFor(const PlannedRun &Run, ArrayRef<Value *> Values,
   }
   for (Value *Each : Values)
     Put("$" + Twine(Operand++), int(Each->getType()->getIntegerBitWidth() / 8));
+  if (Run.Kind == RunKind::Nodes)
+    Line("movq {0}({1}), {2}\nleaq {3}({2},{4}), {2}", LSTRACE_CHUNK_BASE, Chunk, Position, -Size, Used);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_COMMIT({0}, {1})), Chunk, Used32);
   if (Enters)
     Line("leaq {0}({1},{2}), {2}\nmovq {2}, ${3}", -Size, Token, Used, Call);
@@ -107,12 +109,13 @@ class X86 final : public Machine {
   unsigned maxInlineValues(RunKind Kind) const override {
     // Three more may hold the frame's addresses, and two the tracker's fields.
     constexpr unsigned Registers = 13;
-    return Registers - scratchCount(Kind) - (Kind == RunKind::Record ? 0 : 2);
+    return Registers - scratchCount(Kind) -
+           (format::takesTracker(Kind) ? 2 : 0);
   }
 
-  Value *emitInlineAppend(IRBuilderBase &Builder, const PlannedRun &Run,
-                          RunPlace Place,
-                          ArrayRef<Value *> Values) const override {
+  InlineAppend emitInlineAppend(IRBuilderBase &Builder, const RecordShape &Run,
+                                RunPlace Place,
+                                ArrayRef<Value *> Values) const override {
     SmallVector<Value *> Inputs = {Place.Cell, rseqOffsetIn(Builder, Place)};
     if (Run.Kind == RunKind::Enter)
       Inputs.push_back(Run.Tracker);
@@ -129,8 +132,10 @@ class X86 final : public Machine {
         Append->addParamAttr(
             Index, Attribute::get(Builder.getContext(), Attribute::ElementType,
                                   Builder.getIntNTy(Index < 2 ? 32 : 64)));
-    return Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),
-                                Builder.getInt64(LSTRACE_RSEQ_SIGNATURE));
+    return {Builder.CreateICmpNE(Builder.CreateExtractValue(Append, 0),
+                                 Builder.getInt64(LSTRACE_RSEQ_SIGNATURE)),
+            Run.Kind == RunKind::Nodes ? Builder.CreateExtractValue(Append, 3)
+                                       : nullptr};
   }
 
   void emitClockNote(IRBuilderBase &Builder, ClockNote Note) const override {

@@ -22,6 +22,22 @@ bool staysArmed(const llvm::Module &M);
 /// registers that they keep. Call it once they have all been made.
 void bindHooksEagerly(llvm::Module &M);
 
+/// What an append must know of its record.
+struct RecordShape {
+  format::RunKind Kind;
+  uint32_t Size;
+  llvm::Value *Tracker = nullptr;
+  /// It is left to the hook if the clock is due.
+  bool ChecksClock = false;
+};
+
+struct InlineAppend {
+  /// An i1 that is true if nothing was appended, and the hook must be called.
+  llvm::Value *Failed;
+  /// A format::Token, for a run of nodes.
+  llvm::Value *Position = nullptr;
+};
+
 /// A write to format::ThreadCursor.
 enum class ClockNote : uint8_t { MakeDue, GiveTicket, TakeTicket };
 
@@ -35,10 +51,9 @@ public:
   /// More could leave the register allocator with none to give.
   virtual unsigned maxInlineValues(format::RunKind Kind) const = 0;
 
-  /// `Values` are the run's, as i64s and then i32s. Returns an i1 that is true
-  /// if nothing was appended, and the hook must be called.
-  virtual llvm::Value *
-  emitInlineAppend(llvm::IRBuilderBase &Builder, const PlannedRun &Run,
+  /// `Values` are the run's, as i64s and then i32s.
+  virtual InlineAppend
+  emitInlineAppend(llvm::IRBuilderBase &Builder, const RecordShape &Run,
                    RunPlace Place,
                    llvm::ArrayRef<llvm::Value *> Values) const = 0;
 

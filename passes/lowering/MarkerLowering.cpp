@@ -1,10 +1,12 @@
 #include "lowering/MarkerLowering.h"
 
+#include "format/TableCodec.h"
 #include "format/WatchHooks.h"
 #include "lowering/Captures.h"
 #include "lowering/ClockReads.h"
 #include "lowering/InlinePolicy.h"
 #include "lowering/Machine.h"
+#include "lowering/NodeLowering.h"
 #include "lowering/RunSinking.h"
 #include "lowering/Unrolling.h"
 
@@ -61,7 +63,12 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   if (IsInline) {
     const Machine &Target = Machine::of(*Last->getModule());
     packInto(Target.maxInlineValues(Run.Kind), Values, Builder);
-    Value *Failed = Target.emitInlineAppend(Builder, Run, Place, Values);
+    Value *Failed = Target
+                        .emitInlineAppend(Builder,
+                                          {Run.Kind, Run.size(), Run.Tracker,
+                                           Run.Timed == Timing::WhenDue},
+                                          Place, Values)
+                        .Failed;
     Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
         Failed, Builder.GetInsertPoint(), /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
@@ -140,12 +147,15 @@ void guardPlaceChange(const Marker &Change) {
   Change.Call->eraseFromParent();
 }
 
+bool mayGrow(const Function &F) {
+  return !F.hasOptNone() && !F.hasOptSize() &&
+         !F.hasFnAttribute(Attribute::Cold) && !F.isPresplitCoroutine();
+}
+
 /// Rearranges the function so that its runs are long, and plans them.
 std::vector<PlannedRun> planRuns(Function &F, FunctionAnalysisManager &Analyses,
                                  CallLinking &Links) {
-  bool MayGrow = !F.hasOptNone() && !F.hasOptSize() &&
-                 !F.hasFnAttribute(Attribute::Cold) && !F.isPresplitCoroutine();
-  if (MayGrow) {
+  if (mayGrow(F)) {
     unrollTracedLoops(F, Analyses, Links);
     sinkRuns(F, Links, RunPlanner(F, Links));
   }
@@ -164,7 +174,7 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
                    const ClockReads &Clock, RunTable &Table) {
   SmallVector<Marker> Markers = markersOf(F);
   if (Markers.empty())
-    return;
+    return lowerNodes(F, {}, mayGrow(F), Table);
 
   // Whether a call is linked is decided once, before any marker moves.
   CallLinking Links;
@@ -186,6 +196,7 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
     IRBuilder<> Builder(Next);
     Machine::of(*F.getParent()).emitClockNote(Builder, What);
   }
+  lowerNodes(F, Runs, mayGrow(F), Table);
   NumMarkers += Markers.size();
   NumRuns += Runs.size();
   NumInlineRuns += Inline.size();
@@ -219,20 +230,30 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
 PreservedAnalyses MarkerLoweringPass::run(Module &M,
                                           ModuleAnalysisManager &Analyses) {
   NamedMDNode *Symbols = M.getNamedMetadata(SymbolsMetadata);
-  if (!Symbols || !Symbols->getNumOperands()) {
-    // Flow calls hooks even where nothing is selected.
-    bindHooksEagerly(M);
-    return PreservedAnalyses::none();
-  }
+  bool HasSymbols = Symbols && Symbols->getNumOperands();
+  // Flow has nodes and hooks even where nothing is selected.
+  if (!HasSymbols && none_of(M, [](const Function &F) {
+        return F.getName().starts_with(LSTRACE_HOOK_PREFIX);
+      }))
+    return PreservedAnalyses::all();
   RunTable Table(M);
   ClockReads Clock(M);
   FunctionAnalysisManager &FunctionAnalyses =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M)
     lowerFunction(F, FunctionAnalyses, Clock, Table);
-  Table.finish(
-      cast<MDString>(Symbols->getOperand(0)->getOperand(0))->getString());
-  Symbols->clearOperands();
+  if (HasSymbols) {
+    Table.finish(
+        cast<MDString>(Symbols->getOperand(0)->getOperand(0))->getString());
+    Symbols->clearOperands();
+  } else {
+    format::Symbols Empty;
+    Empty.Strings.emplace_back();
+    Empty.Types.emplace_back();
+    std::string None;
+    format::encode(Empty, None);
+    Table.finish(None);
+  }
   bindHooksEagerly(M);
   return PreservedAnalyses::none();
 }

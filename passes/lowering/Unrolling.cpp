@@ -1,5 +1,6 @@
 #include "lowering/Unrolling.h"
 
+#include "NodeMarkers.h"
 #include "lowering/Runs.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
@@ -49,7 +50,6 @@ unsigned turnsInARecord(const RunValues &Values, const Loop &Around,
     return 0;
   for (const Operand &Held :
        concat<const Operand>(Values.Wide, Values.Narrow)) {
-
     if (Around.isLoopInvariant(Held.Base) ||
         (isa<PHINode>(Held.Base) && steps(Held.Base, Around, Evolution)))
       Room -= Held.size();
@@ -88,6 +88,8 @@ Candidate examine(Loop &Around, ScalarEvolution &Evolution,
         HasMarker = true;
         continue;
       }
+      if (NodeMarker::of(I))
+        continue;
       if (++Size > MostInstructions || isHook(I))
         return Found;
       if (!Risks.mayFault(I))

@@ -24,6 +24,8 @@ constexpr Label labelAt(Token Position) {
   return (Position >> 32) % LabelSerials << 22 | Position % LabelOffsets / 4
                                                      << 6;
 }
+/// From the label of a word to that of the next. No chunk spans LabelOffsets.
+inline constexpr Label LabelsPerWord = NodeBytes;
 constexpr uint32_t serialOf(Label Named) { return Named >> 22; }
 /// Modulo LabelOffsets.
 constexpr uint32_t ringOffsetOf(Label Named) {
@@ -66,8 +68,9 @@ struct FlowTag {
   uint32_t Slice : 4 = 0;
 };
 
-/// A Builtin::Flow record, followed by its sources. A step's nodes come ahead
-/// of its run, as captures do, and form a stack of their own.
+/// A Builtin::Flow record, followed by its sources. Compiled code has its nodes
+/// in runs instead. Either way a step's nodes come ahead of its own run, as
+/// captures do, and form a stack of their own.
 struct FlowNode {
   uint32_t Header;
   FlowTag Tag;

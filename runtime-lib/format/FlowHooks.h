@@ -21,8 +21,6 @@ struct PassedLabels {
   Label Arguments[MaxArguments];
 };
 
-inline constexpr unsigned MaxHookSources = 4;
-
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -30,6 +28,12 @@ extern "C" {
 /// label holds only while its bytes are the ones that it was stored with.
 Label LSTRACE_HOOK(flow_load)(const void *Address, uint64_t Size);
 void LSTRACE_HOOK(flow_store)(const void *Address, uint64_t Size, Label First);
+/// The same, for the usual sizes.
+Label LSTRACE_HOOK(flow_load_1)(const void *Address);
+Label LSTRACE_HOOK(flow_load_4)(const void *Address);
+Label LSTRACE_HOOK(flow_load_8)(const void *Address);
+void LSTRACE_HOOK(flow_store_4)(const void *Address, Label First);
+void LSTRACE_HOOK(flow_store_8)(const void *Address, Label First);
 /// With no `From`, it forgets.
 void LSTRACE_HOOK(flow_copy)(const void *To, const void *From, uint64_t Size);
 /// Reads none of the memory.
@@ -37,14 +41,6 @@ void LSTRACE_HOOK(flow_forget)(const void *Address, uint64_t Size);
 /// For a global's initial value.
 void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size);
 
-/// These append a FlowNode with that many FlowSources. They keep every register
-/// but the result's and r11.
-Label LSTRACE_HOOK(flow_node_0)(uint64_t Node);
-Label LSTRACE_HOOK(flow_node_1)(uint64_t Node, uint64_t);
-Label LSTRACE_HOOK(flow_node_2)(uint64_t Node, uint64_t, uint64_t);
-Label LSTRACE_HOOK(flow_node_3)(uint64_t Node, uint64_t, uint64_t, uint64_t);
-Label LSTRACE_HOOK(flow_node_4)(uint64_t Node, uint64_t, uint64_t, uint64_t,
-                                uint64_t);
 /// Makes a step of the memory as it is, which may be wild. `Located` and
 /// `Chosen` are its FlowSources of the other roles, or 0. Unless it `Writes`,
 /// the memory keeps its labels.

@@ -59,6 +59,8 @@ enum RunRole : uint8_t {
   RunWritesAfter = 8,
   /// Its last word says which variable that is.
   RunNamesVariable = 16,
+  /// It belongs to the run that follows.
+  RunIsPiece = 32,
 };
 
 /// One for each translation unit, followed by its cells, and then by a RunRole
@@ -81,12 +83,17 @@ struct Module {
 /// always argument number CellArgument. They keep the registers that
 /// `preserve_all` does, but for that one and rax. All but `record` add ticks if
 /// the clock is due.
+///
+/// `nodes_W(...)` is like `record_W_0`, but takes the record's size from the
+/// cell, and returns the record's Label.
 inline constexpr unsigned CellArgument = 2;
-enum class RunKind : uint8_t { Record, Enter, Leave, Timed };
+enum class RunKind : uint8_t { Record, Enter, Leave, Timed, Nodes };
 constexpr bool takesTracker(RunKind Kind) {
   return Kind == RunKind::Enter || Kind == RunKind::Leave;
 }
 constexpr unsigned maxRunValues(RunKind Kind) { return 5 - takesTracker(Kind); }
+/// A longer size would reach its cell's flags.
+inline constexpr unsigned MaxRunNodes = 31;
 
 static_assert(offsetof(ThreadCursor, Chunk) == LSTRACE_THREAD_CHUNK);
 static_assert(offsetof(ThreadCursor, Current) == LSTRACE_THREAD_CURRENT);

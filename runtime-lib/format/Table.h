@@ -11,6 +11,7 @@
 #define LSTRACE_FORMAT_TABLE_H
 
 #include "format/Events.h"
+#include "format/Flow.h"
 #include "format/Types.h"
 
 #include <string>
@@ -202,14 +203,45 @@ struct RunEvent {
   static auto fields(auto &E) { return std::tie(E.Site, E.Flags, E.Fields); }
 };
 
+enum class LabelPlace : uint8_t {
+  Constant, ///< `Operand` is the label.
+  Record,   ///< `Operand` is its offset in the record.
+  Sibling,  ///< `Operand` is the index of an earlier node of the run.
+};
+
+/// A FlowSource whose label is kept elsewhere.
+struct RunNodeSource {
+  LabelPlace Place = LabelPlace::Constant;
+  uint32_t Operand = 0;
+  /// From the byte that the label names.
+  uint32_t FirstBit = 0;
+  uint32_t Bits = 0;
+  SourceRole Role = SourceRole::Data;
+
+  static auto fields(auto &S) {
+    return std::tie(S.Place, S.Operand, S.FirstBit, S.Bits, S.Role);
+  }
+};
+
+struct RunNode {
+  /// The bits of a FlowTag.
+  uint32_t Tag = 0;
+  std::vector<RunNodeSource> Sources;
+
+  static auto fields(auto &N) { return std::tie(N.Tag, N.Sources); }
+};
+
 /// Events that share one record. If one of them enters or resumes a linked
 /// call, no other enters, resumes or leaves one.
 struct Run {
   /// Of the record, without ticks.
   uint32_t Size = 0;
   std::vector<RunEvent> Events;
+  /// Flow nodes, in place of events. Node N has the label of the record's word
+  /// N, so the record may end in words that mean nothing.
+  std::vector<RunNode> Nodes = {};
 
-  static auto fields(auto &R) { return std::tie(R.Size, R.Events); }
+  static auto fields(auto &R) { return std::tie(R.Size, R.Events, R.Nodes); }
 };
 
 } // namespace lstrace::format

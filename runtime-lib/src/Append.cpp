@@ -3,6 +3,7 @@
 
 #include "Modules.h"
 #include "Thread.h"
+#include "format/Flow.h"
 
 using namespace lstrace::format;
 
@@ -67,6 +68,26 @@ static uint32_t registerRun(Cell *Run) {
 extern "C" void lstraceAppendNewRun(void *, const uint64_t *Arguments,
                                     Cell *Run, uint32_t Shape) {
   lstraceAppendRunSlowly(nullptr, Arguments, registerRun(Run), Shape);
+}
+
+// The assembly computes labels too.
+static_assert(labelAt(~Token{0}) == 0xffff'ffff'ffc0 &&
+              labelAt(Token{1} << 32 | 4) == (1 << 22 | LabelsPerWord) &&
+              LabelOffsets % MaxGroupSize == 0);
+
+extern "C" Label lstraceAppendNodesSlowly(void *, const Label *Arguments,
+                                          uint32_t Header, uint32_t Count) {
+  Label Body[MaxRunNodes / 2];
+  for (uint32_t Index = 0; Index < sizeof Body / sizeof *Body; ++Index)
+    Body[Index] = Index < Count ? Arguments[Index] : 0;
+  SignalsBlocked Blocked;
+  return labelAt(thisThread().append(&Header, sizeof Header, Body,
+                                     recordSize(Header) - sizeof Header));
+}
+
+extern "C" Label lstraceAppendNewNodes(void *, const Label *Arguments,
+                                       Cell *Run, uint32_t Count) {
+  return lstraceAppendNodesSlowly(nullptr, Arguments, registerRun(Run), Count);
 }
 
 } // namespace lstrace::runtime

@@ -42,6 +42,44 @@ const uint8_t *bytesOf(const void *Address) {
   return Parts.join();
 }
 
+[[gnu::always_inline]] inline Label loadLabel(const void *Address,
+                                              uint64_t Size) {
+  auto Start = reinterpret_cast<uintptr_t>(Address);
+  if (Size > 2 * WordBytes || Size & (Size - 1) || Start & (Size - 1))
+    return loadAnyLabel(Address, Size);
+  const ShadowWord *Word = Shadow::find(Start);
+  if (!Word)
+    return OutsideLabel;
+  Label First = Word->First;
+  if (Size <= WordBytes) {
+    size_t Offset = Start % WordBytes;
+    uint32_t Differs = Word->Bytes ^ load<uint32_t>(bytesOf(Address) - Offset);
+    return Differs >> Offset * 8 << (WordBytes - Size) * 8
+               ? OutsideLabel
+               : advanced(First, Offset);
+  }
+  bool Holds = (Word[0].Bytes | uint64_t{Word[1].Bytes} << 32) ==
+               load<uint64_t>(bytesOf(Address));
+  return Holds && Word[1].First == advanced(First, WordBytes)
+             ? First
+             : loadAnyLabel(Address, Size);
+}
+
+[[gnu::always_inline]] inline void storeLabel(const void *Address,
+                                              uint64_t Size, Label First) {
+  auto Start = reinterpret_cast<uintptr_t>(Address);
+  if (Start % WordBytes + Size <= WordBytes && Size < WordBytes)
+    return writePartOfWord(Start, Size, bytesOf(Address), First);
+  ShadowWord *Word = Shadow::find(Start);
+  if (!Word || (Size != WordBytes && Size != 2 * WordBytes) ||
+      Start & (Size - 1))
+    return writeLabels(Start, Size, bytesOf(Address), First);
+  Word[0] = {load<uint32_t>(bytesOf(Address)), First};
+  if (Size != WordBytes)
+    Word[1] = {load<uint32_t>(bytesOf(Address) + WordBytes),
+               advanced(First, WordBytes)};
+}
+
 /// Calls `Visit(Offset, Bytes, Size, Node)` for each slice of a step, once its
 /// node is in the trace.
 template <typename Visitor>
@@ -103,39 +141,26 @@ void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size) {
 extern "C" {
 
 Label LSTRACE_HOOK(flow_load)(const void *Address, uint64_t Size) {
-  auto Start = reinterpret_cast<uintptr_t>(Address);
-  if (Size > 2 * WordBytes || Size & (Size - 1) || Start & (Size - 1))
-    return loadAnyLabel(Address, Size);
-  const ShadowWord *Word = Shadow::find(Start);
-  if (!Word)
-    return OutsideLabel;
-  Label First = Word->First;
-  if (Size <= WordBytes) {
-    size_t Offset = Start % WordBytes;
-    uint32_t Differs = Word->Bytes ^ load<uint32_t>(bytesOf(Address) - Offset);
-    return Differs >> Offset * 8 << (WordBytes - Size) * 8
-               ? OutsideLabel
-               : advanced(First, Offset);
-  }
-  bool Holds = (Word[0].Bytes | uint64_t{Word[1].Bytes} << 32) ==
-               load<uint64_t>(bytesOf(Address));
-  return Holds && Word[1].First == advanced(First, WordBytes)
-             ? First
-             : loadAnyLabel(Address, Size);
+  return loadLabel(Address, Size);
+}
+Label LSTRACE_HOOK(flow_load_1)(const void *Address) {
+  return loadLabel(Address, 1);
+}
+Label LSTRACE_HOOK(flow_load_4)(const void *Address) {
+  return loadLabel(Address, 4);
+}
+Label LSTRACE_HOOK(flow_load_8)(const void *Address) {
+  return loadLabel(Address, 8);
 }
 
 void LSTRACE_HOOK(flow_store)(const void *Address, uint64_t Size, Label First) {
-  auto Start = reinterpret_cast<uintptr_t>(Address);
-  if (Start % WordBytes + Size <= WordBytes && Size < WordBytes)
-    return writePartOfWord(Start, Size, bytesOf(Address), First);
-  ShadowWord *Word = Shadow::find(Start);
-  if (!Word || (Size != WordBytes && Size != 2 * WordBytes) ||
-      Start & (Size - 1))
-    return writeLabels(Start, Size, bytesOf(Address), First);
-  Word[0] = {load<uint32_t>(bytesOf(Address)), First};
-  if (Size != WordBytes)
-    Word[1] = {load<uint32_t>(bytesOf(Address) + WordBytes),
-               advanced(First, WordBytes)};
+  storeLabel(Address, Size, First);
+}
+void LSTRACE_HOOK(flow_store_4)(const void *Address, Label First) {
+  storeLabel(Address, 4, First);
+}
+void LSTRACE_HOOK(flow_store_8)(const void *Address, Label First) {
+  storeLabel(Address, 8, First);
 }
 
 void LSTRACE_HOOK(flow_copy)(const void *To, const void *From, uint64_t Size) {
@@ -150,6 +175,11 @@ void LSTRACE_HOOK(flow_forget)(const void *Address, uint64_t Size) {
   // A failed call gives no memory, or a size of -1.
   if (!Start || !Size || Size > INT64_MAX || Start > INT64_MAX)
     return;
+  constexpr uint64_t SmallSize = 256;
+  if (ShadowWord *Word = Size <= SmallSize && Size % WordBytes == 0
+                             ? Shadow::findWords(Start, Size)
+                             : nullptr)
+    return Shadow::clear(Word, Word + Size / WordBytes);
   uintptr_t End = Start + Size;
   if ((Start | Size) % WordBytes == 0)
     return Shadow::clear(Start, End);
@@ -175,18 +205,6 @@ void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size) {
   const ShadowWord *Word = Shadow::find(reinterpret_cast<uintptr_t>(Address));
   if (!Word || !Word->First || reinterpret_cast<uintptr_t>(Address) % WordBytes)
     LSTRACE_HOOK(flow_store)(Address, Size, ConstantLabel);
-}
-
-// The assembly computes labels too.
-static_assert(labelAt(~Token{0}) == 0xffff'ffff'ffc0 &&
-              labelAt(Token{1} << 32 | 4) == (1 << 22 | 1 << 6));
-
-/// `Saved` has a node hook's arguments, but for its third.
-[[gnu::visibility("hidden")]] Label
-lstraceAppendNodeSlowly(uint64_t Node, const uint64_t *Saved, uint64_t Third) {
-  const uint64_t Sources[] = {Saved[1], Third, Saved[2], Saved[3]};
-  return labelAt(lstraceAppend(Node, 0, sizeof Node, Sources,
-                               recordSize(uint32_t(Node)) - sizeof Node));
 }
 
 void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,

@@ -2,7 +2,6 @@
 
 #include "Append.h"
 #include "Words.h"
-#include "format/FlowHooks.h"
 
 using namespace lstrace::format;
 
@@ -30,7 +29,9 @@ static bool holds(const ShadowWord &Word, uintptr_t Address, size_t Size,
   return true;
 }
 
-void Spans::add(Label First, size_t Size) {
+/// It takes the list's state apart, so that a loop can keep that in registers.
+[[gnu::always_inline]] static inline void
+addSpan(uint64_t *Items, size_t &Count, Label &Next, Label First, size_t Size) {
   bool HasNode = serialOf(First);
   if (!HasNode)
     First = nodeOf(First);
@@ -43,6 +44,10 @@ void Spans::add(Label First, size_t Size) {
   Next = HasNode ? advanced(First, Size) : First;
 }
 
+void Spans::add(Label First, size_t Size) {
+  addSpan(Items, Count, Next, First, Size);
+}
+
 void Spans::addOther(uint64_t Source) {
   if (serialOf(__builtin_bit_cast(FlowSource, Source).From))
     Items[Count++] = Source;
@@ -53,15 +58,22 @@ size_t Spans::readPairs(uintptr_t Address, size_t Size, const uint8_t *Bytes) {
   const ShadowWord *Word =
       Address % PairBytes ? nullptr : Shadow::find(Address);
   Size = min(Size, Shadow::RegionBytes - Address % Shadow::RegionBytes);
-  size_t Done = 0;
+  size_t Done = 0, Added = Count;
+  Label Following = Next;
   for (; Word && Done + PairBytes <= Size; Done += PairBytes, Word += 2) {
     Label Low = Word[0].First, High = Word[1].First;
     if ((Low | High) && (Word[0].Bytes | uint64_t{Word[1].Bytes} << 32) !=
                             load<uint64_t>(Bytes + Done))
       break;
-    add(Low, WordBytes);
-    add(High, WordBytes);
+    if (!(Low | High) || High == advanced(Low, WordBytes)) {
+      addSpan(Items, Added, Following, Low, PairBytes);
+    } else {
+      addSpan(Items, Added, Following, Low, WordBytes);
+      addSpan(Items, Added, Following, High, WordBytes);
+    }
   }
+  Count = Added;
+  Next = Following;
   return Done;
 }
 
@@ -102,17 +114,8 @@ Label Spans::appendNode(FlowTag Tag) const {
   size_t Size = Count * sizeof(FlowSource);
   FlowNode Head = {recordHeader(uint32_t(Builtin::Flow), sizeof Head + Size),
                    Tag};
-  auto Node = __builtin_bit_cast(uint64_t, Head);
-  switch (Count) {
-  case 1:
-    return LSTRACE_HOOK(flow_node_1)(Node, Items[0]);
-  case 2:
-    return LSTRACE_HOOK(flow_node_2)(Node, Items[0], Items[1]);
-  case 3:
-    return LSTRACE_HOOK(flow_node_3)(Node, Items[0], Items[1], Items[2]);
-  default:
-    return labelAt(lstraceAppend(Node, 0, sizeof Node, Items, Size));
-  }
+  return labelAt(lstraceAppend(__builtin_bit_cast(uint64_t, Head), 0,
+                               sizeof Head, Items, Size));
 }
 
 Label Spans::join() const {
@@ -145,7 +148,11 @@ void writePartOfWord(uintptr_t Address, size_t Size, const uint8_t *Bytes,
 
 void writeLabels(uintptr_t Address, size_t Size, const uint8_t *Bytes,
                  Label First) {
-  for (size_t Done = 0, Part; Done < Size; Done += Part) {
+  size_t Done = 0;
+  if (ShadowWord *Word = Shadow::findWords(Address, Size))
+    for (; Done + WordBytes <= Size; Done += WordBytes)
+      *Word++ = {load<uint32_t>(Bytes + Done), advanced(First, Done)};
+  for (size_t Part; Done < Size; Done += Part) {
     Part = inFirstWord(Address + Done, Size - Done);
     if (Part < WordBytes)
       writePartOfWord(Address + Done, Part, Bytes + Done,
@@ -181,6 +188,17 @@ static void copyIntoWord(uintptr_t To, uintptr_t From, size_t Size) {
 }
 
 void copyLabels(uintptr_t To, uintptr_t From, size_t Size) {
+  ShadowWord *Target = Shadow::findWords(To, Size);
+  const ShadowWord *Source = Shadow::findWords(From, Size);
+  if (Target && Source && To - From >= Size)
+    for (; Size >= WordBytes; ++Target, ++Source) {
+      // Two with no label would take memory for nothing.
+      if (Source->First || Target->First)
+        *Target = *Source;
+      To += WordBytes;
+      From += WordBytes;
+      Size -= WordBytes;
+    }
   for (size_t Part; Size; Size -= Part) {
     if (To - From < Size) {
       Part = min(Size, (To + Size - 1) % WordBytes + 1);

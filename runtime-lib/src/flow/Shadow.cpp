@@ -35,27 +35,20 @@ template <typename T> static T *reserveOnce(T *&Place, size_t Count) {
   return find(Address);
 }
 
-/// It writes no page that is clear already, and so takes no memory for one.
-static void clearWords(ShadowWord *Next, const ShadowWord *End) {
-  for (; Next < End; ++Next)
-    if (Next->First)
-      Next->First = format::OutsideLabel;
-}
-
 static void clearInRegion(ShadowWord *First, size_t Count) {
   constexpr size_t WorthASystemCall = 8192;
   if (Count < WorthASystemCall)
-    return clearWords(First, First + Count);
+    return Shadow::clear(First, First + Count);
   auto Start = reinterpret_cast<uintptr_t>(First);
   uintptr_t PagesStart = alignUp(Start, pageSize());
   uintptr_t PagesEnd = reinterpret_cast<uintptr_t>(First + Count) & -pageSize();
   size_t WordsBefore = (PagesStart - Start) / sizeof *First;
   size_t WordsToEnd = (PagesEnd - Start) / sizeof *First;
-  clearWords(First, First + WordsBefore + 1);
-  clearWords(First + WordsToEnd, First + Count);
+  Shadow::clear(First, First + WordsBefore + 1);
+  Shadow::clear(First + WordsToEnd, First + Count);
   // This fails on locked memory.
   if (systemCall(SYS_madvise, PagesStart, PagesEnd - PagesStart, MADV_DONTNEED))
-    clearWords(First, First + Count);
+    Shadow::clear(First, First + Count);
 }
 
 void Shadow::clear(uintptr_t Start, uintptr_t End) {

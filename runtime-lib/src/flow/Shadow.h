@@ -32,6 +32,13 @@ public:
     return Region ? Region + Address % RegionBytes / WordBytes : nullptr;
   }
 
+  /// Likewise; and unless the range starts with a word and stays in its region.
+  static ShadowWord *findWords(uintptr_t Address, size_t Size) {
+    return Address % WordBytes || Size > RegionBytes - Address % RegionBytes
+               ? nullptr
+               : find(Address);
+  }
+
   /// Null if there is no memory for it.
   static ShadowWord *make(uintptr_t Address) {
     ShadowWord *Found = find(Address);
@@ -40,6 +47,12 @@ public:
 
   /// For whole words.
   static void clear(uintptr_t Start, uintptr_t End);
+  /// It writes no page that is clear already, and so takes no memory for one.
+  static void clear(ShadowWord *Next, const ShadowWord *End) {
+    for (; Next < End; ++Next)
+      if (Next->First)
+        Next->First = format::OutsideLabel;
+  }
 
 private:
   /// Addresses past 48 bits share shadows, which their bytes tell apart.

@@ -16,7 +16,7 @@ constexpr uint8_t builtinRole(Builtin Id) {
   case Builtin::Difference:
   case Builtin::Repeat:
   case Builtin::Flow:
-    return RecordIsPiece;
+    return RunIsPiece;
   case Builtin::Switch:
   case Builtin::Land:
     return RecordDeparts;
@@ -143,7 +143,7 @@ FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
       FoundRecord *Start = *Innermost;
       Out = __builtin_unpredictable(Leaves) ? Start : Out;
       *Out = {uint32_t(Pieces), uint32_t(Offset)};
-      Out += (Role & ~RecordIsPiece) != 0;
+      Out += (Role & ~RunIsPiece) != 0;
       Innermost[1] = Out;
       Innermost += int(Role & RunEnters) - int(Leaves);
       if (Innermost < Scratch || Role & (RecordDeparts | RecordBreaks))
@@ -152,7 +152,7 @@ FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
         *Innermost = Leaves ? Start : Out;
       }
       Offset += 4 * Words;
-      Pieces = __builtin_unpredictable(Role & RecordIsPiece) ? Pieces : Offset;
+      Pieces = __builtin_unpredictable(Role & RunIsPiece) ? Pieces : Offset;
     }
   }
   FirstPiece = Pieces;

@@ -9,8 +9,6 @@ namespace lstrace::runtime {
 
 /// The roles of builtin records, beside format::RunRole.
 enum BuiltinRole : uint8_t {
-  /// It belongs to the run that follows.
-  RecordIsPiece = 32,
   RecordDeparts = 64,
   /// What was written before it may have changed unrecorded.
   RecordBreaks = 128,

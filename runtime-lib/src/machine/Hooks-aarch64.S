@@ -169,38 +169,46 @@ keeping_function \name
 end_function \name
 .endm
 
-// Takes the node in x0, and its sources in the registers that follow.
-.macro node_hook count
-keeping_function LSTRACE_HOOK(flow_node_)\count
-  .set .Llength, 8 + 8 * \count
+.macro nodes_hook count
+keeping_function LSTRACE_HOOK(nodes_)\count
+  ldr w7, [x2]
+  tst w7, LSTRACE_CELL_IS_NEW
+  b.ne 6f
+  and w2, w7, ~LSTRACE_CELL_NEEDS_HOOK
+  ubfiz w8, w2, 2, 8
   begin_sequence
-  LSTRACE_APPEND_RESERVE(.Llength, x17, w7, w6, x6)
-  .set .Loffset, -.Llength
-  .irp number, 0, 1, 2, 3, 4
-    .if .Loffset < 0
+  LSTRACE_APPEND_RESERVE(w8, x17, w7, w6, x6)
+  sub x6, x6, x8
+  str w2, [x6]
+  .set .Loffset, 4
+  .irp number, 0, 1, 3, 4, 5
+    .if .Loffset < 8 * \count
       stur x\number, [x6, .Loffset]
     .endif
     .set .Loffset, .Loffset + 8
   .endr
-  ldr x8, [x17, LSTRACE_CHUNK_BASE]
+  ldr x6, [x17, LSTRACE_CHUNK_BASE]
   LSTRACE_APPEND_COMMIT(x17, w7)
   // format::labelAt.
-  add x8, x8, x7
-  sub x8, x8, .Llength
+  add x6, x6, x7
+  sub x8, x6, x8
   ubfx x0, x8, 2, 16
   lsl x0, x0, 6
   lsr x8, x8, 32
   bfi x0, x8, 22, 26
   ret
   on_abort
-  go_on_in lstraceAppendNodeSlowly
-end_function LSTRACE_HOOK(flow_node_)\count
+  mov w6, \count
+  go_on_in lstraceAppendNodesSlowly
+6:mov w6, \count
+  go_on_in lstraceAppendNewNodes
+end_function LSTRACE_HOOK(nodes_)\count
 .endm
 
 .text
 
-.irp count, 0, 1, 2, 3, 4
-  node_hook \count
+.irp count, 0, 1, 2, 3, 4, 5
+  nodes_hook \count
 .endr
 run_hooks LSTRACE_HOOK(record_), record, 5
 run_hooks LSTRACE_HOOK(timed_), timed, 5

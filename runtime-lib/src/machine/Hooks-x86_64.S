@@ -179,47 +179,56 @@ function \name
 end_function \name
 .endm
 
-// Takes the node in rdi, and its sources in the registers that follow.
-.macro node_hook count
-function LSTRACE_HOOK(flow_node_)\count
-  .set .Llength, 8 + 8 * \count
+.macro nodes_hook count
+function LSTRACE_HOOK(nodes_)\count
+  mov (%rdx), %eax
+  and $~LSTRACE_CELL_NEEDS_HOOK, %al
+  js 6f
+  mov %eax, SAVED_HEADER
   mov %rdi, -8(%rsp)
-  // No cell has been used yet, perhaps.
-  mov __rseq_offset@GOTPCREL(%rip), %rax
-  mov (%rax), %rax
+  movzbl %al, %edx
+  shl $2, %edx
+  mov LstraceRseqOffset(%rip), %rax
   begin_sequence
-  LSTRACE_APPEND_RESERVE($.Llength, %r11, %eax)
-  .set .Loffset, -.Llength
-  .irp register, rdi, rsi, rdx, rcx, r8
-    .if .Loffset < 0
-      mov %\register, .Loffset(%r11,%rax)
+  LSTRACE_APPEND_RESERVE(%edx, %r11, %eax)
+  neg %edx
+  add %eax, %edx
+  .set .Loffset, 4
+  .irp register, rdi, rsi, rcx, r8, r9
+    .if .Loffset < 8 * \count
+      mov %\register, .Loffset(%r11,%rdx)
     .endif
     .set .Loffset, .Loffset + 8
   .endr
-  mov LSTRACE_CHUNK_BASE(%r11), %rdi
+  mov SAVED_HEADER, %edi
+  mov %edi, (%r11,%rdx)
+  add LSTRACE_CHUNK_BASE(%r11), %rdx
   LSTRACE_APPEND_COMMIT(%r11, %eax)
-  // format::labelAt.
-  lea -.Llength(%rdi,%rax), %r11
   mov -8(%rsp), %rdi
-  mov %r11d, %eax
+  // format::labelAt.
+  mov %edx, %eax
   and $0x3fffc, %eax
   shl $4, %eax
-  shr $32, %r11
-  shl $38, %r11
-  shr $16, %r11
-  or %r11, %rax
+  shr $32, %rdx
+  shl $38, %rdx
+  shr $16, %rdx
+  or %rdx, %rax
   ret
   on_abort
   mov -8(%rsp), %rdi
-  lea lstraceAppendNodeSlowly(%rip), %r11
+  mov SAVED_HEADER, %edx
+  lea lstraceAppendNodesSlowly(%rip), %r11
+  jmp 5f
+6:lea lstraceAppendNewNodes(%rip), %r11
+5:mov $\count, %eax
   jmp call_keeping_registers
-end_function LSTRACE_HOOK(flow_node_)\count
+end_function LSTRACE_HOOK(nodes_)\count
 .endm
 
 .text
 
-.irp count, 0, 1, 2, 3, 4
-  node_hook \count
+.irp count, 0, 1, 2, 3, 4, 5
+  nodes_hook \count
 .endr
 run_hooks LSTRACE_HOOK(record_), record, 5
 run_hooks LSTRACE_HOOK(timed_), timed, 5

@@ -87,6 +87,14 @@ TEST(Damage, EachIndexInATableIsChecked) {
       [](auto &, auto &Run) {
         Run.Events[0].Fields[0] = {format::FieldEncoding::Word64, 0};
       },
+      [](auto &, auto &Run) { Run.Nodes = {{}}; },
+      [](auto &, auto &Run) { Run = {4, {}, {{}, {}}}; },
+      [](auto &, auto &Run) {
+        Run = {4, {}, {{0, {{format::LabelPlace::Record, 0}}}}};
+      },
+      [](auto &, auto &Run) {
+        Run = {4, {}, {{0, {{format::LabelPlace::Sibling, 0}}}}};
+      },
   };
   for (const Fault &Apply : Faults) {
     TraceBuilder Trace = twoChunks();

@@ -2,9 +2,10 @@
 
 #include "reader/FlowGraph.h"
 
+#include "llvm/ADT/SmallSet.h"
+
 #include <bitset>
 #include <set>
-#include <unordered_map>
 
 using namespace llvm;
 
@@ -151,9 +152,10 @@ private:
 
   /// Goes through the nodes that are no steps.
   void findSources(const Task &Next) {
-    std::map<std::pair<format::Label, SourceRole>, Mask> Seen;
-    std::set<EventId> Listed(Out.Causes[Next.Cause].Sources.begin(),
-                             Out.Causes[Next.Cause].Sources.end());
+    SmallDenseMap<std::pair<format::Label, SourceRole>, Mask, 8> Seen;
+    SmallSet<EventId, 8> Listed;
+    for (EventId Each : Out.Causes[Next.Cause].Sources)
+      Listed.insert(Each);
     addReads(Next.Node, {Next.Node.Name, Next.Bits, SourceRole::Data, true});
     while (!Reads.empty()) {
       Read Each = Reads.pop_back_val();
@@ -186,7 +188,10 @@ private:
 
   void follow(size_t Cause, FlowNode Node, Mask Bits) {
     if (Node.Tag.IsCopy) {
-      Mask &Done = FollowedBits[Node.Name];
+      auto [Place, IsNew] =
+          FollowedAt.try_emplace(Node.Name, FollowedBits.size());
+      Mask &Done =
+          IsNew ? FollowedBits.emplace_back() : FollowedBits[Place->second];
       Bits &= ~Done;
       Done |= Bits;
     } else {
@@ -206,7 +211,8 @@ private:
   size_t Counted = 0;
   /// Each bit of a node that is no copy has all of its sources.
   DenseSet<format::Label> Followed;
-  std::unordered_map<format::Label, Mask> FollowedBits;
+  DenseMap<format::Label, uint32_t> FollowedAt;
+  std::deque<Mask> FollowedBits;
   std::deque<Task> Queue;
   SmallVector<Read> Reads;
 };

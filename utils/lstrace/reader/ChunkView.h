@@ -12,8 +12,10 @@ struct Record {
   uint32_t Id = 0;
   /// Empty if no whole record is here.
   llvm::ArrayRef<uint8_t> Bytes;
-  /// Null for a builtin record, and for one that fits no table.
+  /// Null unless it is a run of events that a table describes.
   const Run *Layout = nullptr;
+  /// Likewise, for a run of flow nodes.
+  const Run *OfNodes = nullptr;
 
   /// The first record of `Rest`.
   static Record at(llvm::ArrayRef<uint8_t> Rest, const TraceFile &File) {
@@ -27,6 +29,8 @@ struct Record {
     if (Layout && Size != Layout->Size &&
         Size != Layout->Size + sizeof(uint64_t))
       return {};
+    if (Layout && !Layout->Nodes.empty())
+      return {format::recordId(Header), Rest.take_front(Size), nullptr, Layout};
     return {format::recordId(Header), Rest.take_front(Size), Layout};
   }
 
@@ -42,10 +46,12 @@ struct Record {
            Id == uint32_t(format::Builtin::Repeat);
   }
 
-  bool isFlowNode() const {
-    return Id == uint32_t(format::Builtin::Flow) &&
-           Bytes.size() >= sizeof(format::FlowNode);
+  size_t flowNodeCount() const {
+    return OfNodes ? OfNodes->Nodes.size()
+                   : Id == uint32_t(format::Builtin::Flow) &&
+                         Bytes.size() >= sizeof(format::FlowNode);
   }
+  bool isFlow() const { return flowNodeCount(); }
 
   /// For a run.
   bool hasTicks() const { return Bytes.size() != Layout->Size; }

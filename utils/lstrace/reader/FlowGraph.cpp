@@ -1,6 +1,9 @@
 #include "reader/FlowGraph.h"
 
 #include "reader/ChunkView.h"
+#include "reader/HugePages.h"
+
+#include <bit>
 
 using namespace llvm;
 
@@ -8,8 +11,40 @@ namespace lstrace {
 
 using format::FlowTag;
 
-static FlowTag tagOf(const Record &Node) {
-  return loadUnaligned<format::FlowNode>(Node.Bytes.data()).Tag;
+static constexpr uint32_t WordSize = sizeof(uint32_t);
+
+static FlowTag tagOf(const Record &Nodes, size_t Index) {
+  return Nodes.OfNodes
+             ? std::bit_cast<FlowTag>(Nodes.OfNodes->Nodes[Index].Tag)
+             : loadUnaligned<format::FlowNode>(Nodes.Bytes.data()).Tag;
+}
+
+static format::FlowSource fillIn(const format::RunNodeSource &Each,
+                                 const Record &Nodes, format::Label First) {
+  using enum format::LabelPlace;
+  format::Label From =
+      Each.Place == Sibling ? First + Each.Operand * format::LabelsPerWord
+      : Each.Place == Record
+          ? loadUnaligned<format::Label>(&Nodes.Bytes[Each.Operand])
+          : Each.Operand;
+  return {format::advanced(From, Each.FirstBit / 8), Each.FirstBit % 8,
+          Each.Bits, Each.Role};
+}
+
+static SmallVector<format::FlowSource, 4>
+sourcesOf(const Record &Nodes, size_t Index, format::Label First) {
+  SmallVector<format::FlowSource, 4> All;
+  if (Nodes.OfNodes) {
+    for (const format::RunNodeSource &Each :
+         Nodes.OfNodes->Nodes[Index].Sources)
+      All.push_back(fillIn(Each, Nodes, First));
+    return All;
+  }
+  for (ArrayRef Rest = Nodes.Bytes.drop_front(sizeof(format::FlowNode));
+       Rest.size() >= sizeof(format::FlowSource);
+       Rest = Rest.drop_front(sizeof(format::FlowSource)))
+    All.push_back(loadUnaligned<format::FlowSource>(Rest.data()));
+  return All;
 }
 
 static bool isOf(FlowTag Tag, const Site &Where) {
@@ -19,118 +54,128 @@ static bool isOf(FlowTag Tag, const Site &Where) {
   return Tag.Site == &Where - Where.Owner->Home->Sites.data();
 }
 
-const FlowGraph::Scanned &FlowGraph::scan(const ChunkSummary &Summary) {
-  if (auto Found = Cache.find(Summary.serial()); Found != Cache.end())
-    return Found->second;
-  constexpr size_t MaxCached = 256;
-  if (Cache.size() == MaxCached)
+void FlowGraph::boundCache() {
+  // A default ring fits, and then the three chunks that one question may load.
+  constexpr size_t Bound = 64 << 20, Room = Bound + 3 * format::MaxChunkSize;
+  if (!CachedBytes) {
+    CachedBytes = std::make_unique_for_overwrite<char[]>(Room);
+    preferHugePages({CachedBytes.get(), Room});
+  } else if (CachedSize > Bound) {
     Cache.clear();
-  Scanned &Out = Cache[Summary.serial()];
-  Out.Summary = &Summary;
-  File.read(*Summary.Entry, Out.Bytes);
-
-  // The nodes that wait for their steps, with their places in `Entries`.
-  constexpr size_t InLaterChunk = SIZE_MAX;
-  std::vector<std::pair<FlowTag, size_t>> Waiting;
-  auto Read = [&](const ChunkSummary &Chunk, ArrayRef<uint8_t> Bytes) {
-    bool IsOwn = &Chunk == &Summary;
-    ArrayRef Rest = ChunkView(Chunk.Entry->Header, Bytes).Records;
-    for (Record Next; (IsOwn || !Waiting.empty()) &&
-                      !(Next = Record::at(Rest, File)).Bytes.empty();
-         Rest = Rest.drop_front(Next.Bytes.size())) {
-      auto Offset = static_cast<uint32_t>(Rest.data() - Bytes.data());
-      if (Next.isFlowNode()) {
-        if (tagOf(Next).Site != FlowTag::NoSite)
-          Waiting.emplace_back(tagOf(Next),
-                               IsOwn ? Entries.size() : InLaterChunk);
-        if (IsOwn)
-          Entries.push_back({Offset});
-      } else if (Next.Layout) {
-        for (const Step &Each : reverse(Next.Layout->Steps))
-          for (bool HasMore = true; HasMore && !Waiting.empty() &&
-                                    isOf(Waiting.back().first, *Each.Where);
-               Waiting.pop_back()) {
-            auto [Tag, Position] = Waiting.back();
-            if (Position != InLaterChunk) {
-              Out.MaxLead = std::max(Out.MaxLead, Entries.size() - Position);
-              Entries[Position] = {Entries[Position].Offset, Offset, !IsOwn,
-                                   &Each};
-            }
-            HasMore = Tag.Slice != 0;
-          }
-      }
-    }
-  };
-  Read(Summary, Out.Bytes);
-  if (const ChunkSummary *After = Summary.Next; After && !Waiting.empty()) {
-    ChunkBytes Bytes;
-    File.read(*After->Entry, Bytes);
-    Read(*After, Bytes);
+    CachedSize = 0;
   }
-  Out.Nodes = Entries;
-  Entries.clear();
-  return Out;
 }
 
-EventId FlowGraph::stepOf(const Scanned &Chunk, const Entry &Node) {
-  if (!Node.Of)
-    return {};
-  const ChunkSummary *Holder =
-      Node.IsRunInNextChunk ? Chunk.Summary->Next : Chunk.Summary;
-  return {Holder->serial(), Node.RunOffset, Node.Of->Index};
+FlowGraph::Loaded &FlowGraph::load(const ChunkSummary &Summary) {
+  std::unique_ptr<Loaded> &Known = Cache[Summary.serial()];
+  if (Known)
+    return *Known;
+  File.read(*Summary.Entry, Scratch);
+  BitVector Starts(Scratch.size() / WordSize);
+  ArrayRef Rest = ChunkView(Summary.Entry->Header, Scratch).Records;
+  for (Record Next; !(Next = Record::at(Rest, File)).Bytes.empty();
+       Rest = Rest.drop_front(Next.Bytes.size()))
+    Starts.set((Rest.data() - Scratch.data()) / WordSize);
+  size_t Size = Scratch.size() - Rest.size();
+  auto *Copy = reinterpret_cast<uint8_t *>(&CachedBytes[CachedSize]);
+  std::copy_n(Scratch.data(), Size, Copy);
+  CachedSize += Size;
+  Known = std::make_unique<Loaded>(
+      Loaded{&Summary, {Copy, Size}, std::move(Starts)});
+  return *Known;
 }
 
-FlowNode FlowGraph::decode(const Scanned &Chunk, const Entry &Node) const {
-  Record Whole =
-      Record::at(ArrayRef<uint8_t>(Chunk.Bytes).drop_front(Node.Offset), File);
-  FlowNode Decoded = {
-      format::labelAt(Chunk.Summary->Entry->Header.Base + Node.Offset),
-      tagOf(Whole),
-      {},
-      Node.Of ? Node.Of->Where : nullptr,
-      stepOf(Chunk, Node)};
-  for (ArrayRef Rest = Whole.Bytes.drop_front(sizeof(format::FlowNode));
-       Rest.size() >= sizeof(format::FlowSource);
-       Rest = Rest.drop_front(sizeof(format::FlowSource)))
-    Decoded.Sources.push_back(loadUnaligned<format::FlowSource>(Rest.data()));
-  return Decoded;
+/// Nodes wait on a stack for their runs, so only those after it matter.
+void FlowGraph::findStep(FlowNode &Node, const Loaded &Chunk, uint32_t Start,
+                         uint32_t Index) {
+  SmallVector<FlowTag, 32> Waiting;
+  auto FindIn = [&](const Loaded &Holder, uint32_t Offset) {
+    for (Record Next;
+         Offset < Holder.Bytes.size() &&
+         !(Next = Record::at(Holder.Bytes.drop_front(Offset), File))
+              .Bytes.empty();
+         Offset += Next.Bytes.size(), Index = 0) {
+      for (; Index < Next.flowNodeCount(); ++Index)
+        if (FlowTag Tag = tagOf(Next, Index); Tag.Site != FlowTag::NoSite)
+          Waiting.push_back(Tag);
+      if (!Next.Layout)
+        continue;
+      for (const Step &Each : reverse(Next.Layout->Steps))
+        for (bool HasMore = true;
+             HasMore && isOf(Waiting.back(), *Each.Where);) {
+          HasMore = Waiting.pop_back_val().Slice != 0;
+          if (!Waiting.empty())
+            continue;
+          Node.Where = Each.Where;
+          Node.Step = {Holder.Summary->serial(), Offset, Each.Index};
+          return true;
+        }
+    }
+    return false;
+  };
+  if (const ChunkSummary *After = Chunk.Summary->Next;
+      !FindIn(Chunk, Start) && After)
+    FindIn(load(*After), After->Entry->Header.Start);
+}
+
+std::optional<FlowNode> FlowGraph::decode(const Loaded &Chunk,
+                                          uint32_t Offset) {
+  int Word = Offset < Chunk.Bytes.size()
+                 ? Chunk.RecordStarts.find_prev(Offset / WordSize + 1)
+                 : -1;
+  if (Word < 0)
+    return std::nullopt;
+  uint32_t Start = Word * WordSize, Index = Offset / WordSize - Word;
+  Record Whole = Record::at(Chunk.Bytes.drop_front(Start), File);
+  if (Index >= Whole.flowNodeCount())
+    return std::nullopt;
+  format::Label First =
+      format::labelAt(Chunk.Summary->Entry->Header.Base + Start);
+  FlowNode Node = {First + Index * format::LabelsPerWord, tagOf(Whole, Index),
+                   sourcesOf(Whole, Index, First)};
+  if (Node.Tag.Site != FlowTag::NoSite)
+    findStep(Node, Chunk, Start, Index);
+  return Node;
 }
 
 std::optional<FlowNode> FlowGraph::find(format::Label Named) {
   // A label has only the low bits of a serial, and means the latest such chunk.
   uint32_t Last = Chunks.lastSerial();
-  const ChunkSummary *Summary = Chunks.find(
-      Last - (Last - format::serialOf(Named)) % format::LabelSerials);
+  uint32_t Serial =
+      Last - (Last - format::serialOf(Named)) % format::LabelSerials;
+  boundCache();
+  auto Known = Cache.find(Serial);
+  const ChunkSummary *Summary =
+      Known == Cache.end() ? Chunks.find(Serial) : Known->second->Summary;
   if (!Summary)
     return std::nullopt;
-  const Scanned &Chunk = scan(*Summary);
-  uint32_t Offset =
-      (format::ringOffsetOf(Named) - Summary->Entry->Header.Base) %
-      format::LabelOffsets;
-  auto Found =
-      std::ranges::lower_bound(Chunk.Nodes, Offset, {}, &Entry::Offset);
-  if (Found == Chunk.Nodes.end() || Found->Offset != Offset)
-    return std::nullopt;
-  return decode(Chunk, *Found);
+  return decode(load(*Summary),
+                (format::ringOffsetOf(Named) - Summary->Entry->Header.Base) %
+                    format::LabelOffsets);
+}
+
+void FlowGraph::listSteps(Loaded &Chunk) {
+  auto &Steps = Chunk.ByStep.emplace();
+  for (uint32_t Offset = 0; Offset < Chunk.Bytes.size(); Offset += WordSize)
+    if (std::optional<FlowNode> Node = decode(Chunk, Offset);
+        Node && Node->Where)
+      Steps.emplace_back(Node->Step, Offset);
+  std::ranges::sort(Steps);
 }
 
 std::vector<FlowNode> FlowGraph::nodesOf(EventId Step) {
+  boundCache();
   std::vector<FlowNode> Nodes;
   const ChunkSummary *Own = Chunks.find(Step.Chunk);
   for (const ChunkSummary *Summary : {Own ? Own->Previous : nullptr, Own}) {
     if (!Summary)
       continue;
-    const Scanned &Chunk = scan(*Summary);
-    // A step's nodes are among the last few before its run.
-    auto End = Summary == Own
-                   ? std::ranges::lower_bound(Chunk.Nodes, Step.Offset, {},
-                                              &Entry::Offset)
-                   : Chunk.Nodes.end();
-    for (const Entry &Each :
-         ArrayRef(Chunk.Nodes.data(), End - Chunk.Nodes.begin())
-             .take_back(Chunk.MaxLead))
-      if (Each.Of && stepOf(Chunk, Each) == Step)
-        Nodes.push_back(decode(Chunk, Each));
+    Loaded &Chunk = load(*Summary);
+    if (!Chunk.ByStep)
+      listSteps(Chunk);
+    for (auto [Same, Offset] : std::ranges::equal_range(
+             *Chunk.ByStep, Step, {}, &std::pair<EventId, uint32_t>::first))
+      Nodes.push_back(*decode(Chunk, Offset));
   }
   return Nodes;
 }

@@ -7,7 +7,7 @@
 #include "reader/Event.h"
 #include "reader/Index.h"
 
-#include <map>
+#include "llvm/ADT/BitVector.h"
 
 namespace lstrace {
 
@@ -17,7 +17,7 @@ struct FlowNode {
   llvm::SmallVector<format::FlowSource, 4> Sources;
   /// Null unless it is of a step.
   const Site *Where = nullptr;
-  EventId Step;
+  EventId Step = {};
 };
 
 class FlowGraph {
@@ -31,30 +31,31 @@ public:
   std::vector<FlowNode> nodesOf(EventId Step);
 
 private:
-  struct Entry {
-    uint32_t Offset;
-    uint32_t RunOffset : 31 = 0;
-    uint32_t IsRunInNextChunk : 1 = false;
-    const Step *Of = nullptr;
-  };
-  struct Scanned {
-    const ChunkSummary *Summary = nullptr;
-    ChunkBytes Bytes;
-    /// By offset.
-    std::vector<Entry> Nodes;
-    /// The most nodes that lie between one and its step's run, with itself.
-    size_t MaxLead = 0;
+  struct Loaded {
+    const ChunkSummary *Summary;
+    /// Up to the end of its last whole record.
+    llvm::ArrayRef<uint8_t> Bytes;
+    /// A bit for each word.
+    llvm::BitVector RecordStarts;
+    /// The offsets of its nodes, by their steps. It is made when it is needed.
+    std::optional<std::vector<std::pair<EventId, uint32_t>>> ByStep = {};
   };
 
-  const Scanned &scan(const ChunkSummary &Summary);
-  static EventId stepOf(const Scanned &Chunk, const Entry &Node);
-  FlowNode decode(const Scanned &Chunk, const Entry &Node) const;
+  /// What it returns lasts until the next `boundCache`.
+  Loaded &load(const ChunkSummary &Summary);
+  void boundCache();
+  /// `Offset` is that of the word that its label names.
+  std::optional<FlowNode> decode(const Loaded &Chunk, uint32_t Offset);
+  void findStep(FlowNode &Node, const Loaded &Chunk, uint32_t Start,
+                uint32_t Index);
+  void listSteps(Loaded &Chunk);
 
   const TraceFile &File;
   const Index &Chunks;
-  std::map<uint32_t, Scanned> Cache;
-  /// Those of the chunk that is being scanned.
-  std::vector<Entry> Entries;
+  llvm::DenseMap<uint32_t, std::unique_ptr<Loaded>> Cache;
+  std::unique_ptr<char[]> CachedBytes;
+  size_t CachedSize = 0;
+  ChunkBytes Scratch;
 };
 
 } // namespace lstrace

@@ -23,8 +23,8 @@ public:
       Rest = Rest.drop_front(Next.Bytes.size());
       if (!Next.Layout) {
         Captures += Next.startsCapture();
-        Out.HasFlow |= Next.isFlowNode();
-        Out.IsRegular &= Next.isPiece() || Next.isFlowNode();
+        Out.HasFlow |= Next.isFlow();
+        Out.IsRegular &= Next.isPiece() || Next.isFlow();
         continue;
       }
       // The first run's captures may have begun in the chunk before.

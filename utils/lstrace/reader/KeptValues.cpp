@@ -22,7 +22,7 @@ void KeptValues::add(format::KeptRecord Entry, ArrayRef<uint8_t> Records,
                      const TraceFile &File) {
   CaptureStack &Pieces = Captures.emplace_back();
   Record Next = Record::at(Records, File);
-  for (; Next.isFlowNode() ||
+  for (; Next.isFlow() ||
          (Next.isPiece() && Next.Id != uint32_t(format::Builtin::Repeat) &&
           Pieces.add(format::Builtin(Next.Id), Next.Bytes));
        Next = Record::at(Records, File))

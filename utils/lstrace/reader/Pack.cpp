@@ -1,10 +1,11 @@
 #include "reader/Pack.h"
 
+#include "reader/HugePages.h"
+
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Parallel.h"
 
 #include <atomic>
-#include <sys/mman.h>
 #include <zstd.h>
 
 using namespace llvm;
@@ -50,15 +51,6 @@ StringRef takeFrame(StringRef &Rest) {
 bool expand(StringRef Frame, MutableArrayRef<char> Into) {
   return ZSTD_decompress(Into.data(), Into.size(), Frame.data(),
                          Frame.size()) == Into.size();
-}
-
-/// Page faults would take as long as expanding does.
-void preferHugePages(MutableArrayRef<char> Buffer) {
-  constexpr size_t HugePage = 2 << 20;
-  size_t Skipped = offsetToAlignedAddr(Buffer.data(), Align(HugePage));
-  if (Skipped < Buffer.size())
-    madvise(&Buffer[Skipped], alignDown(Buffer.size() - Skipped, HugePage),
-            MADV_HUGEPAGE);
 }
 
 struct Listed {

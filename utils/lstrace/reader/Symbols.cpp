@@ -31,6 +31,18 @@ bool fitsRecord(const format::Field &Field, uint32_t RecordSize) {
   return Field.Encoding <= Word64 && Field.offset() + Width <= RecordSize;
 }
 
+bool nodesFit(const Run &Layout) {
+  using enum format::LabelPlace;
+  for (auto [Index, Node] : enumerate(Layout.Nodes))
+    for (const format::RunNodeSource &Each : Node.Sources)
+      if (Each.Place > Sibling ||
+          (Each.Place == Sibling && Each.Operand >= Index) ||
+          (Each.Place == Record &&
+           Each.Operand + sizeof(format::Label) > Layout.Size))
+        return false;
+  return Layout.Nodes.size() * sizeof(uint32_t) <= Layout.Size;
+}
+
 void countStoresAfter(MutableArrayRef<Step> Steps) {
   for (size_t Index = Steps.size(); Index-- > 1;) {
     Step &First = Steps[Index - 1];
@@ -155,6 +167,8 @@ private:
         addStep(New, {Where, (Each.Flags & format::EventIsLinked) != 0,
                       (Each.Flags & format::EventIsCaptured) != 0,
                       std::move(Each.Fields)});
+    New.Nodes = std::move(Raw.Nodes);
+    require(New.Nodes.empty() || (New.Steps.empty() && nodesFit(New)));
     countStoresAfter(New.Steps);
     if (IsSound)
       New.Shape = RunShape::of(New.Steps);

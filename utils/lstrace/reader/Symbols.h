@@ -111,6 +111,8 @@ struct Run {
   std::vector<Step> Steps;
   /// The step that resumes or destroys a coroutine, if there is one.
   const Step *Hop = nullptr;
+  /// In place of steps.
+  std::vector<format::RunNode> Nodes;
 };
 
 /// Its parts point at each other, so it stays where it was loaded.

@@ -44,7 +44,7 @@ Progress ThreadReplay::advance(uint64_t TimeLimit) {
     if (End && offset() > End->Offset) [[unlikely]]
       return Progress::Stopped;
     Record Next = Record::at(Rest, File);
-    if (!Next.Layout && Next.isFlowNode()) {
+    if (!Next.Layout && Next.isFlow()) {
       consume(Next);
       continue;
     }

@@ -40,7 +40,7 @@ StringRef explain(Origin Rest) {
 
 /// Each step goes beneath the nearest that has read it. All the steps of a site
 /// that has any folded go into the row of its first.
-void arrange(ArrayRef<Cause> Causes, std::vector<Row> &Rows) {
+void arrange(ArrayRef<Cause> Causes, std::map<size_t, Row> &Rows) {
   DenseSet<const Site *> Looping;
   for (const Cause &Each : Causes)
     if (Each.IsFolded)
@@ -52,12 +52,13 @@ void arrange(ArrayRef<Cause> Causes, std::vector<Row> &Rows) {
                      ? FirstOf.try_emplace(Each.Where, Index).first->second
                      : Index;
     RowOf.push_back(Own);
-    Rows[Own].Steps += Own != Index;
-    Rows[Own].Rest = std::max(Rows[Own].Rest, Each.Rest);
-    Rows[Own].HasSources |= !Each.Sources.empty();
+    Row &Shown = Rows[Own];
+    Shown.Steps += Own != Index;
+    Shown.Rest = std::max(Shown.Rest, Each.Rest);
+    Shown.HasSources |= !Each.Sources.empty();
     if (Own == Index && Index != 0) {
       Rows[RowOf[Each.Reader]].Children.push_back(Index);
-      Rows[Index].Depth = Rows[RowOf[Each.Reader]].Depth + 1;
+      Shown.Depth = Rows[RowOf[Each.Reader]].Depth + 1;
     }
   }
 }
@@ -83,11 +84,11 @@ bool printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
                  WhyOptions Options, TextStyle Style) {
   Options.FoldsLoops = !Style.IsFull;
   Sources Files(Input);
-  std::vector<Row> Rows;
+  // By their causes. Most of those may be folded, and have none.
+  std::map<size_t, Row> Rows;
   Answer Found =
       explain(Input, Asked, Options,
               [&](size_t Index, const Cause &, const Event &Step) {
-                Rows.resize(std::max(Rows.size(), Index + 1));
                 Row &Own = Rows[Index];
                 Own.What = describe(Step, Style);
                 Own.Width = describe(Step, {false, Style.IsFull}).size();
@@ -97,7 +98,6 @@ bool printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
                 Own.Code = Files.fileOf(*Step.Where).line(Step.line()).trim();
                 Own.Thread = Step.On->Id;
               });
-  Rows.resize(Found.Causes.size());
   arrange(Found.Causes, Rows);
 
   constexpr size_t MaxDepth = 30, PlaceColumn = 40, MaxCode = 100;
