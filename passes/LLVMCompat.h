@@ -34,9 +34,11 @@ inline void setCapturesAddressOnly(llvm::CallBase &Call, unsigned Argument) {
 inline void setNoCapture(auto &Call, unsigned Argument) {
   Call.addParamAttr(Argument, llvm::Attribute::NoCapture);
 }
-/// The nearest that these versions can say. The program never sees the number.
+/// The nearest that LLVM 19 can say. The program never sees the number. Given
+/// that, LLVM 20 would pass the original's address in place of a copy's.
 inline void setCapturesAddressOnly(llvm::CallBase &Call, unsigned Argument) {
-  setNoCapture(Call, Argument);
+  if (LLVM_VERSION_MAJOR == 19)
+    setNoCapture(Call, Argument);
 }
 #endif
 

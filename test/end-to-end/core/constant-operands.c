@@ -27,6 +27,12 @@ int main(void) {
   struct field field;
   describe(&field, 4);
   int first = known(&field);
+  // LLVM 20 cannot say that an address is kept only as a number, so there the
+  // constant is lost at an `asm` or an unknown call.
+#if __clang_major__ == 20
+  describe(&field, 4);
+#else
   sleep(0);
+#endif
   printf("%d %d\n", first, known(&field));
 }
