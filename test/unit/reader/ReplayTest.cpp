@@ -23,6 +23,19 @@ TEST(Replay, MergesThreadsByTime) {
                    "1: return f#1", "2: return g#2"}));
 }
 
+TEST(Replay, BreaksATieByThreadAndNotByWhichRanLast) {
+  TraceBuilder Trace;
+  Trace.chunk(1);
+  Trace.event(Enter, "f", {}, 10);
+  Trace.event(Return, "f", {}, 30);
+  Trace.chunk(2);
+  Trace.event(Enter, "g", {}, 20);
+  Trace.event(Return, "g", {}, 30);
+  EXPECT_EQ(summarize(Trace.bytes()),
+            Lines({"1: enter f#1", "2: enter g#2", "1: return f#1",
+                   "2: return g#2"}));
+}
+
 TEST(Replay, OrdersHopsAgainstTheClock) {
   TraceBuilder Trace;
   Trace.chunk(1);

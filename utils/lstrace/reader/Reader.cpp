@@ -10,12 +10,13 @@ using namespace llvm;
 namespace lstrace {
 
 /// Runs the thread whose last known time is the earliest, unless it waits for
-/// a coroutine's earlier stretch.
+/// a coroutine's earlier stretch. Of two at one time the lower goes first, even
+/// if the other is running, so that the order is the same under any focus.
 class Reader::Merger {
 public:
   Merger(const Traces &Input, bool IsIndexed, const Focus *Wanted,
          std::vector<Event> &Out)
-      : Input(Input), Out(Out), IsStepwise(Wanted && Wanted->IsStepwise) {
+      : Input(Input), Out(Out) {
     for (const std::unique_ptr<TraceFile> &File : Input.Files) {
       const Index *Summaries = IsIndexed ? Input.indexOf(*File) : nullptr;
       ProcessState &Process =
@@ -72,7 +73,7 @@ public:
       if (!Running && !pickThread())
         return reportLosses();
       uint64_t Limit = Ready.empty() ? UINT64_MAX : Ready.top().first;
-      if (IsStepwise && Limit && !Ready.empty())
+      if (Limit && !Ready.empty())
         Limit -= Ready.top().second < Running->thread().Index;
       ThreadReplay::Progress Made = Running->advance(Limit);
       if (Made == ThreadReplay::Progress::Advanced)
@@ -166,7 +167,6 @@ private:
 
   const Traces &Input;
   std::vector<Event> &Out;
-  const bool IsStepwise;
   CallPool Pool;
   std::deque<ProcessState> Processes;
   std::deque<ThreadReplay> Replays;
