@@ -34,6 +34,7 @@ set(runtime_sources
   src/interposing/Libc.cpp
   src/interposing/ProcessCalls.cpp
   src/interposing/SignalCalls.cpp
+  src/kept/EndedCalls.cpp
   src/kept/LastValues.cpp
   src/kept/OpenCalls.cpp
   src/kept/RecordScan.cpp

@@ -50,13 +50,17 @@ public:
     FoundRecord *Own = listKept(Unfinished);
     if (Plan.First != From->Start)
       Unfinished = Plan.First;
-    FoundRecord *End = findRecords(*From, Plan.First, Unfinished, Own, Starts);
+    FoundRecord *End =
+        findRecords(*From, Plan, RestatedCalls(To), Unfinished, Own, Starts);
     if (!End)
       return;
+    uint32_t Start = To.Start;
     if (offerOwn(Own, End, find(To.Current)))
-      offerKept(Own);
+      offerKept(Plan.CallsNest ? carryOver(To, Own) : Found, Own);
     shareOut();
-    write(To, Unfinished);
+    write(To, Plan.End == From->Used ? Unfinished : From->Used);
+    To.Kept = To.Start == Start ? 0 : Start;
+    storeRelease(To.Used, To.Start);
   }
 
 private:
@@ -98,15 +102,13 @@ private:
     FoundRecord *Out = Found;
     for (uint32_t Offset = From->Kept; Offset && Offset < From->Start;) {
       const auto &Entry = partOf<KeptRecord>(*From, Offset);
-      uint32_t First = Offset + sizeof Entry, Record = First;
+      uint32_t First = Offset + sizeof Entry;
       Offset = First + Entry.Size;
       if (!Entry.Call) {
         Unfinished = First;
         break;
       }
-      while (endOf(Record) < Offset)
-        Record = max(endOf(Record), Record + 4);
-      *Out++ = {First, Record};
+      *Out++ = {First, First};
     }
     return Out;
   }
@@ -147,11 +149,37 @@ private:
     return true;
   }
 
-  void offerKept(const FoundRecord *End) {
-    while (End-- != Found) {
-      const auto &Entry =
-          partOf<KeptRecord>(*From, End->FirstPiece - sizeof(KeptRecord));
-      offer(find(Entry.Call), *End, Entry.IsEntry, Entry.IsRepeat);
+  const KeptRecord &entryOf(FoundRecord Kept) const {
+    return partOf<KeptRecord>(*From, Kept.FirstPiece - sizeof(KeptRecord));
+  }
+
+  /// The outer calls have seldom written anything new, so what they had kept is
+  /// copied in one piece. Returns the first record that is left.
+  const FoundRecord *carryOver(ChunkHeader &To, const FoundRecord *End) {
+    const FoundRecord *Next = Found;
+    uint32_t Size = 0;
+    for (; Next != End; ++Next) {
+      const OpenCall *Owner = find(entryOf(*Next).Call);
+      if (!Owner || Owner->Size)
+        break;
+      Size += sizeof(KeptRecord) + entryOf(*Next).Size;
+    }
+    if (Size > Budget || CandidateCount == MaxCandidates)
+      return Found;
+    copyBytes(reinterpret_cast<char *>(&To) + To.Start,
+              &partOf<char>(*From, From->Kept), Size);
+    To.Start += Size;
+    Budget -= Size;
+    return Next;
+  }
+
+  void offerKept(const FoundRecord *First, const FoundRecord *End) {
+    while (End != First) {
+      FoundRecord Each = *--End;
+      const KeptRecord &Entry = entryOf(Each);
+      while (endOf(Each.Record) < Each.FirstPiece + Entry.Size)
+        Each.Record = max(endOf(Each.Record), Each.Record + 4);
+      offer(find(Entry.Call), Each, Entry.IsEntry, Entry.IsRepeat);
     }
   }
 
@@ -262,9 +290,7 @@ private:
     if (Unfinished < From->Used &&
         End - To.Start + keptSize(Unfinished, From->Used) <= Budget)
       Put({}, Unfinished, From->Used);
-    To.Kept = End == To.Start ? 0 : To.Start;
     To.Start = End;
-    storeRelease(To.Used, End);
   }
 
   static constexpr uint32_t SlotCount = 2 * MaxCandidates;
@@ -308,8 +334,8 @@ void returnKeeper(Keeper *Borrowed) {
 } // namespace
 
 void keepLastValues(ChunkHeader &To, const ChunkHeader &From, bool HasFibers) {
-  // Among fibers, a call can run while one that it began is open.
-  ScanPlan Plan = HasFibers ? ScanPlan{From.Start} : planScan(To, From);
+  ScanPlan Plan =
+      HasFibers ? ScanPlan{From.Start, From.Used} : planScan(To, From);
   // At least half of the chunk is left for new records, and room for any one.
   uint32_t Limit = To.Block.Size - max(To.Block.Size / 2, 640U);
   if (To.Start == sizeof To || To.Start >= Limit)

@@ -1,12 +1,14 @@
 #include "kept/RecordScan.h"
 
+#include "kept/EndedCalls.h"
+
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
-namespace {
 
-/// By id. Only the pages of ids that are in use take memory.
 uint8_t RoleTable[RunIdLimit];
+
+namespace {
 
 constexpr uint8_t builtinRole(Builtin Id) {
   switch (Id) {
@@ -27,11 +29,27 @@ constexpr uint8_t builtinRole(Builtin Id) {
   }
 }
 
+/// A look that finds nothing to skip makes the next one wait longer.
+class Backoff {
+public:
+  explicit Backoff(size_t Longest) : Longest(Longest) {}
+
+  /// In bytes of records.
+  size_t waitAfter(bool HasSkipped) {
+    constexpr size_t Shortest = 1 << 10;
+    return Wait = HasSkipped ? Shortest : min(2 * Wait + Shortest, Longest);
+  }
+
+private:
+  size_t Longest, Wait = 0;
+};
+
 /// The next few records.
 class Sample {
 public:
-  Sample(const ChunkHeader &Chunk, uint32_t Offset) : Chunk(Chunk) {
-    for (; Count < Capacity && Offset < Chunk.Used; ++Count) {
+  Sample(const ChunkHeader &Chunk, uint32_t Offset, uint32_t End)
+      : Chunk(Chunk), End(End) {
+    for (; Count < Capacity && Offset < End; ++Count) {
       Offsets[Count] = Offset;
       Headers[Count] = partOf<uint32_t>(Chunk, Offset);
       Offset += max(recordSize(Headers[Count]), 4U);
@@ -46,7 +64,7 @@ public:
     if (!Period || !mayBeSkipped(Period))
       return 0;
     uint32_t LapSize = Offsets[Period] - Offsets[0];
-    uint32_t Alike = (Chunk.Used - Offsets[0]) / LapSize;
+    uint32_t Alike = (End - Offsets[0]) / LapSize;
     // In batches, so that a loop that ends soon is not read far past its end.
     constexpr uint32_t Batch = 32;
     uint32_t Laps = 0;
@@ -97,6 +115,7 @@ private:
   }
 
   const ChunkHeader &Chunk;
+  uint32_t End;
   uint32_t Count = 0;
   uint32_t Offsets[Capacity];
   uint32_t Headers[Capacity];
@@ -111,29 +130,32 @@ void noteRoles(uint32_t FirstRun, const uint8_t *Roles, uint32_t Count) {
   copyBytes(RoleTable + FirstRun, Roles, Count);
 }
 
-uint8_t roleOf(uint32_t Header) {
-  return RoleTable[recordId(Header) % RunIdLimit];
-}
-
-FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
-                         uint32_t &FirstPiece, FoundRecord *Out,
-                         CallStarts &Scratch) {
+FoundRecord *findRecords(const ChunkHeader &Chunk, const ScanPlan &Plan,
+                         RestatedCalls Open, uint32_t &FirstPiece,
+                         FoundRecord *Out, CallStarts &Scratch) {
   // One record may end several calls. The extra ones stay here, and so later
   // ends drop less than they could.
   FoundRecord **Innermost = Scratch;
   *Innermost = Out;
-  size_t Offset = First, Pieces = FirstPiece;
-  // A look that finds no loop makes the next one wait longer.
-  for (size_t WalkedBytes = 0; Offset < Chunk.Used;) {
-    uint32_t Skipped = Sample(Chunk, Offset).repeatedSize();
-    WalkedBytes =
-        Skipped ? 1 << 10 : min<size_t>(2 * WalkedBytes + (1 << 10), 32 << 10);
+  size_t Offset = Plan.First, End = Plan.End, Pieces = FirstPiece;
+  Backoff Leaps(8 << 10), Laps(32 << 10);
+  for (size_t NextLapLook = Offset; Offset < End;) {
+    uint32_t Skipped =
+        Plan.CallsNest ? leapInEndedCall(Chunk, Offset, End, Open) - Offset : 0;
+    size_t Stretch = Leaps.waitAfter(Skipped);
+    if (Skipped) {
+      *(Innermost = Scratch) = Out;
+    } else if (Offset >= NextLapLook) {
+      Skipped = Sample(Chunk, Offset, End).repeatedSize();
+      size_t Wait = Laps.waitAfter(Skipped);
+      NextLapLook = Offset + Skipped + Wait;
+      Stretch = min(Stretch, Wait);
+    }
     Offset += Skipped;
     if (Skipped)
       Pieces = Offset;
     // With no branch, as the roles are hard to predict.
-    for (size_t End = min<size_t>(Offset + WalkedBytes, Chunk.Used);
-         Offset < End;) {
+    for (size_t Stop = min<size_t>(Offset + Stretch, End); Offset < Stop;) {
       uint8_t Role = roleOf(partOf<uint32_t>(Chunk, Offset));
       size_t Words = partOf<volatile uint8_t>(Chunk, Offset);
       // The program has written over its trace.
@@ -156,7 +178,7 @@ FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t First,
     }
   }
   FirstPiece = Pieces;
-  return Offset == Chunk.Used ? Out : nullptr;
+  return Offset == End ? Out : nullptr;
 }
 
 } // namespace lstrace::runtime

@@ -4,6 +4,8 @@
 
 #include "ChunkPool.h"
 #include "format/Hooks.h"
+#include "kept/OpenCalls.h"
+#include "kept/ScanPolicy.h"
 
 namespace lstrace::runtime {
 
@@ -16,7 +18,13 @@ enum BuiltinRole : uint8_t {
 
 /// Call it before the runs get their ids.
 void noteRoles(uint32_t FirstRun, const uint8_t *Roles, uint32_t Count);
-uint8_t roleOf(uint32_t Header);
+
+/// By id. Only the pages of ids that are in use take memory.
+extern uint8_t RoleTable[format::RunIdLimit];
+
+inline uint8_t roleOf(uint32_t Header) {
+  return RoleTable[format::recordId(Header) % format::RunIdLimit];
+}
 
 template <typename T>
 const T &partOf(const format::ChunkHeader &Chunk, uint32_t Offset) {
@@ -33,14 +41,15 @@ struct FoundRecord {
 /// Where in a list of records each open call's own begin.
 using CallStarts = FoundRecord * [MaxGroupSize / sizeof(uint32_t) + 2];
 
-/// Lists the records from `First` on that have a role, in order, at `Out`, and
+/// Lists the records of the plan that have a role, in order, at `Out`, and
 /// returns the list's end. It leaves out what lies between a call's entry and
-/// its end; and of a loop whose laps are alike, all but the last few.
+/// its end; and of a loop whose laps are alike, all but the last few. `Open`
+/// are the calls that the chunk ends in.
 /// `FirstPiece` is where the first record's pieces start, and becomes where
 /// those after the last record do. Null if the chunk is damaged.
-FoundRecord *findRecords(const format::ChunkHeader &Chunk, uint32_t First,
-                         uint32_t &FirstPiece, FoundRecord *Out,
-                         CallStarts &Scratch);
+FoundRecord *findRecords(const format::ChunkHeader &Chunk, const ScanPlan &Plan,
+                         RestatedCalls Open, uint32_t &FirstPiece,
+                         FoundRecord *Out, CallStarts &Scratch);
 
 } // namespace lstrace::runtime
 

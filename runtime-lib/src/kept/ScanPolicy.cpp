@@ -20,9 +20,17 @@ struct Account {
 } Accounts[4096];
 
 /// A function has one for the chunks that it spans, and one for the others.
+uint32_t keyOf(const RestatedCall &Call, bool Spans) {
+  return recordId(Call.Header) * 2 + Spans;
+}
+
+Account &slotOf(uint32_t Key) {
+  return Accounts[Key % (sizeof Accounts / sizeof *Accounts)];
+}
+
 Account &accountOf(const RestatedCall &Call, bool Spans) {
-  uint32_t Key = recordId(Call.Header) * 2 + Spans;
-  Account &Found = Accounts[Key % (sizeof Accounts / sizeof *Accounts)];
+  uint32_t Key = keyOf(Call, Spans);
+  Account &Found = slotOf(Key);
   if (loadAcquire(Found.Key) != Key) {
     storeRelease(Found.GivenUpAt, 0);
     storeRelease(Found.Scans, 0);
@@ -33,8 +41,19 @@ Account &accountOf(const RestatedCall &Call, bool Spans) {
 
 uint32_t serialOf(Token Position) { return Position >> 32; }
 
+bool isGivenUp(const RestatedCall &Call) {
+  uint32_t Key = keyOf(Call, /*Spans=*/true);
+  uint32_t Since = loadAcquire(slotOf(Key).GivenUpAt);
+  return Since && serialOf(Call.Call) > Since &&
+         loadAcquire(slotOf(Key).Key) == Key;
+}
+
 void noteEnd(const RestatedCall &Ended, const ChunkHeader &Last) {
-  Account &Spent = accountOf(Ended, /*Spans=*/true);
+  // Most functions have no account, and must not displace one.
+  uint32_t Key = keyOf(Ended, /*Spans=*/true);
+  Account &Spent = slotOf(Key);
+  if (loadAcquire(Spent.Key) != Key)
+    return;
   uint64_t Age = serialOf(Last.Base) - serialOf(Ended.Call);
   if (Age * Last.Block.Size > TheProcess.Settings.Size)
     storeRelease(Spent.Scans, 0);
@@ -49,6 +68,7 @@ void noteEnd(const RestatedCall &Ended, const ChunkHeader &Last) {
 ScanPlan planScan(const ChunkHeader &To, const ChunkHeader &From) {
   // The calls outside the innermost one that spans the chunk did not run in it.
   const RestatedCall *Spanning = nullptr, *Outermost = nullptr;
+  ScanPlan Plan = {From.Start, From.Used, 0, /*CallsNest=*/true};
   uint32_t Inside = 0;
   for (const RestatedCall &Each : RestatedCalls(To)) {
     Outermost = &Each;
@@ -57,25 +77,27 @@ ScanPlan planScan(const ChunkHeader &To, const ChunkHeader &From) {
       break;
     }
     ++Inside;
+    // Its entry may share a record with its caller's stores.
+    if (isGivenUp(Each)) {
+      Plan.End = uint32_t(Each.Call - From.Base) + recordSize(Each.Header);
+      Plan.Unseen = Inside;
+    }
   }
   for (const RestatedCall &Each : RestatedCalls(From)) {
     if (Spanning && Each.Call == Spanning->Call)
       break;
     noteEnd(Each, From);
   }
-  if (!Outermost)
-    return {From.Used};
+  if (!Outermost || (Spanning && isGivenUp(*Spanning)))
+    return {From.Used, From.Used, Inside + 1, /*CallsNest=*/true};
 
   Account &Spent = accountOf(*Outermost, Spanning);
-  if (uint32_t Since = loadAcquire(Spent.GivenUpAt);
-      Spanning && Since && serialOf(Spanning->Call) > Since)
-    return {From.Used, Inside + 1};
   if (uint32_t Scans = loadAcquire(Spent.Scans); Scans < FreeScans)
     storeRelease(Spent.Scans, Scans + 1);
   else if (!Spanning)
     // This passes over the captures of its arguments too.
-    return {uint32_t(Outermost->Call - From.Base)};
-  return {From.Start};
+    Plan.First = uint32_t(Outermost->Call - From.Base);
+  return Plan;
 }
 
 } // namespace lstrace::runtime

@@ -9,10 +9,13 @@
 namespace lstrace::runtime {
 
 struct ScanPlan {
-  /// Where the scan begins. At the chunk's `Used`, there is none.
+  /// The records to scan, as offsets in the chunk.
   uint32_t First;
+  uint32_t End;
   /// How many of the innermost open calls wrote what the scan will not see.
   uint32_t Unseen = 0;
+  /// Among fibers, a call can run while one that it began is open.
+  bool CallsNest = false;
 };
 
 /// `To` has its restated calls, and follows `From`.

@@ -18,6 +18,7 @@ def statement(rng, level):
             f"{name} = inlined({now});",
             f"set(Round % 2 ? &{name} : &{rng.choice(NAMES)}, {now});",
             f"if (Rounds > 9) level{level}(3);",
+            f"{name} = {now}; if (Rounds > 9) branch({rng.randrange(5, 13)}); ++{name};",
             f"for (int Step = 0; Step < {rng.choice([3, 500, 20000])} && Rounds > 9; ++Step) "
             f"{name} += Step & 3;",
         ]
@@ -29,6 +30,7 @@ def program(rng):
     print("__attribute__((noinline)) static int leaf(int N) { return N + 1; }")
     print("__attribute__((noinline)) static void set(int *To, int N) { *To = N; }")
     print("static int inlined(int N) { return leaf(N) + 1; }")
+    print("static int branch(int N) { return N < 1 ? leaf(N) : branch(N - 1) ^ branch(N - 2); }")
     print("static void spin(void) { for (int N = 0; N < 200000; ++N) leaf(N); raise(SIGKILL); }")
     for level in range(DEPTH):
         print(f"__attribute__((noinline)) static void level{level}(long Rounds) {{")
