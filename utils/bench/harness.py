@@ -16,6 +16,10 @@ WORKLOADS = Path(__file__).resolve().parent / "workloads"
 Words = Sequence[str | Path | int]
 
 
+class Failure(Exception):
+    """A program did not run as it should."""
+
+
 @dataclass
 class Row:
     label: str
@@ -76,10 +80,13 @@ def cpu_seconds(usage: resource.struct_rusage) -> float:
 
 
 class Bench:
-    def __init__(self, prefix: Path, scratch: Path, repeats: int, only: str) -> None:
+    def __init__(
+        self, prefix: Path, scratch: Path, repeats: int, only: str, sqlite: Path | None
+    ) -> None:
         self.scratch = scratch
         self.repeats = repeats
         self.only = only
+        self.sqlite = sqlite and sqlite.resolve()
         self.lstrace = prefix / "bin/lstrace"
         self._wrapper = prefix / "bin/lstrace-clang"
         self._outputs = scratch / "outputs"
@@ -130,7 +137,7 @@ class Bench:
             megabytes = usage.ru_maxrss / 1024
             run = Run(seconds, cpu_seconds(usage), megabytes, stdout.read(), stderr.read())
         if child.returncode:
-            raise SystemExit(f"{' '.join(words)} exited {child.returncode}:\n{run.stderr}")
+            raise Failure(f"{' '.join(words)} exited {child.returncode}:\n{run.stderr}")
         return run
 
     def traces(self) -> list[Path]:
@@ -148,7 +155,7 @@ class Bench:
             def run() -> Run:
                 result = self.run(variant.command, variant.options)
                 if variant.traced and not self.traces():
-                    raise SystemExit(f"{variant.command[0]} wrote no trace")
+                    raise Failure(f"{variant.command[0]} wrote no trace")
                 return result
 
             return run
@@ -156,7 +163,7 @@ class Bench:
         results = self.interleave(*map(job, variants), repeats=repeats)
         outputs = {run.stdout for runs in results for run in runs}
         if len(outputs) > 1:
-            raise SystemExit(f"the variants of {variants[0].command[0]} disagree: {outputs}")
+            raise Failure(f"the variants of {variants[0].command[0]} disagree: {outputs}")
         return [median(runs, figure) for runs in results]
 
     def compare_at_once(self, *commands: Words) -> list[float]:
@@ -182,7 +189,7 @@ class Bench:
             for index, child in enumerate(children):
                 totals[index] += cpu_seconds(wait_for(child))
                 if child.returncode:
-                    raise SystemExit(f"{commands[index][0]} exited {child.returncode}")
+                    raise Failure(f"{commands[index][0]} exited {child.returncode}")
         return [total / turns for total in totals]
 
     def rounds_for(self, size: int, program: Path, sample_rounds: int) -> int:

@@ -28,5 +28,13 @@ REQUESTS = Library(
 )
 
 
+def sqlite(bench: Bench) -> list[Library]:
+    """No Debian package has its sources, so it is measured only where they are given."""
+    if not bench.sqlite:
+        return []
+    flags = (f"-I{bench.sqlite}", f"{bench.sqlite}/sqlite3.c", "-lm", "-w")
+    return [Library("sqlite.c", 20, flags, "--lstrace-all")]
+
+
 def chosen(bench: Bench, *libraries: Library) -> list[Library]:
     return [library for library in libraries if bench.only in library.driver]

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import measures
-from harness import Bench, Row
+from harness import Bench, Failure, Row
 
 
 def print_row(row: Row) -> None:
@@ -28,7 +28,10 @@ def main() -> int:
     parser.add_argument("--prefix", type=Path, default=Path("build"), help="holds bin/lstrace")
     parser.add_argument("--repeats", type=int, default=7, help="runs behind each median")
     parser.add_argument("--only", default="", help="only the libraries with this in their name")
+    parser.add_argument("--sqlite", type=Path, help="SQLite's sources, after `make sqlite3.c`")
     arguments = parser.parse_args()
+    if arguments.sqlite and not (arguments.sqlite / "sqlite3.c").is_file():
+        parser.error(f"{arguments.sqlite} has no sqlite3.c; run ./configure && make sqlite3.c")
     if unknown := set(arguments.names) - set(known):
         parser.error(f"unknown measure {min(unknown)}; choose from {', '.join(known)}")
     if arguments.repeats < 1:
@@ -41,7 +44,9 @@ def main() -> int:
         print(f"{name}: {module.__doc__}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             prefix = arguments.prefix.resolve()
-            bench = Bench(prefix, Path(scratch), arguments.repeats, arguments.only)
+            bench = Bench(
+                prefix, Path(scratch), arguments.repeats, arguments.only, arguments.sqlite
+            )
             for row in module.measure(bench):
                 print_row(row)
                 missed += row.missed
@@ -49,4 +54,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except Failure as failure:
+        sys.exit(str(failure))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from harness import WORKLOADS, Bench, Row, Variant
+from harness import Bench, Row, Variant
+from tracers import UFTRACE, XRAY_RECORDING
 
 ROUNDS = 1_000_000
 
@@ -11,13 +12,12 @@ def measure(bench: Bench) -> Iterator[Row]:
     plain = bench.build("plain", "calls.c")
     traced = bench.build("traced", "calls.c", bench.select("descend"))
     profiled = bench.build("profiled", "calls.c", "-pg")
-    xray_flags = ("-fxray-instrument", "-fxray-instruction-threshold=1", "-lstdc++")
-    sledded = bench.build("sledded", "calls.c", WORKLOADS / "xray-on.cpp", *xray_flags)
+    sledded = bench.build("sledded", "calls.c", *XRAY_RECORDING)
 
     untraced, xray, uftrace, timed, coarse = bench.compare(
         Variant([plain, ROUNDS]),
         Variant([sledded, ROUNDS]),
-        Variant(["uftrace", "record", "-a", "--no-libcall", profiled, ROUNDS]),
+        Variant([*UFTRACE, profiled, ROUNDS]),
         Variant([traced, ROUNDS], "clock=calls", traced=True),
         Variant([traced, ROUNDS], "clock=coarse", traced=True),
         figure="reported",

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from harness import Bench, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, SELECT_LIBRARIES, chosen
-
-XRAY = ("-fxray-instrument", "-fxray-instruction-threshold=1")
+from tracers import XRAY
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 from harness import WORKLOADS, Bench, Row, Variant
-from library_workloads import INTERPRETER, JSON, PNG, REQUESTS, SELECT_LIBRARIES, chosen
+from library_workloads import INTERPRETER, JSON, PNG, REQUESTS, chosen, sqlite
 
 LEAN = "clock=coarse:contents=0"
 THREADED = (WORKLOADS / "threaded.cpp", "-pthread", "-Wl,--wrap=main")
 LEAN_LIMITS = {PNG.driver: 2, INTERPRETER.driver: 3, JSON.driver: 3}
-LIMITS = {PNG.driver: 3, INTERPRETER.driver: 5, JSON.driver: 5}
+LIMITS = {PNG.driver: 3, INTERPRETER.driver: 5, JSON.driver: 5, "sqlite.c": 3.5}
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    for library in chosen(bench, PNG, INTERPRETER, JSON, REQUESTS):
+    for library in chosen(bench, PNG, INTERPRETER, JSON, REQUESTS, *sqlite(bench)):
         name = library.driver
         plain = bench.build("plain", name, *library.flags)
-        traced = bench.build("traced", name, *library.flags, *THREADED, SELECT_LIBRARIES)
+        traced = bench.build("traced", name, *library.flags, *THREADED, library.selection)
         untraced, lean, default, threaded = bench.compare(
             Variant([plain, library.rounds]),
             Variant([traced, library.rounds], LEAN, traced=True),

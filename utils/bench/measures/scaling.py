@@ -18,9 +18,16 @@ def with_escaped_variables(count: int) -> str:
     return f"int keep(int *); int big(int a) {{ {' '.join(steps)} return a; }}"
 
 
-def compare_sizes(bench: Bench, label: str, write: Callable[[int], str]) -> Iterator[Row]:
+def with_cases(count: int) -> str:
+    cases = " ".join(f"case {n}: a = step(a + {n}); b ^= a * {n}; break;" for n in range(count))
+    return f"int step(int); int big(int a, int b) {{ switch (a) {{ {cases} }} return b; }}"
+
+
+def compare_sizes(
+    bench: Bench, label: str, write: Callable[[int], str], largest: int
+) -> Iterator[Row]:
     sources = []
-    for count in (200, 2000):
+    for count in (largest // 10, largest):
         sources.append(bench.scratch / f"{count}.c")
         sources[-1].write_text(write(count).replace(";", ";\n"))
     flag_sets = (["-c"], ["-c", bench.select("big")])
@@ -30,8 +37,10 @@ def compare_sizes(bench: Bench, label: str, write: Callable[[int], str]) -> Iter
     )
     yield Row(f"{label}, plain", plain_large, plain_small, "s")
     yield Row(f"{label}, traced", large, small, "s", LIMIT)
+    yield Row(f"{largest} {label}, against plain", large, plain_large, "s")
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    yield from compare_sizes(bench, "statements", with_statements)
-    yield from compare_sizes(bench, "escaped variables", with_escaped_variables)
+    yield from compare_sizes(bench, "statements", with_statements, 2000)
+    yield from compare_sizes(bench, "escaped variables", with_escaped_variables, 2000)
+    yield from compare_sizes(bench, "cases", with_cases, 5000)
