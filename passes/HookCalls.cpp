@@ -37,7 +37,7 @@ CallInst *callRuntimeFunction(IRBuilderBase &Builder, Function &Callee,
   assert(fit(Arguments, *Callee.getFunctionType()) &&
          "the arguments are not those that are declared");
   CallInst *Call = Builder.CreateCall(&Callee, Arguments);
-  // Tracing must not change what is inlined, or which coroutines are elided.
+  // Free to the inliner, unless chargeForMarkers finds that a cost is safe.
   Call->addFnAttr(Attribute::get(Call->getContext(), "call-inline-cost", "0"));
   return unsanitized(Call);
 }

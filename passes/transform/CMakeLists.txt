@@ -1,6 +1,7 @@
 add_library(lstrace-transform STATIC
   CoroutineEvents.cpp
   FunctionBody.cpp
+  InlineCosts.cpp
   Instrument.cpp
   LineEvents.cpp
   LinkNotes.cpp

@@ -5,6 +5,7 @@
 #include "analysis/PartFinder.h"
 #include "selection/Annotations.h"
 #include "transform/FunctionBody.h"
+#include "transform/InlineCosts.h"
 #include "transform/LinkNotes.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
@@ -165,6 +166,7 @@ PreservedAnalyses InstrumentPass::run(Module &M,
           Found->Call->addFnAttr(
               Attribute::get(M.getContext(), AnnotatedAttribute));
   }
+  chargeForMarkers(M, Selected, Index);
   eraseAnnotations(M);
   Symbols.store();
   if (Versions)
