@@ -143,6 +143,8 @@ function \name
 4:test $LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK, %al
   jnz 6f
 2:mov %eax, %r11d
+  // As in readTicks.
+  lfence
   rdtsc
   shl $32, %rdx
   or %rdx, %rax

@@ -13,7 +13,12 @@ inline uintptr_t pageSize() { return SmallestPage; }
 
 inline uintptr_t untagged(uintptr_t Address) { return Address; }
 
-inline uint64_t readTicks() { return __builtin_ia32_rdtsc(); }
+// Without the fence, the counter could be read before the load that made
+// another thread's event come first.
+inline uint64_t readTicks() {
+  __builtin_ia32_lfence();
+  return __builtin_ia32_rdtsc();
+}
 
 inline char *threadPointer() {
   char *Pointer;

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import Bench, Row, Variant
-from library_workloads import INTERPRETER, JSON, PNG, SELECT_LIBRARIES, chosen
+from library_workloads import INTERPRETER, JSON, PNG, chosen, sqlite
 
 
 def text_kilobytes(bench: Bench, program: Path) -> float:
@@ -14,11 +14,11 @@ def text_kilobytes(bench: Bench, program: Path) -> float:
 
 def measure(bench: Bench) -> Iterator[Row]:
     plain, traced = bench.scratch / "plain", bench.scratch / "traced"
-    for library in chosen(bench, PNG, INTERPRETER, JSON):
+    for library in chosen(bench, PNG, INTERPRETER, JSON, *sqlite(bench)):
         name = library.driver
         untraced, cost = bench.compare(
             Variant(bench.compiler(name, [*library.flags, "-o", plain])),
-            Variant(bench.compiler(name, [*library.flags, "-o", traced, SELECT_LIBRARIES])),
+            Variant(bench.compiler(name, [*library.flags, "-o", traced, library.selection])),
             figure="cpu_seconds",
             repeats=min(bench.repeats, 3),
         )
