@@ -6,6 +6,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -23,6 +24,16 @@ bool mayTakeTime(const Instruction &I) {
   return isRealCall(I) || I.isAtomic() ||
          (I.isVolatile() && !I.hasMetadata(LLVMContext::MD_nosanitize));
 }
+
+/// The linker may pick an untraced copy of an inline function. A traced one
+/// shows itself by giving a ticket back.
+bool givesReceipt(const Function &F) { return !F.hasExactDefinition(); }
+
+/// An untraced copy leaves its ticket lying, and no other function may take it.
+uint32_t ticketFor(const Function &F) {
+  return givesReceipt(F) ? xxh3_64bits(F.getName()) | 3 : 1;
+}
+uint32_t receiptOf(const Function &F) { return ticketFor(F) - 1; }
 
 /// Follows where the thread's last reading is *stale*: time may have passed,
 /// and the clock has not been made due yet. That is put off while it can be.
@@ -42,13 +53,16 @@ public:
   std::vector<ClockReads::Note> plan(Function &F, Entry Start) {
     if (Start == Entry::ByTicket)
       Notes.push_back({&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(),
-                       ClockNote::TakeTicket});
+                       {ClockNote::TakeTicket, ticketFor(F)}});
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
       bool IsStale =
           Block->isEntryBlock() ? Start == Entry::Unknown : join(*Block);
       StaleAtStart[Block] = IsStale;
+      const BasicBlock *From = Block->getUniquePredecessor();
+      Owing = Block->isEHPad() ? nullptr : OwingAtEnd.lookup(From);
       for (Instruction &I : *Block)
-        IsStale = pass(I, IsStale);
+        IsStale = pass(I, takeReceipt(I) ? false : IsStale);
+      OwingAtEnd[Block] = Owing;
       StaleAtEnd[Block] = IsStale;
       for (BasicBlock *Next : successors(Block))
         if (auto Seen = StaleAtStart.find(Next);
@@ -59,6 +73,19 @@ public:
   }
 
 private:
+  /// Only where something may make use of it.
+  bool takeReceipt(Instruction &I) {
+    if (!Timed.contains(&I) && !Module.entryOfCallee(I)) {
+      if (mayTakeTime(I))
+        Owing = nullptr;
+      if (!I.isTerminator() || isa<UnreachableInst, ResumeInst>(I))
+        return false;
+    }
+    if (Owing)
+      Notes.push_back({&I, {ClockNote::TakeTicket, receiptOf(*Owing)}});
+    return std::exchange(Owing, nullptr);
+  }
+
   bool pass(Instruction &I, bool IsStale) {
     if (PlannedRun *Run = Timed.lookup(&I)) {
       // A function that the user has singled out is timed exactly.
@@ -68,14 +95,22 @@ private:
       return false;
     }
     if (std::optional<Entry> Callee = Module.entryOfCallee(I)) {
+      const Function &Target = *cast<CallBase>(I).getCalledFunction();
       if (IsStale && Callee == Entry::Accounted)
-        Notes.push_back({&I, ClockNote::MakeDue});
+        Notes.push_back({&I, {ClockNote::MakeDue}});
       else if (!IsStale && Callee == Entry::ByTicket)
-        Notes.push_back({&I, ClockNote::GiveTicket});
-      return false;
+        Notes.push_back({&I, {ClockNote::GiveTicket, ticketFor(Target)}});
+      if (!IsStale && givesReceipt(Target))
+        Owing = &Target;
+      return givesReceipt(Target);
     }
-    if (IsStale && IsTrusted && isa<ReturnInst>(I))
-      Notes.push_back({&I, ClockNote::MakeDue});
+    if (IsTrusted && isa<ReturnInst>(I)) {
+      const Function &Own = *I.getFunction();
+      if (IsStale)
+        Notes.push_back({&I, {ClockNote::MakeDue}});
+      else if (givesReceipt(Own))
+        Notes.push_back({&I, {ClockNote::GiveTicket, receiptOf(Own)}});
+    }
     return IsStale || mayTakeTime(I);
   }
 
@@ -86,7 +121,7 @@ private:
 
   void settle(BasicBlock &Block) {
     if (std::exchange(StaleAtEnd[&Block], false))
-      Notes.push_back({Block.getTerminator(), ClockNote::MakeDue});
+      Notes.push_back({Block.getTerminator(), {ClockNote::MakeDue}});
   }
 
   /// Returns whether it is stale at the block's start.
@@ -155,6 +190,9 @@ private:
   DenseMap<const Instruction *, PlannedRun *> Timed;
   DenseSet<const BasicBlock *> Appending;
   DenseMap<const BasicBlock *, bool> StaleAtStart, StaleAtEnd;
+  /// The function that has just returned, if its receipt is yet to be taken.
+  const Function *Owing = nullptr;
+  DenseMap<const BasicBlock *, const Function *> OwingAtEnd;
   std::vector<ClockReads::Note> Notes;
 };
 
@@ -170,9 +208,9 @@ ClockReads::ClockReads(const Module &M) {
         none_of(instructions(F), IsMarker))
       continue;
     Noting.insert(&F);
-    // The linker may pick an untraced copy of an inline function.
-    if (F.hasFnAttribute(TracedAttribute) && F.hasExactDefinition() &&
-        F.isDSOLocal() && none_of(F, [](const BasicBlock &Block) {
+    if (F.hasFnAttribute(TracedAttribute) && !F.isInterposable() &&
+        (F.isDSOLocal() || givesReceipt(F)) &&
+        none_of(F, [](const BasicBlock &Block) {
           return Block.getTerminatingMustTailCall();
         }))
       Traced.push_back(&F);

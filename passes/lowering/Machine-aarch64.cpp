@@ -115,15 +115,23 @@ class AArch64 final : public Machine {
   void emitClockNote(IRBuilderBase &Builder, ClockNote Note) const override {
     // clang-format off
     std::string Text = LSTRACE_QUOTED(mrs $0, tpidr_el0; LSTRACE_FIND_THREAD($0, $1););
-    Text += Note == ClockNote::MakeDue
+    std::string Ticket = std::to_string(Note.Ticket);
+    if (!isUInt<12>(Note.Ticket) || Note.Is == ClockNote::GiveTicket) {
+      Text += formatv("mov $1, {0};", Note.Ticket & 0xffff);
+      if (Note.Ticket >> 16)
+        Text += formatv("movk $1, {0}, lsl 16;", Note.Ticket >> 16);
+      Ticket = "${1:w}";
+    }
+    Text += Note.Is == ClockNote::MakeDue
         ? LSTRACE_QUOTED(str wzr, [$0, LSTRACE_THREAD_CLOCK_DUE])
-        : Note == ClockNote::GiveTicket
-        ? LSTRACE_QUOTED(mov $1, -1; str ${1:w}, [$0, LSTRACE_THREAD_TICKET])
+        : Note.Is == ClockNote::GiveTicket
+        ? LSTRACE_QUOTED(str ${1:w}, [$0, LSTRACE_THREAD_TICKET])
         // The ticket is the upper half of one word with it.
-        : LSTRACE_QUOTED(ldr $1, [$0, LSTRACE_THREAD_CLOCK_DUE]; and $1, $1, $1, lsr 32;
-                         str $1, [$0, LSTRACE_THREAD_CLOCK_DUE]);
+        : LSTRACE_QUOTED(ldp ${2:w}, ${3:w}, [$0, LSTRACE_THREAD_CLOCK_DUE]; cmp ${3:w},) + Ticket +
+          LSTRACE_QUOTED(; csel ${2:w}, ${2:w}, wzr, eq; str $2, [$0, LSTRACE_THREAD_CLOCK_DUE]);
     // clang-format on
-    emitAssembly(Builder, Text, /*Scratch=*/2);
+    emitAssembly(Builder, Text,
+                 /*Scratch=*/Note.Is == ClockNote::TakeTicket ? 4 : 2);
   }
 };
 

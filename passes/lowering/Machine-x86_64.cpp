@@ -141,15 +141,15 @@ class X86 final : public Machine {
   void emitClockNote(IRBuilderBase &Builder, ClockNote Note) const override {
     // clang-format off
     std::string Text = LSTRACE_QUOTED(LSTRACE_FIND_THREAD($0););
-    Text += Note == ClockNote::MakeDue ? LSTRACE_QUOTED(movl $$0, LSTRACE_CLOCK_DUE($0))
-        : Note == ClockNote::GiveTicket ? LSTRACE_QUOTED(movl $$-1, LSTRACE_TICKET($0))
-        : LSTRACE_QUOTED(movl LSTRACE_TICKET($0), ${1:k}; andl ${1:k}, LSTRACE_CLOCK_DUE($0);
-                         movl $$0, LSTRACE_TICKET($0));
+    std::string Ticket = formatv("$${0}, {1}", Note.Ticket, LSTRACE_QUOTED(LSTRACE_TICKET($0)));
+    Text += Note.Is == ClockNote::MakeDue ? LSTRACE_QUOTED(movl $$0, LSTRACE_CLOCK_DUE($0))
+        : Note.Is == ClockNote::GiveTicket ? "movl " + Ticket
+        // The ticket is the upper half of one word with it.
+        : "subl " + Ticket + LSTRACE_QUOTED(; jz 14f; movq $$0, LSTRACE_CLOCK_DUE($0); 14:);
     // clang-format on
     if (emitsIntelSyntax(*Builder.GetInsertBlock()->getModule()))
       Text = ".att_syntax\n" + Text + "\n.intel_syntax noprefix";
-    emitAssembly(Builder, Text,
-                 /*Scratch=*/1 + (Note == ClockNote::TakeTicket));
+    emitAssembly(Builder, Text, /*Scratch=*/1);
   }
 };
 

@@ -39,7 +39,10 @@ struct InlineAppend {
 };
 
 /// A write to format::ThreadCursor.
-enum class ClockNote : uint8_t { MakeDue, GiveTicket, TakeTicket };
+struct ClockNote {
+  enum : uint8_t { MakeDue, GiveTicket, TakeTicket } Is;
+  uint32_t Ticket = 0;
+};
 
 /// The code that it emits finds the thread anew each time, as a fiber or a
 /// coroutine may have moved.

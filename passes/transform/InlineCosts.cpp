@@ -50,8 +50,8 @@ void chargeForMarkers(Module &M, const Selection &Selected,
     for (const Instruction &I : instructions(F))
       if (dependsOnInlining(I, Selected, Index))
         return;
-  // Eight instructions, in the inliner's units.
-  auto Cost = Attribute::get(M.getContext(), "call-inline-cost", "40");
+  // Seven instructions, in the inliner's units.
+  auto Cost = Attribute::get(M.getContext(), "call-inline-cost", "35");
   for (Function *F : Selected.Traced)
     for (Instruction &I : instructions(*F))
       if (std::optional<Marker> Found = Marker::of(I);

@@ -20,8 +20,8 @@ struct ThreadCursor {
   /// A timed run reads the clock once the chunk's `Used` has reached this.
   /// Traced code clears it when time may have passed with no record.
   uint32_t ClockDue = 0;
-  /// All ones from a traced call of an exported function up to its entry, which
-  /// ANDs it into `ClockDue`. Any other caller may have taken any time.
+  /// Says that traced code is making a call, or is returning from one. The
+  /// other side takes it, and clears `ClockDue` if it expected another.
   uint32_t Ticket = 0;
 };
 

@@ -28,9 +28,9 @@ int seldom(const int *Flag) {
 
 // A call from here is told from one that any other code makes.
 // CHECK-LABEL: define {{.*}} @shared(
-// CHECK: asm sideeffect "{{.*}}andl
+// CHECK: asm sideeffect "{{.*}}subl $$1, %fs:20
 // CHECK-LABEL: define {{.*}} @caller(
-// CHECK: asm sideeffect "{{.*}}movl $$-1, %fs:20
+// CHECK: asm sideeffect "{{.*}}movl $$1, %fs:20
 // CHECK-NEXT: call {{.*}} @shared(
 __attribute__((noinline)) int shared(int Value) { return Value ^ 5; }
 int caller(int Value) { return shared(Value) + 1; }
