@@ -6,7 +6,7 @@ from harness import WORKLOADS, Bench, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, REQUESTS, chosen, sqlite
 
 LEAN = "clock=coarse:contents=0"
-THREADED = (WORKLOADS / "threaded.cpp", "-pthread", "-Wl,--wrap=main")
+THREADED = (WORKLOADS / "threaded.cpp", "-pthread", "-lstdc++", "-Wl,--wrap=main")
 LEAN_LIMITS = {PNG.driver: 2, INTERPRETER.driver: 3, JSON.driver: 3}
 LIMITS = {PNG.driver: 3, INTERPRETER.driver: 5, JSON.driver: 5, "sqlite.c": 3.5}
 
