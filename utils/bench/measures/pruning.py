@@ -14,8 +14,9 @@ def trace_once(bench: Bench, library: Library, prune: int) -> int:
     flags = ["-O0", *library.flags, SELECT_LIBRARIES, f"--lstrace-prune={prune}"]
     flags.append("-Rpass=lstrace")
     if library is JSON:
-        # Its argument has no NUL, so its text runs on into a stack whose layout differs.
-        flags.append(bench.select("*::scan_literal=skip"))
+        # These show bytes that were left on a stack whose layout differs: past a text with no
+        # NUL, and in an object being constructed. At -O0, so does a union that holds a bool.
+        flags += ["-O2", bench.select("*::scan_literal=skip", "*::exception::exception=skip")]
     if library is INTERPRETER:
         flags.append(f"{WORKLOADS}/repeatable.c")
     remarks = bench.run([*bench.compiler(library.driver, flags), "-o", program]).stderr
