@@ -6,7 +6,7 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-Token LstraceSignposts[1 << LSTRACE_SIGNPOST_BITS];
+constinit Token LstraceSignposts[1 << LSTRACE_SIGNPOST_BITS] = {};
 
 /// The innermost call around that entry which had begun before `First`.
 static Token callerBefore(const ChunkHeader &Chunk, uint64_t Entry,

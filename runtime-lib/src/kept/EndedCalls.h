@@ -10,7 +10,7 @@ namespace lstrace::runtime {
 /// A record's place is known only from the one before it. So each entry that
 /// reads the clock leaves its token here, by its place in the ring. One that is
 /// stale has another chunk's serial number.
-extern "C" format::Token LstraceSignposts[1 << LSTRACE_SIGNPOST_BITS];
+extern "C" constinit format::Token LstraceSignposts[1 << LSTRACE_SIGNPOST_BITS];
 
 /// Returns the offset of a record before `End`, such that all from `First` up
 /// to it lie within a call that is not among `Open`. That is `First` if it

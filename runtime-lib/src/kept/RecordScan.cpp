@@ -6,7 +6,7 @@ using namespace lstrace::format;
 
 namespace lstrace::runtime {
 
-uint8_t RoleTable[RunIdLimit];
+constinit uint8_t RoleTable[RunIdLimit] = {};
 
 namespace {
 

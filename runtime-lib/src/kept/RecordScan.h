@@ -20,7 +20,7 @@ enum BuiltinRole : uint8_t {
 void noteRoles(uint32_t FirstRun, const uint8_t *Roles, uint32_t Count);
 
 /// By id. Only the pages of ids that are in use take memory.
-extern uint8_t RoleTable[format::RunIdLimit];
+extern constinit uint8_t RoleTable[format::RunIdLimit];
 
 inline uint8_t roleOf(uint32_t Header) {
   return RoleTable[format::recordId(Header) % format::RunIdLimit];
