@@ -12,18 +12,20 @@ def compare(bench: Bench, library: Library) -> Iterator[Row]:
         program = bench.build(name, library.driver, *library.flags, *flags)
         return [str(program), str(library.rounds)]
 
-    variants = {
-        "plain": Variant(built("plain")),
-        "lstrace": Variant(built("traced", library.selection), traced=True),
-        "XRay (no values)": Variant(built("sledded", *XRAY_RECORDING)),
-    }
+    plain = Variant(built("plain"))
+    untraced, traced, xray = bench.compare(
+        plain,
+        Variant(built("traced", library.selection), traced=True),
+        Variant(built("sledded", *XRAY_RECORDING)),
+        figure="cpu_seconds",
+    )
+    yield Row(f"{library.driver}, lstrace", traced, untraced, "s")
+    yield Row(f"{library.driver}, XRay (no values)", xray, untraced, "s")
+
     # It takes seconds and gigabytes, and crashes some of these programs.
     uftrace = Variant([*UFTRACE, *built("profiled", "-pg")])
-    untraced, *costs = bench.compare(*variants.values(), figure="cpu_seconds")
-    for tracer, cost in zip(list(variants)[1:], costs):
-        yield Row(f"{library.driver}, {tracer}", cost, untraced, "s")
     try:
-        untraced, cost = bench.compare(variants["plain"], uftrace, figure="cpu_seconds", repeats=1)
+        untraced, cost = bench.compare(plain, uftrace, figure="cpu_seconds", repeats=1)
     except Failure as failure:
         print(f"  {library.driver}, uftrace: {str(failure).splitlines()[0]}")
     else:
