@@ -1,4 +1,4 @@
-"""lit's settings. docs/testing.md lists the substitutions and features."""
+"""lit's settings. docs/internals/testing.md lists the substitutions and features."""
 
 import os
 import re

@@ -1,6 +1,6 @@
 // Lets an entry or a return go by the thread's last reading of the clock, where
 // nothing has run since but traced code that appends as it goes. The bytes that
-// were appended then bound the time. docs/runtime.md has the rule.
+// were appended then bound the time. docs/reference/runtime.md has the rule.
 #ifndef LSTRACE_PASSES_LOWERING_CLOCKREADS_H
 #define LSTRACE_PASSES_LOWERING_CLOCKREADS_H
 

@@ -1,6 +1,6 @@
 // The descriptor in a trace's header. It names the state that the runtime
 // shares through the file, so that a tool needs no offsets of its own.
-// docs/contract.md explains it.
+// docs/reference/contract.md explains it.
 #ifndef LSTRACE_FORMAT_CONTRACT_H
 #define LSTRACE_FORMAT_CONTRACT_H
 

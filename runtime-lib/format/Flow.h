@@ -1,5 +1,5 @@
 // Where values came from, in a program compiled with --lstrace-flow.
-// docs/why.md explains it.
+// docs/reference/why.md explains it.
 #ifndef LSTRACE_FORMAT_FLOW_H
 #define LSTRACE_FORMAT_FLOW_H
 

@@ -4,8 +4,8 @@
 #define LSTRACE_FORMAT_HOOKOFFSETS_H
 
 // An object holds tables of its own format, so one of another fails to link.
-#define LSTRACE_HOOK(Name) __lstrace_v2_##Name
-#define LSTRACE_HOOK_PREFIX "__lstrace_v2_"
+#define LSTRACE_HOOK(Name) __lstrace_v3_##Name
+#define LSTRACE_HOOK_PREFIX "__lstrace_v3_"
 
 #define LSTRACE_THREAD_CHUNK 0
 #define LSTRACE_THREAD_CURRENT 8

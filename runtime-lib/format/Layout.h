@@ -1,4 +1,4 @@
-// The trace file: a header, then blocks. docs/format.md explains it.
+// The trace file: a header, then blocks. docs/internals/format.md explains it.
 #ifndef LSTRACE_FORMAT_LAYOUT_H
 #define LSTRACE_FORMAT_LAYOUT_H
 
@@ -8,7 +8,7 @@ namespace lstrace::format {
 
 inline constexpr char FileMagic[8] = {'\x89', 'L', 'S', 'T',
                                       'R',    'A', 'C', 'E'};
-inline constexpr uint32_t FormatVersion = 2;
+inline constexpr uint32_t FormatVersion = 3;
 
 /// Where the first block starts.
 inline constexpr uint32_t HeaderSize = 4096;

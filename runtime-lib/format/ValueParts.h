@@ -1,5 +1,6 @@
 // The parts of an object that are not simply copied. The plugin lists them for
-// each type, and the runtime follows the list. docs/values.md explains them.
+// each type, and the runtime follows the list. docs/reference/values.md
+// explains them.
 #ifndef LSTRACE_FORMAT_VALUEPARTS_H
 #define LSTRACE_FORMAT_VALUEPARTS_H
 

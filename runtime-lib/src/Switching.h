@@ -1,5 +1,5 @@
 // Requests to switch dormant functions, carried out on the shared blocks.
-// `lstrace on` does the same from outside, by docs/contract.md.
+// `lstrace on` does the same from outside, by docs/reference/contract.md.
 #ifndef LSTRACE_RUNTIME_SWITCHING_H
 #define LSTRACE_RUNTIME_SWITCHING_H
 

@@ -6,12 +6,12 @@ void unknown(void);
 
 // Every caller is known, and keeps the clock's state right.
 // CHECK-LABEL: define {{.*}} @exported(
-// CHECK: @__lstrace_v2_enter_0_1(
+// CHECK: @__lstrace_v3_enter_0_1(
 // CHECK-NOT: asm
 // CHECK: call {{.*}} @hidden(
 // CHECK-LABEL: define {{.*}} @hidden(
 // CHECK-NOT: asm
-// CHECK: @__lstrace_v2_timed_0_
+// CHECK: @__lstrace_v3_timed_0_
 __attribute__((noinline)) static int hidden(int Value) { return Value * 3; }
 int exported(int Value) { return hidden(Value) + 1; }
 
@@ -19,7 +19,7 @@ int exported(int Value) { return hidden(Value) + 1; }
 // CHECK-LABEL: define {{.*}} @seldom(
 // CHECK: call void @unknown()
 // CHECK: asm sideeffect "{{.*}}movl $$0, %fs:16
-// CHECK: @__lstrace_v2_leave_
+// CHECK: @__lstrace_v3_leave_
 int seldom(const int *Flag) {
   if (*Flag)
     unknown();

@@ -23,7 +23,7 @@ struct Transfer : std::suspend_always {
 // Nothing touches the frame between coro.save and the suspension.
 // EARLY-LABEL: define {{.*}} @_Z5relayi(
 // EARLY: call ptr @llvm.coro.begin
-// EARLY: [[ID:%[0-9]+]] = call i64 @__lstrace_v2_new_instance()
+// EARLY: [[ID:%[0-9]+]] = call i64 @__lstrace_v3_new_instance()
 // EARLY: store i64 [[ID]], ptr
 // EARLY: @__lstrace_log_state_machine_entry(ptr %lstrace.tracker, i32 0, i64 [[ID]])
 // EARLY-COUNT-1: @__lstrace_log_parameter_store_4(
@@ -36,7 +36,7 @@ struct Transfer : std::suspend_always {
 // The ramp puts the id in the frame, and a resumption reads it from there.
 // CHECK-LABEL: define {{.*}} @_Z5relayi(
 // CHECK: [[FRAME:%.+]] = {{.*}}call {{.*}} @_Znwm(
-// CHECK: [[ID:%.+]] = {{.*}}call i64 @__lstrace_v2_new_instance()
+// CHECK: [[ID:%.+]] = {{.*}}call i64 @__lstrace_v3_new_instance()
 // CHECK: [[FIELD:%.+]] = getelementptr {{.*}} ptr [[FRAME]], i64 [[OFFSET:[0-9]+]]
 // CHECK-NEXT: store i64 [[ID]], ptr [[FIELD]]
 LSTRACE Task relay(int Count) {
@@ -61,6 +61,6 @@ void elided() {
 // CHECK-LABEL: define {{.*}} @_Z5relayi.resume(
 // CHECK-NOT: threadlocal
 // CHECK: getelementptr {{.*}} ptr %{{[0-9a-z.]+}}, i64 [[OFFSET]]{{,|$}}
-// CHECK: @__lstrace_v2_enter_
+// CHECK: @__lstrace_v3_enter_
 // CHECK: musttail call
 // CHECK-NEXT: ret void

@@ -1,14 +1,14 @@
 // Runs reach across branches and joins.
 // RUN: %lstrace-clang -O2 -fverify-intermediate-code --lstrace-all -fno-discard-value-names -S -emit-llvm %s -o %t
-// RUN: FileCheck %s --implicit-check-not='call {{.*}}@__lstrace_v2_' < %t
+// RUN: FileCheck %s --implicit-check-not='call {{.*}}@__lstrace_v3_' < %t
 #include <lstrace/lstrace.h>
 
 _Noreturn void fail(void);
 
 // Each path has one record, and only the one that makes a call has a token.
 // CHECK-LABEL: define {{.*}} @checked(
-// CHECK-DAG: call {{.*}}@__lstrace_v2_enter_0_2(
-// CHECK-DAG: call {{.*}}@__lstrace_v2_record_0_3(
+// CHECK-DAG: call {{.*}}@__lstrace_v3_enter_0_2(
+// CHECK-DAG: call {{.*}}@__lstrace_v3_record_0_3(
 int checked(int Index, int Size) {
   if (Index >= Size)
     fail();
@@ -17,7 +17,7 @@ int checked(int Index, int Size) {
 
 // What follows a join goes into the record of each way there.
 // CHECK-LABEL: define {{.*}} @joined(
-// CHECK-COUNT-2: call {{.*}}@__lstrace_v2_record_0_
+// CHECK-COUNT-2: call {{.*}}@__lstrace_v3_record_0_
 unsigned joined(unsigned Value) {
   if (Value & 1)
     Value = Value * 3;
@@ -27,9 +27,9 @@ unsigned joined(unsigned Value) {
 
 // The first use of a pointer ends a run. A later one does not.
 // CHECK-LABEL: define {{.*}} @used(
-// CHECK: call {{.*}}@__lstrace_v2_record_1_0(
+// CHECK: call {{.*}}@__lstrace_v3_record_1_0(
 // CHECK: load i32
-// CHECK-COUNT-2: call {{.*}}@__lstrace_v2_{{record|timed}}_0_
+// CHECK-COUNT-2: call {{.*}}@__lstrace_v3_{{record|timed}}_0_
 int used(const int *Pair) {
   int First = Pair[0];
   if (First < 0)

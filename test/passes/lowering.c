@@ -7,7 +7,7 @@
 // gives all the others. With no loop and no call, it needs no token.
 // CHECK-LABEL: define {{.*}} @leaf(
 // CHECK-NOT: alloca
-// CHECK: call preserve_allcc { i64, i64 } @__lstrace_v2_record_0_1({{.*}}@lstrace.module
+// CHECK: call preserve_allcc { i64, i64 } @__lstrace_v3_record_0_1({{.*}}@lstrace.module
 // CHECK-NOT: call
 // CHECK: ret i32
 LSTRACE int leaf(int Input) {
@@ -19,30 +19,30 @@ LSTRACE int leaf(int Input) {
 
 // CHECK-LABEL: define {{.*}} @inlines(
 // CHECK-NOT: @leaf
-// CHECK: @__lstrace_v2_record_0_1(
+// CHECK: @__lstrace_v3_record_0_1(
 // CHECK-NEXT: ret i32
 int inlines(int Input) { return leaf(Input); }
 
 // The trace of a crash must have the index that caused it.
 // CHECK-LABEL: define {{.*}} @faults(
-// CHECK: @__lstrace_v2_record_1_2(
+// CHECK: @__lstrace_v3_record_1_2(
 // CHECK: load i32, ptr %arrayidx
-// CHECK: @__lstrace_v2_record_0_1(
+// CHECK: @__lstrace_v3_record_0_1(
 LSTRACE int faults(const int *Table, int Key) {
   int Index = Key * 3;
   return Table[Index];
 }
 
 // CHECK-LABEL: define {{.*}} @loops(
-// CHECK: @__lstrace_v2_enter_0_1(
+// CHECK: @__lstrace_v3_enter_0_1(
 // CHECK: for.body:
 // CHECK: asm sideeffect
 // CHECK-NOT: {{lock|xadd|xchg|syscall}}
 // CHECK: br i1 {{.*}} !prof
-// CHECK: @__lstrace_v2_record_0_2(
+// CHECK: @__lstrace_v3_record_0_2(
 // O0-LABEL: define {{.*}} @loops(
-// O0: @__lstrace_v2_enter_0_1(
-// O0: @__lstrace_v2_leave_0_1(
+// O0: @__lstrace_v3_enter_0_1(
+// O0: @__lstrace_v3_leave_0_1(
 LSTRACE unsigned loops(unsigned Count) {
   unsigned Hash = 1;
   for (unsigned Step = 0; Step < Count; ++Step)

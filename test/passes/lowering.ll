@@ -16,7 +16,7 @@ declare void @__lstrace_log_unwind_type(ptr, i32, ptr, i32, ...)
 ; A leaf is one record. Constants take no room in it, and nor does a value or an
 ; address that is a constant away from another.
 ; CHECK-LABEL: define void @leaf(
-; CHECK: @__lstrace_v2_record_1_1(i64 %{{.*}}, i32 %{{.*}}, ptr {{.*}}@lstrace.module
+; CHECK: @__lstrace_v3_record_1_1(i64 %{{.*}}, i32 %{{.*}}, ptr {{.*}}@lstrace.module
 ; CHECK-NEXT: ret void
 define void @leaf(ptr %this, i32 %value) #0 {
   %call = alloca [2 x i64]
@@ -33,10 +33,10 @@ define void @leaf(ptr %this, i32 %value) #0 {
 
 ; A call that makes another is linked. Its line shares the entry's record.
 ; CHECK-LABEL: define void @caller(
-; CHECK: @__lstrace_v2_enter_0_0(ptr %call,
+; CHECK: @__lstrace_v3_enter_0_0(ptr %call,
 ; CHECK-NEXT: call void @unknown()
-; CHECK-NEXT: @__lstrace_v2_switch_to(ptr %call)
-; CHECK-NEXT: @__lstrace_v2_leave_0_0(ptr %call,
+; CHECK-NEXT: @__lstrace_v3_switch_to(ptr %call)
+; CHECK-NEXT: @__lstrace_v3_leave_0_0(ptr %call,
 define void @caller() #0 {
   %call = alloca [2 x i64]
   call void (ptr, i32, ...) @__lstrace_log_function_entry(ptr %call, i32 0)
@@ -49,11 +49,11 @@ define void @caller() #0 {
 
 ; A record comes before an access that may fault, and after its captures.
 ; CHECK-LABEL: define void @faults(
-; CHECK: @__lstrace_v2_record_0_1(
+; CHECK: @__lstrace_v3_record_0_1(
 ; CHECK-NEXT: store i32 0, ptr %wild
-; CHECK-NEXT: @__lstrace_v2_capture(ptr %wild, i64 64, ptr null)
-; CHECK-NEXT: @__lstrace_v2_capture_exception(ptr %thrown, i32 1)
-; CHECK: @__lstrace_v2_record_0_1(
+; CHECK-NEXT: @__lstrace_v3_capture(ptr %wild, i64 64, ptr null)
+; CHECK-NEXT: @__lstrace_v3_capture_exception(ptr %thrown, i32 1)
+; CHECK: @__lstrace_v3_record_0_1(
 define void @faults(ptr %wild, ptr %thrown, i32 %value) #0 {
   %call = alloca [2 x i64]
   call void (ptr, i32, ...) @__lstrace_log_function_entry(ptr %call, i32 0)
@@ -68,13 +68,13 @@ define void @faults(ptr %wild, ptr %thrown, i32 %value) #0 {
 ; CHECK-LABEL: define void @changes(
 ; CHECK: [[DIFFERS:%.*]] = icmp ne i64 %new, %old
 ; CHECK-NEXT: br i1 [[DIFFERS]]
-; CHECK: @__lstrace_v2_record_2_0(
+; CHECK: @__lstrace_v3_record_2_0(
 ; CHECK-NOT: icmp
-; CHECK: [[FOUND:%.*]] = call i32 @__lstrace_v2_capture_change(ptr %snapshot)
+; CHECK: [[FOUND:%.*]] = call i32 @__lstrace_v3_capture_change(ptr %snapshot)
 ; CHECK-NEXT: [[ANY:%.*]] = icmp ne i32 [[FOUND]], 0
 ; CHECK-NEXT: br i1 [[ANY]]
-; CHECK-NOT: @__lstrace_v2_capture
-; CHECK: @__lstrace_v2_record_1_0(
+; CHECK-NOT: @__lstrace_v3_capture
+; CHECK: @__lstrace_v3_record_1_0(
 define void @changes(i64 %new, i64 %old, ptr %snapshot, ptr %place) #0 {
   %call = alloca [2 x i64]
   call void (ptr, i32, ...) @__lstrace_log_function_entry(ptr %call, i32 0)

@@ -63,7 +63,7 @@ extern "C" LSTRACE void handles() {
 }
 
 // CHECK-LABEL: define {{.*}} @binds(
-// CHECK: call void @__lstrace_v2_watch(ptr %lstrace.watch.Local, ptr null, ptr %Local, i64 4,
+// CHECK: call void @__lstrace_v3_watch(ptr %lstrace.watch.Local, ptr null, ptr %Local, i64 4,
 // CHECK: call void @__lstrace_log_alias(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr %lstrace.watch.Local, ptr {{.*}}%Local)
 // CHECK: @__lstrace_log_local_store_reference(ptr %lstrace.tracker, i32 {{[0-9]+}}, ptr {{.*}}%Local, i64 4, ptr {{.*}}null, ptr {{.*}}%Local)
 // CHECK: call void @__lstrace_log_scalar_change(ptr %lstrace.tracker, i32 {{[0-9]+}}, i64 4,

@@ -11,5 +11,5 @@ LSTRACE static int twice(const int &Value) { return 2 * Value; }
 extern "C" int ofLocal(int Input) { return twice(Input); }
 
 // CHECK-LABEL: define {{.*}} @ofAnything(
-// CHECK: call i64 @__lstrace_v2_capture_unsure(ptr {{.*}}%0, i64 4, ptr null)
+// CHECK: call i64 @__lstrace_v3_capture_unsure(ptr {{.*}}%0, i64 4, ptr null)
 extern "C" int ofAnything(const int &Input) { return twice(Input); }

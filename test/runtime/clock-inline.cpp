@@ -44,7 +44,7 @@ NOINLINE int lateCallback(int Value) { return Value + 2; }
 // IR: asm sideeffect "{{.*}}movl $$[[#TICKET:]], %fs:20
 // IR-NEXT: invoke {{.*}} @rests(
 // IR: asm sideeffect "{{.*}}subl $$[[#TICKET - 1]], %fs:20
-// IR: @__lstrace_v2_leave_
+// IR: @__lstrace_v3_leave_
 NOINLINE int slowByCopy(int Value) { return rests(Value); }
 
 // CHECK-NEXT: lateCallback follows a rest

@@ -1,4 +1,4 @@
-"""What a case's comments expect of its trace. docs/testing.md gives their grammar."""
+"""What a case's comments expect of its trace. docs/internals/testing.md gives their grammar."""
 
 import copy
 import difflib

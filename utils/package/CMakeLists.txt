@@ -16,7 +16,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/lib
 install(DIRECTORY man/ DESTINATION share/man/man1)
 install(DIRECTORY completion/ DESTINATION share/bash-completion/completions)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/lstrace)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE.txt
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE.txt
   DESTINATION share/doc/lstrace)
 
 set(CPACK_GENERATOR DEB)

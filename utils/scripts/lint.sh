@@ -20,7 +20,7 @@ on_files '*.h *.c *.cpp' "clang-format-$default_llvm" --dry-run --Werror
 on_files '*.py' flake8
 on_files '*.sh .ci/run utils/package/completion' shellcheck --shell=bash --external-sources
 echo "lint: mypy"
-for folder in utils/{arm64-guest,bench,differential,editor,flow-oracle,scripts} test/support; do
+for folder in utils/{bench,editor,random-tests/*,scripts} test/support; do
   mypy --strict --cache-dir=build/mypy "$folder"
 done
 echo "lint: eslint and tsc"

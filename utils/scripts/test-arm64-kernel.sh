@@ -23,7 +23,7 @@ make_root() (
   rm -rf "$guest/root"
   mkdir -p "$guest/root"
   "clang-$default_llvm" --target=aarch64-linux-gnu -O1 -static -Wall -Wextra -Werror \
-    utils/arm64-guest/init.c -o "$guest/root/init"
+    utils/scripts/arm64-guest/init.c -o "$guest/root/init"
   cd "$guest/root"
   mkdir -p dev lib proc tmp ".$prefix/lib"
   cp -a /usr/aarch64-linux-gnu/lib/{ld-linux*,lib{c,m,stdc++,gcc_s,atomic}.so.*} lib
@@ -41,5 +41,5 @@ env -C "$guest" qemu-system-aarch64 -M virt -cpu max,pauth-impdef=on -smp 2 -m 2
   -display none -nic none -serial file:console.log -semihosting-config enable=on,userspace=on \
   -kernel kernel -initrd root.cpio -append 'console=ttyAMA0 quiet' &
 trap 'kill $!' EXIT
-"$prefix/lit" --no-progress-bar --param "arm64-guest=python3 $PWD/utils/arm64-guest/run.py $guest" \
+"$prefix/lit" --no-progress-bar --param "arm64-guest=python3 $PWD/utils/scripts/arm64-guest/run.py $guest" \
   "${@:-test/aarch64}"

@@ -15,8 +15,8 @@ static void bumpStashed(void) { ++*stashed; }
 // The array's watch catches up once, after the loop.
 // CHECK-LABEL: define {{.*}} @fills(
 // CHECK: {{^}}for.cond.cleanup:
-// CHECK-NEXT: @__lstrace_v2_refresh(ptr %lstrace.watch.squares, ptr {{.*}}%squares, i64 12)
-// CHECK-NOT: @__lstrace_{{v2_refresh|log_change}}
+// CHECK-NEXT: @__lstrace_v3_refresh(ptr %lstrace.watch.squares, ptr {{.*}}%squares, i64 12)
+// CHECK-NOT: @__lstrace_{{v3_refresh|log_change}}
 // CHECK: call void @stash(
 LSTRACE void fills(void) {
   int squares[3] = {};

@@ -17,7 +17,7 @@ struct SymbolName {
   llvm::StringRef Linkage;
   /// With the suffixes that only tell statics apart, such as `.llvm.42`.
   llvm::StringRef Unique;
-  /// After the last suffix. docs/code-map.md lists the kinds.
+  /// After the last suffix. docs/reference/code-map.md lists the kinds.
   llvm::StringRef Kind = "hot";
   /// It is a version that tracing added, or was split from one.
   bool IsTraced = false;

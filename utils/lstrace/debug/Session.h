@@ -1,4 +1,4 @@
-// A Debug Adapter Protocol server for one trace. docs/debugger.md says what
+// A Debug Adapter Protocol server for one trace. docs/guide/editor.md says what
 // each request does.
 #ifndef LSTRACE_DEBUG_SESSION_H
 #define LSTRACE_DEBUG_SESSION_H

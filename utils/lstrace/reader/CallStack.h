@@ -37,7 +37,7 @@ struct ProcessState {
 };
 
 /// Each method appends the events that it makes to `Out`. The section "Calls"
-/// of docs/format.md has the rules.
+/// of docs/internals/format.md has the rules.
 class CallStack {
 public:
   CallStack(ProcessState &Process, const Thread &On, std::vector<Event> &Out)

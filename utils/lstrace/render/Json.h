@@ -1,4 +1,4 @@
-// Events and values as JSON. docs/commands.md lists the fields.
+// Events and values as JSON. docs/reference/commands.md lists the fields.
 #ifndef LSTRACE_RENDER_JSON_H
 #define LSTRACE_RENDER_JSON_H
 
