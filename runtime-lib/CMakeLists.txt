@@ -27,18 +27,10 @@ set(runtime_sources
   src/Warnings.cpp
   src/WriteBehind.cpp
   src/exceptions/CaptureException.cpp
-  src/flow/FlowHooks.cpp
-  src/flow/Labels.cpp
-  src/flow/Shadow.cpp
   src/interposing/Interposing.cpp
   src/interposing/Libc.cpp
   src/interposing/ProcessCalls.cpp
   src/interposing/SignalCalls.cpp
-  src/kept/EndedCalls.cpp
-  src/kept/LastValues.cpp
-  src/kept/OpenCalls.cpp
-  src/kept/RecordScan.cpp
-  src/kept/ScanPolicy.cpp
   src/signals/Handlers.cpp
   src/signals/Masks.cpp
   src/values/Capture.cpp
@@ -50,6 +42,8 @@ set(runtime_sources
   src/values/SymbolNames.cpp
   src/values/Walker.cpp
   src/watches/Watches.cpp)
+include(src/flow/Sources.cmake)
+include(src/kept/Sources.cmake)
 
 # The hooks promise to keep the vector registers, and on x86-64 save only their lower
 # halves. So there is no AVX here, and no loop may become a call into libc.

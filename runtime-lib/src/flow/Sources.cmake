@@ -1,0 +1,5 @@
+list(APPEND runtime_sources
+  src/flow/FlowHooks.cpp
+  src/flow/Labels.cpp
+  src/flow/Shadow.cpp
+)
