@@ -38,6 +38,10 @@ config.available_features.add("arm64-kernel" if "arm64-guest" in lit_config.para
 
 # For FileCheck, not, split-file and LLVM's other tools. conda-forge has some in libexec.
 tools = f"{config.llvm_bin}:{config.llvm_bin}/../libexec/llvm"
+# See utils/scripts/test-ecosystem.sh.
+if "conda-tools" in lit_config.params:
+    config.available_features.add("conda-tools")
+    tools += f":{lit_config.params['conda-tools']}"
 config.environment["PATH"] = f"{tools}:{config.environment['PATH']}"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 

@@ -42,7 +42,7 @@ ExternalProject_Add(lstrace-build
     ${lstrace_PREFIX}/lib/lstrace/lstrace-${lstrace_LLVM_MAJOR}.so)
 
 # An imported target's include folder must exist before anything is built.
-file(MAKE_DIRECTORY ${lstrace_PREFIX}/include)
+file(MAKE_DIRECTORY ${lstrace_PREFIX}/lib/lstrace)
 include(${CMAKE_CURRENT_LIST_DIR}/lstrace-targets.cmake)
 foreach(target lstrace::lstrace lstrace::instrument lstrace::instrument-static)
   add_dependencies(${target} lstrace-build)

@@ -7,7 +7,8 @@ set_target_properties(lstrace::lstrace PROPERTIES IMPORTED_LOCATION "${lstrace_P
 function(_lstrace_add_instrument_target target kind runtime)
   add_library(${target} ${kind} IMPORTED GLOBAL)
   set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${lstrace_PREFIX}/lib/${runtime}")
-  target_include_directories(${target} INTERFACE "${lstrace_PREFIX}/include")
+  # This folder has a copy of lstrace.h, and none of the other headers that a prefix may hold.
+  target_include_directories(${target} INTERFACE "${lstrace_PREFIX}/lib/lstrace")
 
   set(plugin "${lstrace_PREFIX}/lib/lstrace/lstrace-${lstrace_LLVM_MAJOR}.so")
   set(flags "SHELL:${LSTRACE_CODEGEN_FLAGS}" "-fplugin=${plugin}" "-fpass-plugin=${plugin}"

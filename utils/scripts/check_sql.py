@@ -101,7 +101,7 @@ def main() -> int:
             ("spark", start_spark, "parquet.`events.parquet`"),
         ):
             run = start()
-            for statement in blocks(name)[0].splitlines():
+            for statement in blocks(name)[0].split(";")[:-1]:
                 run(statement)
             queries = [*blocks("sql"), f"SELECT count(*) FROM {parquet}"]
             for number, (query, wanted) in enumerate(zip(queries, [*expected, [(rows,)]]), 1):

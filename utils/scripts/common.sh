@@ -3,6 +3,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 readonly default_llvm=22
+# shellcheck disable=SC2034  # For the scripts that install from conda-forge.
+readonly conda_root=${LSTRACE_CONDA_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/lstrace}
 
 # install_packages LLVM LIST...: installs those packages of the lists that are missing.
 install_packages() {

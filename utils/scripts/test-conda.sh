@@ -3,15 +3,14 @@
 # lacks. It needs micromamba. Each is installed once, under $LSTRACE_CONDA_ROOT.
 source "$(dirname "$0")/common.sh"
 
-readonly root=${LSTRACE_CONDA_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/lstrace}
 (($#)) || set -- 20 21
 
 install_packages "$default_llvm" packages-build.txt packages-test.txt
 status=0
 for llvm; do
-  prefix=$root/llvm$llvm
+  prefix=$conda_root/llvm$llvm
   [[ -d $prefix ]] || micromamba create -y -p "$prefix" -c conda-forge \
-    {clangxx,llvmdev,llvm-tools,lld,compiler-rt}="$llvm"
+    {clangxx,clangdev,llvmdev,llvm-tools,lld,compiler-rt}="$llvm"
   # The tests trace Debian's libraries, so this clang must see the system's headers. It has no
   # plugin for link-time optimization with GNU ld.
   sed -i --follow-symlinks 's|^--sysroot=.*|--sysroot=/ -fuse-ld=lld|' "$prefix"/bin/*.cfg

@@ -6,7 +6,7 @@ target_compile_definitions(lstrace-installation PRIVATE
 target_link_libraries(lstrace-installation PUBLIC lstrace-llvm-headers)
 
 # Static, because loading libLLVM would slow down every compile.
-add_library(lstrace-wrapper STATIC CommandLine.cpp DryRun.cpp Wrapper.cpp)
+add_library(lstrace-wrapper STATIC CommandLine.cpp DryRun.cpp Execute.cpp Fingerprint.cpp Wrapper.cpp)
 target_link_libraries(lstrace-wrapper PUBLIC lstrace-installation LLVMTargetParser LLVMSupport)
 target_link_options(lstrace-wrapper INTERFACE LINKER:--as-needed,--gc-sections)
 
@@ -20,4 +20,15 @@ endfunction()
 add_wrapper(lstrace-clang "")
 add_wrapper(lstrace-clangxx "++")
 
-configure_file(fingerprint.h ${PROJECT_BINARY_DIR}/lib/lstrace/fingerprint.h COPYONLY)
+# CMake takes "lstrace-" for a toolchain's prefix, and looks for the compiler's companions under it:
+# the scanner for C++20, and the archiver for link-time optimization.
+add_wrapper(lstrace-clang-scan-deps "-scan-deps")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+foreach(tool llvm-ar llvm-ranlib)
+  file(CREATE_LINK ${LLVM_TOOLS_BINARY_DIR}/${tool} ${PROJECT_BINARY_DIR}/bin/lstrace-${tool} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/bin/lstrace-${tool} TYPE BIN)
+endforeach()
+
+# See Installation::includeFlags.
+configure_file(${PROJECT_SOURCE_DIR}/runtime-lib/include/lstrace/lstrace.h
+  ${PROJECT_BINARY_DIR}/lib/lstrace/lstrace/lstrace.h COPYONLY)

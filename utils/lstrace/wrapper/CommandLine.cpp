@@ -57,6 +57,7 @@ Error addPluginOption(StringRef Argument, CommandLine &Line) {
   if (Option->Operand == Takes::File)
     Line.PluginInputs.emplace_back(Value);
   Line.SelectsAll |= Name == "--lstrace-all";
+  Line.RecordsFlow |= Name == "--lstrace-flow";
   return Error::success();
 }
 
@@ -76,25 +77,20 @@ void noteClangFlag(StringRef Argument, StringRef Previous, CommandLine &Line) {
 Expected<CommandLine> parseCommandLine(ArrayRef<const char *> Argv) {
   BumpPtrAllocator Allocator;
   cl::ExpansionContext ResponseFiles(Allocator, cl::TokenizeGNUCommandLine);
+  SmallVector<const char *> Expanded(Argv);
+  if (Error Failure = ResponseFiles.expandResponseFiles(Expanded))
+    return Failure;
+
   CommandLine Line;
   StringRef Previous;
-  for (const char *Given : Argv) {
-    SmallVector<const char *> Expanded = {Given};
-    if (Error Failure = ResponseFiles.expandResponseFiles(Expanded))
-      return Failure;
-    // A response file may be too long for a command line: keep it if possible.
-    bool PassWhole = none_of(Expanded, isPluginOption);
-    // The wrapper's flags come last, and after "--" they would be inputs.
-    if (PassWhole && StringRef(Given) != "--")
-      Line.ClangArguments.emplace_back(Given);
-    for (StringRef Argument : Expanded) {
-      noteClangFlag(Argument, std::exchange(Previous, Argument), Line);
-      if (isPluginOption(Argument)) {
-        if (Error Failure = addPluginOption(Argument, Line))
-          return Failure;
-      } else if (!PassWhole) {
-        Line.ClangArguments.emplace_back(Argument);
-      }
+  for (StringRef Argument : Expanded) {
+    noteClangFlag(Argument, std::exchange(Previous, Argument), Line);
+    if (isPluginOption(Argument)) {
+      if (Error Failure = addPluginOption(Argument, Line))
+        return Failure;
+    } else if (Argument != "--") {
+      // The wrapper's flags come last, and after "--" they would be inputs.
+      Line.ClangArguments.emplace_back(Argument);
     }
   }
   return Line;

@@ -10,16 +10,19 @@
 namespace lstrace {
 
 struct CommandLine {
+  /// With response files expanded, since one that is a pipe can be read only
+  /// once.
   Arguments ClangArguments;
   /// Spelled as the plugin takes them.
   Arguments PluginOptions;
   /// The lists and profiles that those name.
   Arguments PluginInputs;
   bool SelectsAll = false;
+  bool RecordsFlow = false;
   /// For gcov.
   bool CountsLines = false;
   bool OnlyPreprocesses = false;
-  /// If false, only clang can tell.
+  /// If it is false, only a dry run can tell whether the command links.
   bool StopsBeforeLinking = false;
 };
 

@@ -1,12 +1,13 @@
 #include "wrapper/DryRun.h"
 
+#include "wrapper/Execute.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -20,16 +21,29 @@ constexpr StringLiteral SystemIncludeFlags[] = {
     "-isystem",   "-c-isystem",        "-cxx-isystem",
     "-idirafter", "-internal-isystem", "-internal-externc-isystem"};
 
-void readJob(Job Words, DryRun &Result) {
-  if (is_contained(Words, "-cc1")) {
-    for (auto [Flag, Folder] : zip(Words, Words.drop_front()))
-      if (is_contained(SystemIncludeFlags, Flag))
-        Result.SystemIncludes.insert(Folder.str());
-    for (StringRef Word : Words)
-      if (Word.consume_front("-fdebug-prefix-map="))
-        Result.PrefixMaps.push_back(Word.str());
-    return;
+void readCompilerJob(Job Words, DryRun &Result) {
+  StringRef Output = "-";
+  for (auto [Flag, Operand] : zip(Words, Words.drop_front())) {
+    if (is_contained(SystemIncludeFlags, Flag))
+      Result.SystemIncludes.insert(Operand.str());
+    else if (Flag == "-o")
+      Output = Operand;
   }
+  for (StringRef Word : Words)
+    if (Word.consume_front("-fdebug-prefix-map="))
+      Result.PrefixMaps.push_back(Word.str());
+
+  // The input is the last word. With -dM the output is a list of macros.
+  bool ReadsFile = Words.back() != "-";
+  if (is_contained(Words, "-E") && ReadsFile && !is_contained(Words, "-dM"))
+    Result.Preprocessed.push_back(
+        {Output.str(), !is_contained(Words, "-P"),
+         is_contained(Words, "-fminimize-whitespace")});
+}
+
+void readJob(Job Words, DryRun &Result) {
+  if (is_contained(Words, "-cc1"))
+    return readCompilerJob(Words, Result);
   // Only the linker is told its emulation.
   bool IsX86 = is_contained(Words, "elf_x86_64");
   if ((!IsX86 && !is_contained(Words, "aarch64linux")) ||
@@ -40,15 +54,15 @@ void readJob(Job Words, DryRun &Result) {
   Result.Processor = IsX86 ? Triple::x86_64 : Triple::aarch64;
 }
 
-Expected<std::unique_ptr<MemoryBuffer>> printJobs(const Arguments &Command) {
+Expected<std::unique_ptr<MemoryBuffer>> printJobs(Arguments Command) {
   SmallString<128> Output;
   if (auto Failure = sys::fs::createTemporaryFile("lstrace", "jobs", Output))
     return createFileError("a temporary file", Failure);
   FileRemover Remover(Output);
 
-  SmallVector<StringRef> Argv(Command.begin(), Command.end());
-  Argv.insert(Argv.begin() + 1, "-###");
-  sys::ExecuteAndWait(Argv.front(), Argv, std::nullopt, {"", "", Output.str()});
+  Command.insert(Command.begin() + 1, "-###");
+  if (Error Failure = runAndWait(Command, {"", "", Output.str()}).takeError())
+    return Failure;
   return errorOrToExpected(MemoryBuffer::getFile(Output));
 }
 

@@ -24,12 +24,19 @@ std::string Installation::resource(const std::string &Name) const {
   return Prefix + "/lib/lstrace/" + Name;
 }
 
+Arguments Installation::includeFlags() const {
+  // PREFIX/include may hold other libraries' headers, which would hide the
+  // user's. This folder has a copy of lstrace.h. It also has the plugin, and
+  // Bazel accepts a dependency outside its workspace only in an include folder.
+  return {"-I" + Prefix + "/lib/lstrace"};
+}
+
 Arguments Installation::compileFlags() const {
   auto Fixed = split(LSTRACE_CODEGEN_FLAGS, ' ');
   Arguments Flags(Fixed.begin(), Fixed.end());
   // -fplugin loads the plugin early enough for it to take options.
-  append(Flags, {"-fplugin=" + plugin(), "-fpass-plugin=" + plugin(),
-                 "-I" + Prefix + "/include"});
+  append(Flags, {"-fplugin=" + plugin(), "-fpass-plugin=" + plugin()});
+  append(Flags, includeFlags());
   return Flags;
 }
 

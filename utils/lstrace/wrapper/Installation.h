@@ -25,6 +25,8 @@ public:
   /// A file that is installed beside the plugin.
   std::string resource(const std::string &Name) const;
 
+  /// The part of compileFlags() that decides which headers are found.
+  Arguments includeFlags() const;
   Arguments compileFlags() const;
   /// It fails for a processor whose runtime was not built.
   llvm::Expected<Arguments> linkFlags(Linkage Kind,

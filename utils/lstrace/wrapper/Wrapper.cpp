@@ -2,38 +2,22 @@
 
 #include "wrapper/CommandLine.h"
 #include "wrapper/DryRun.h"
+#include "wrapper/Execute.h"
+#include "wrapper/Fingerprint.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Errno.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MD5.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
-
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace lstrace {
 namespace {
 
-/// See fingerprint.h.
-Expected<Arguments> fingerprintFlags(const Installation &Install,
-                                     Arguments Inputs) {
-  Inputs.push_back(Installation::clang());
-  MD5 Hash;
-  for (const std::string &Input : Inputs) {
-    auto Digest = sys::fs::md5_contents(Input);
-    if (!Digest)
-      return createFileError(Input, Digest.getError());
-    Hash.update(*Digest);
-  }
-  return Arguments{"-DLSTRACE_FINGERPRINT=\"lstrace-" + toHex(Hash.final()) +
-                       "\"",
-                   "-include", Install.resource("fingerprint.h")};
-}
+constexpr StringLiteral WrapperName = "lstrace-clang";
+constexpr StringLiteral ScannerSuffix = "-scan-deps";
 
-Expected<Arguments> compileFlags(const Installation &Install,
-                                 const CommandLine &Line, const DryRun &Plan) {
+Arguments compileFlags(const Installation &Install, const CommandLine &Line,
+                       const DryRun &Plan) {
   Arguments Flags = Install.compileFlags();
   // The cleanups that this adds at -O0 would make gcov count a `return` twice.
   if (auto Marks = find(Flags, "-fsanitize-address-use-after-scope");
@@ -50,75 +34,112 @@ Expected<Arguments> compileFlags(const Installation &Install,
   for (const std::string &Option : Options)
     append(Flags, {"-Xclang", "-mllvm", "-Xclang", Option});
 
-  Arguments Inputs = Line.PluginInputs;
-  Inputs.push_back(Install.plugin());
-  for (const std::string &Input : Inputs)
+  for (const std::string &Input : Line.PluginInputs)
     append(Flags, {"-Xclang", "-fdepfile-entry=" + Input});
-  if (Line.OnlyPreprocesses) {
-    auto Fingerprint = fingerprintFlags(Install, Inputs);
-    if (!Fingerprint)
-      return Fingerprint.takeError();
-    append(Flags, *Fingerprint);
-  }
+  append(Flags, {"-Xclang", "-fdepfile-entry=" + Install.plugin()});
   return Flags;
 }
 
-Expected<Arguments> clangCommand(StringRef Suffix,
-                                 ArrayRef<const char *> Argv) {
-  auto Line = parseCommandLine(Argv);
-  if (!Line)
-    return Line.takeError();
+/// The user's command, as plain clang takes it.
+Arguments clangCommand(StringRef Suffix, const Installation &Install,
+                       const CommandLine &Line) {
   Arguments Command = {Installation::clang() + Suffix.str()};
-  append(Command, Line->ClangArguments);
-  // Clang's inner tools take none of the driver's flags.
-  if (!Argv.empty() && StringRef(Argv.front()).starts_with("-cc1"))
-    return Command;
-
-  auto MayMapPaths = [](StringRef Argument) {
-    return Argument.contains("-prefix-map=") || Argument.starts_with("@");
-  };
-  bool NeedsPlan = Line->SelectsAll || !Line->StopsBeforeLinking ||
-                   any_of(Line->ClangArguments, MayMapPaths);
-  auto Plan = NeedsPlan ? dryRun(Command) : DryRun();
-  if (!Plan)
-    return Plan.takeError();
-  Installation Install;
-  auto Flags = compileFlags(Install, *Line, *Plan);
-  if (!Flags)
-    return Flags.takeError();
-
-  Command.emplace_back("--start-no-unused-arguments");
-  append(Command, *Flags);
-  if (Plan->Link) {
-    auto Runtime = Install.linkFlags(*Plan->Link, Plan->Processor);
-    if (!Runtime)
-      return Runtime.takeError();
-    // A program with nothing traced in it then writes no trace.
-    Command.emplace_back("-Wl,--push-state,--as-needed,--no-whole-archive");
-    append(Command, *Runtime);
-    Command.emplace_back("-Wl,--pop-state");
-  }
-  Command.emplace_back("--end-no-unused-arguments");
+  // These headers have std::string and the streams compiled with flow, in place
+  // of the library's own copies. They precede any library that the user names.
+  if (Line.RecordsFlow)
+    append(Command,
+           {"--start-no-unused-arguments", "-isystem",
+            Install.resource("flow-include"), "--end-no-unused-arguments"});
+  append(Command, Line.ClangArguments);
   return Command;
 }
 
-Error execute(Arguments &Command) {
-  std::vector<char *> Argv;
-  for (std::string &Argument : Command)
-    Argv.push_back(Argument.data());
-  Argv.push_back(nullptr);
-  execv(Argv.front(), Argv.data());
-  return createStringError("cannot run " + Command.front() + ": " +
-                           sys::StrError());
+/// The flags to put after the user's.
+Expected<Arguments> addedFlags(const Installation &Install,
+                               const CommandLine &Line, const DryRun &Plan) {
+  Arguments Flags = {"--start-no-unused-arguments"};
+  append(Flags, compileFlags(Install, Line, Plan));
+  if (Plan.Link) {
+    auto Runtime = Install.linkFlags(*Plan.Link, Plan.Processor);
+    if (!Runtime)
+      return Runtime.takeError();
+    // A program with nothing traced in it then writes no trace.
+    Flags.emplace_back("-Wl,--push-state,--as-needed,--no-whole-archive");
+    append(Flags, *Runtime);
+    Flags.emplace_back("-Wl,--pop-state");
+  }
+  Flags.emplace_back("--end-no-unused-arguments");
+  return Flags;
+}
+
+/// A dry run starts clang once more, so a plain compile does without.
+bool needsDryRun(const CommandLine &Line) {
+  auto MapsPaths = [](StringRef Flag) { return Flag.contains("-prefix-map="); };
+  return Line.SelectsAll || Line.OnlyPreprocesses || !Line.StopsBeforeLinking ||
+         any_of(Line.ClangArguments, MapsPaths);
+}
+
+Expected<int> runClang(StringRef Suffix, ArrayRef<const char *> Argv) {
+  auto Line = parseCommandLine(Argv);
+  if (!Line)
+    return Line.takeError();
+  Installation Install;
+  Arguments Command = clangCommand(Suffix, Install, *Line);
+  // Clang's inner tools take none of the driver's flags.
+  if (!Argv.empty() && StringRef(Argv.front()).starts_with("-cc1"))
+    return replaceProcess(Command);
+
+  auto Plan = needsDryRun(*Line) ? dryRun(Command) : DryRun();
+  if (!Plan)
+    return Plan.takeError();
+  auto Flags = addedFlags(Install, *Line, *Plan);
+  if (!Flags)
+    return Flags.takeError();
+  append(Command, *Flags);
+  if (!Line->OnlyPreprocesses)
+    return replaceProcess(Command);
+
+  Expected<int> Status = runAndWait(Command);
+  if (Status && *Status == 0)
+    for (const Preprocessing &Job : Plan->Preprocessed)
+      if (Error Failure = appendFingerprint(Job, Install, Line->PluginInputs))
+        return Failure;
+  return Status;
+}
+
+/// clang-scan-deps interprets the compile command after its "--" without
+/// running it. So a wrapper's command is replaced by a plain clang command that
+/// finds the same headers.
+Expected<int> runScanner(ArrayRef<const char *> Argv) {
+  ArrayRef Own = Argv.take_until([](StringRef Word) { return Word == "--"; });
+  ArrayRef Compile = Argv.drop_front(std::min(Own.size() + 1, Argv.size()));
+  StringRef Suffix = Compile.empty() ? "" : sys::path::filename(Compile[0]);
+  Arguments Command = {Installation::clang() + ScannerSuffix.str()};
+  if (!Suffix.consume_front(WrapperName)) {
+    Command.insert(Command.end(), Argv.begin(), Argv.end());
+    return replaceProcess(Command);
+  }
+
+  auto Line = parseCommandLine(Compile.drop_front());
+  if (!Line)
+    return Line.takeError();
+  Command.insert(Command.end(), Own.begin(), Own.end());
+  Command.emplace_back("--");
+  Installation Install;
+  append(Command, clangCommand(Suffix, Install, *Line));
+  append(Command, Install.includeFlags());
+  return replaceProcess(Command);
 }
 
 } // namespace
 
 int runWrapper(StringRef Suffix, ArrayRef<const char *> Argv) {
-  auto Command = clangCommand(Suffix, Argv);
-  Error Failure = Command ? execute(*Command) : Command.takeError();
-  WithColor::error(errs(), "lstrace-clang" + Suffix.str())
-      << toString(std::move(Failure)) << '\n';
+  Expected<int> Status =
+      Suffix == ScannerSuffix ? runScanner(Argv) : runClang(Suffix, Argv);
+  if (Status)
+    return *Status;
+  WithColor::error(errs(), (WrapperName + Suffix).str())
+      << toString(Status.takeError()) << '\n';
   return 2;
 }
 

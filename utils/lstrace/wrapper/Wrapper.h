@@ -1,4 +1,4 @@
-// lstrace-clang and lstrace-clang++.
+// lstrace-clang, lstrace-clang++ and lstrace-clang-scan-deps.
 #ifndef LSTRACE_WRAPPER_WRAPPER_H
 #define LSTRACE_WRAPPER_WRAPPER_H
 
@@ -7,7 +7,8 @@
 
 namespace lstrace {
 
-/// Becomes clang, or with the `Suffix` "++", clang++. Returns only on failure.
+/// Runs the tool whose name is "clang" and then `Suffix`. Returns the exit
+/// status, unless that tool has replaced this process.
 int runWrapper(llvm::StringRef Suffix, llvm::ArrayRef<const char *> Argv);
 
 } // namespace lstrace
