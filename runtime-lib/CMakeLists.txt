@@ -9,6 +9,7 @@ set(runtime_sources
   src/Clock.cpp
   src/Contract.cpp
   src/Dormant.cpp
+  src/Evidence.cpp
   src/Exit.cpp
   src/Lifecycle.cpp
   src/Modules.cpp

@@ -2,6 +2,7 @@ add_library(lstrace-analysis STATIC
   Addresses.cpp
   CallSteps.cpp
   CallWrites.cpp
+  ControlDependence.cpp
   CoroutineShape.cpp
   LibraryCalls.cpp
   Lifetimes.cpp
@@ -16,6 +17,7 @@ add_library(lstrace-analysis STATIC
   TracePlan.cpp
   TypeQueries.cpp
   UnstoredBytes.cpp
+  UserTests.cpp
   VariableDiscovery.cpp
   WriteEffects.cpp
   WriteEffectsPrinter.cpp)

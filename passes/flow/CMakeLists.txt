@@ -5,5 +5,6 @@ add_library(lstrace-flow STATIC
   LibraryEffects.cpp
   Registers.cpp
   Sources.cpp
+  Troubles.cpp
   Writes.cpp)
 target_link_libraries(lstrace-flow PUBLIC lstrace-markers lstrace-types)

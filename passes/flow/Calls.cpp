@@ -71,7 +71,54 @@ static bool mayBeCalledIndirectly(const Function &F) {
            F.hasFnAttribute(Attribute::AlwaysInline));
 }
 
+static constexpr size_t ContextOffset = offsetof(PassedLabels, Context);
+
+Source contextOf(IRBuilderBase &Builder) {
+  return {Passed(Builder).load(ContextOffset), 0, 1, SourceRole::Context};
+}
+
+void addContext(IRBuilderBase &Builder, Value *Address, Value *Size) {
+  emitFlowHook(Builder, LSTRACE_DECLARED(flow_step),
+               {Address, Builder.CreateZExt(Size, Builder.getInt64Ty()),
+                Builder.getInt32(format::FlowTag::NoSite),
+                /*Writes=*/Builder.getInt32(1), Builder.getInt64(0),
+                encode(Builder, contextOf(Builder))});
+}
+
+/// Unselected code that has called back, such as a sort, goes on in the context
+/// of its own caller.
+static void restoreContextOnReturn(Function &F) {
+  IRBuilder<> Builder(F.getContext());
+  Builder.SetInsertPointPastAllocas(&F);
+  Value *Callers = Passed(Builder).load(ContextOffset);
+  for (BasicBlock &Block : F)
+    if (isa<ReturnInst>(Block.getTerminator()) &&
+        !Block.getTerminatingMustTailCall()) {
+      Builder.SetInsertPoint(Block.getTerminator());
+      Passed(Builder).store(ContextOffset, Callers);
+    }
+}
+
+void CallFlow::makeCallStep(const Marker &Line) {
+  Sources Handed;
+  if (auto *Call = dyn_cast<CallBase>(Line.Call->getNextNode())) {
+    const Function *Target = Call->getCalledFunction();
+    bool IsTraced = Target && Target->hasFnAttribute(TracedAttribute);
+    for (const Use &Each : Call->args())
+      if (!IsTraced ||
+          (Each.getOperandNo() < Target->arg_size() &&
+           Target->getArg(Each.getOperandNo())->getName() == "this"))
+        Handed.add(Values.of(Each));
+  }
+  Handed.add(Values.choosing(*Line.Call->getParent()));
+  IRBuilder<> Builder(Line.Call);
+  auto Site = uint32_t(cast<ConstantInt>(Line.site())->getZExtValue());
+  Passed(Builder).store(ContextOffset, emitNode(Builder, {Site}, Handed.All));
+}
+
 CallFlow::CallFlow(Function &F, Registers &Values) : Values(Values) {
+  if (Values.isSelected() && !F.isPresplitCoroutine())
+    restoreContextOnReturn(F);
   if (F.arg_empty() && F.getReturnType()->isVoidTy())
     return;
   IRBuilder<> Builder(F.getContext());

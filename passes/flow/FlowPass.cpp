@@ -4,6 +4,7 @@
 #include "Traceable.h"
 #include "flow/Calls.h"
 #include "flow/LibraryEffects.h"
+#include "flow/Troubles.h"
 #include "flow/Writes.h"
 #include "types/DebugTypes.h"
 
@@ -59,9 +60,18 @@ private:
     } else if (std::optional<Marker> Found = Marker::of(I)) {
       if (Found->Event == MarkerEvent::Return)
         makeReturnStep(*Found);
-    } else if (!isProgramCode(I)) {
-      return;
-    } else if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I)) {
+      else if (Found->Event == MarkerEvent::Branch)
+        makeBranchStep(*Found);
+      else if (Found->Event == MarkerEvent::Line)
+        Calls.makeCallStep(*Found);
+    } else if (isProgramCode(I)) {
+      noteTrouble(I, Values, IsSelected);
+      visitProgramCode(I);
+    }
+  }
+
+  void visitProgramCode(Instruction &I) {
+    if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I)) {
       if (std::optional<StepNote> Taken = labelWrite(I, Values))
         Made.insert(Taken->Call);
     } else if (auto *Slot = dyn_cast<AllocaInst>(&I)) {
@@ -91,9 +101,13 @@ private:
         return Operand->getType()->isPointerTy() &&
                !Registers::mayReadAgain(Call, Operand);
       });
-      if (IsPlain)
-        emitCopy(Builder, Values, Bulk->getRawDest(), Bulk->getArgOperand(1),
-                 Bulk->getLength());
+      if (!IsPlain)
+        return;
+      emitCopy(Builder, Values, Bulk->getRawDest(), Bulk->getArgOperand(1),
+               Bulk->getLength());
+      // A copy of a fixed size is a struct's, and no text that is appended.
+      if (!IsSelected && !isa<Constant>(Bulk->getLength()))
+        addContext(Builder, Bulk->getRawDest(), Bulk->getLength());
     } else if (isArithmetic(Call, Library)) {
       Sources Joined;
       for (Value *Argument : Call.args())
@@ -103,6 +117,14 @@ private:
       addLibraryEffects(Call, Values);
       Calls.passThrough(Call);
     }
+  }
+
+  /// The marker is just before its test.
+  void makeBranchStep(const Marker &Branch) {
+    IRBuilder<> Builder(Branch.Call);
+    Values.makeBranchStep(Builder,
+                          cast<ConstantInt>(Branch.site())->getZExtValue(),
+                          *Branch.Call->getNextNode());
   }
 
   void makeReturnStep(const Marker &Returned) {

@@ -103,7 +103,9 @@ Sources Registers::ofSelect(SelectInst &Select) {
       Builder.CreateSelect(Builder.CreateFreeze(Select.getCondition()), IfTrue,
                            IfFalse),
       bitsOf(Select.getType()));
-  if (IsSelected)
+  if (Value *Step = BranchSteps.lookup(&Select))
+    Chosen.add({Step, 0, 1, SourceRole::Condition});
+  else if (IsSelected)
     Chosen.add(of(Select.getCondition()), SourceRole::Condition);
   return Chosen;
 }
@@ -238,9 +240,18 @@ Sources Registers::locating(Value *Pointer) {
   return Located;
 }
 
+void Registers::makeBranchStep(IRBuilderBase &Builder, uint32_t Site,
+                               Instruction &Test) {
+  Sources Read = {of(Test.getOperand(0)).All};
+  Read.add(choosing(*Test.getParent()));
+  BranchSteps[&Test] = emitNode(Builder, {Site}, Read.All);
+}
+
 const Sources &Registers::leaving(BasicBlock &Block) {
   if (auto Found = Leaving.find(&Block); Found != Leaving.end())
     return Found->second;
+  if (Value *Step = BranchSteps.lookup(Block.getTerminator()))
+    return Leaving[&Block] = {{{Step, 0, 1, SourceRole::Condition}}};
   Sources Tests = choosing(Block);
   if (Value *Tested = IsSelected ? Branches::conditionOf(Block) : nullptr)
     Tests.add(of(Tested), SourceRole::Condition);

@@ -37,6 +37,12 @@ public:
   Sources locating(llvm::Value *Pointer);
   const Sources &choosing(llvm::BasicBlock &Block);
 
+  /// Makes the step of a test that the user wrote, where the builder is. What
+  /// the test governs then has that step as its condition.
+  void makeBranchStep(llvm::IRBuilderBase &Builder, uint32_t Site,
+                      llvm::Instruction &Test);
+  bool isSelected() const { return IsSelected; }
+
   /// The label of a scalar in memory that only loads and stores use. It is kept
   /// beside it, so that both can go to registers. Null for other memory.
   llvm::AllocaInst *labelSlotOf(const llvm::Value *Pointer) const {
@@ -74,6 +80,8 @@ private:
   /// References into these stay good while they grow.
   std::map<const llvm::Value *, Sources> Known;
   std::map<const llvm::BasicBlock *, Sources> Entering, Leaving;
+  /// The labels of the user's tests, by their instructions.
+  llvm::DenseMap<const llvm::Instruction *, llvm::Value *> BranchSteps;
   /// A phi is filled in later, as its ways in may lead back to it.
   std::vector<std::function<void()>> Unfinished;
 };

@@ -114,8 +114,8 @@ std::optional<Source> joinRole(IRBuilderBase &Builder, ArrayRef<Source> All,
 
 Value *emitNode(IRBuilderBase &Builder, FlowTag Tag, ArrayRef<Source> Given) {
   SmallVector<Source> All(Given);
-  for (SourceRole Role :
-       {SourceRole::Condition, SourceRole::Address, SourceRole::Data}) {
+  for (SourceRole Role : {SourceRole::Context, SourceRole::Condition,
+                          SourceRole::Address, SourceRole::Data}) {
     if (All.size() <= NodeMarker::MaxSources)
       break;
     std::optional<Source> Joined = joinRole(Builder, All, Role);

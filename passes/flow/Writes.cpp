@@ -1,5 +1,8 @@
 #include "flow/Writes.h"
 
+#include "flow/Calls.h"
+
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -41,11 +44,18 @@ struct WriteLabeller {
   IRBuilderBase &Builder;
   Value *Pointer;
   std::optional<StepNote> Note;
+  /// The write is no step, but `explain` should find the call that it is in.
+  bool KeepsContext;
 
   Value *label(Sources From, unsigned Bits) {
     // A variable of the compiler's, such as a result's, passes its tests on.
     if (Note || Values.labelSlotOf(Pointer))
       From.add(Values.choosing(*Builder.GetInsertBlock()));
+    if (KeepsContext) {
+      if (From.All.empty())
+        From = Sources::of(Builder.getInt64(format::ConstantLabel), Bits);
+      From.add(contextOf(Builder));
+    }
     if (!Note)
       return emitLabel(Builder, From, Bits);
     From.add(Values.locating(Pointer));
@@ -116,7 +126,11 @@ std::optional<StepNote> labelWrite(Instruction &Write, Registers &Values) {
   }
 
   WriteLabeller Labeller = {Values, Builder, Pointer,
-                            noteOf(Write, Pointer, Bits)};
+                            noteOf(Write, Pointer, Bits),
+                            // A container's pointers are not the user's data.
+                            !Values.isSelected() && !Write.isAtomic() &&
+                                !Stored->getType()->isPointerTy() &&
+                                !isa<AllocaInst>(getUnderlyingObject(Pointer))};
   Value *Label = Store ? Labeller.labelBitField(Stored, Bits) : nullptr;
   if (!Label)
     Label =

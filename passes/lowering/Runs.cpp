@@ -64,7 +64,8 @@ uint8_t PlannedRun::role() const {
     if (Each.opensCall() || Each.closesCall()) {
       Writes = format::RunWritesAfter;
       Role &= ~Writes;
-    } else if (Each.Event != MarkerEvent::Line) {
+    } else if (Each.Event != MarkerEvent::Line &&
+               Each.Event != MarkerEvent::Branch) {
       Role |= Writes;
     }
   }

@@ -25,6 +25,14 @@ public:
   format::FunctionId function(const llvm::Function &F);
   format::VariableId variable(const format::Variable &Added);
   format::SiteId site(const format::Site &Added);
+  void addRegion(format::Region Added, llvm::ArrayRef<format::SiteId> Sites) {
+    Symbols.Regions.push_back(std::move(Added));
+    for (format::SiteId Each : Sites)
+      Symbols.Sites[Each].Region = Symbols.Regions.size();
+  }
+  void nameTest(format::FunctionId Body, llvm::StringRef Name) {
+    Symbols.Functions[Body].Test = string(Name);
+  }
   /// The type's layout, under the name that the source gives it.
   format::TypeId type(const llvm::DIType *Type);
   const format::Type &operator[](format::TypeId Id) const {

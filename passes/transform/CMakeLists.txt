@@ -1,4 +1,5 @@
 add_library(lstrace-transform STATIC
+  BranchEvents.cpp
   CoroutineEvents.cpp
   FunctionBody.cpp
   InlineCosts.cpp

@@ -1,6 +1,7 @@
 #include "transform/FunctionBody.h"
 
 #include "CalleeName.h"
+#include "transform/BranchEvents.h"
 #include "transform/CoroutineEvents.h"
 #include "transform/LineEvents.h"
 #include "transform/UnwindPaths.h"
@@ -204,6 +205,9 @@ static void logReturns(Tracker &Call, const TracePlan &Plan, Value *LineSlot) {
 
 void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
                     ModuleIndex &Index, bool NotesFlow) {
+  std::vector<UserTest> Tests;
+  if (NotesFlow)
+    Tests = findUserTests(Plan, Index);
   Tracker Call(Plan.F, Symbols, Index, NotesFlow);
   Snapshots Handed(Call);
   WatchProbes Watches(Call, Plan);
@@ -221,6 +225,8 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
     logReturns(Call, Plan, ReturnLine);
   addLineEvents(Call, Plan);
   addUnwindPaths(Call, Watches, Handed, Plan);
+  if (NotesFlow)
+    addBranchEvents(Call, Tests);
 }
 
 } // namespace lstrace

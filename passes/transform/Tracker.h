@@ -50,6 +50,8 @@ public:
   }
   void moveTo(llvm::Instruction *Next) { moveTo(Next, *Next); }
 
+  format::FunctionId id() const { return Id; }
+
   /// A site at the current location, to be filled in further.
   format::Site site(format::EventKind Kind) {
     llvm::DebugLoc At = Builder.getCurrentDebugLocation();

@@ -41,6 +41,9 @@ enum class SourceRole : uint8_t {
   Data,
   Address,   ///< It only located a value.
   Condition, ///< It only chose the path.
+  /// The Line step of the call during which unselected code wrote the value.
+  /// Only `explain` follows it.
+  Context,
 };
 
 /// Some bits of an earlier value, from `FirstBit` of the byte that `From`

@@ -19,6 +19,8 @@ struct PassedLabels {
   Label Result;
   /// For a struct that is passed in memory: the address of the original.
   Label Arguments[MaxArguments];
+  /// The Line step of the latest call that a running selected function made.
+  Label Context;
 };
 
 #pragma GCC visibility push(default)

@@ -38,6 +38,8 @@ enum class Builtin : uint32_t {
   Unnamed,    ///< Stands for a run whose table could not be written.
   Flow,       ///< FlowNode, in Flow.h.
   Repeat,     ///< Repetition. Stands for a Value record.
+  Output,     ///< OutputRecord, in Evidence.h.
+  Evidence,   ///< EvidenceRecord.
 };
 
 /// Followed by `Length` bytes, then padding.

@@ -35,10 +35,12 @@ struct Function {
   StringId File = 0;
   uint32_t Line = 0;
   bool IsCoroutine = false;
+  /// For the body of a framework's test, the name that the framework knows.
+  StringId Test = 0;
 
   static auto fields(auto &F) {
     return std::tie(F.Name, F.LinkageName, F.Container, F.File, F.Line,
-                    F.IsCoroutine);
+                    F.IsCoroutine, F.Test);
   }
 };
 
@@ -135,10 +137,39 @@ struct Site {
   TypeId Type = 0;
   /// For a change, the callee. With HasException, the type. May be empty.
   StringId Detail = 0;
+  /// With flow, 1 + its index in Symbols::Regions. Otherwise 0.
+  uint32_t Region = 0;
+  /// The values for which a Branch has a way of their own. A test of a truth
+  /// has just 1.
+  std::vector<uint64_t> Cases = {};
 
   static auto fields(auto &S) {
     return std::tie(S.Kind, S.Flags, S.Function, S.File, S.Line, S.Variable,
-                    S.Steps, S.Type, S.Detail);
+                    S.Steps, S.Type, S.Detail, S.Region, S.Cases);
+  }
+};
+
+/// One way out of a test.
+struct Guard {
+  SiteId Test = 0;
+  /// 1 + the index of the value in the test's `Cases`, or 0 for all others.
+  uint32_t Way = 0;
+
+  static auto fields(auto &G) { return std::tie(G.Test, G.Way); }
+};
+
+/// The statements of a function that the same tests govern. Its sites say what
+/// those statements write and call.
+struct Region {
+  FunctionId Function = 0;
+  /// Any of these makes it run. A handler has none.
+  std::vector<Guard> Guards = {};
+  bool RunsOnEntry = false;
+  /// Sorted, and in the function's file. Some may have no site.
+  std::vector<uint32_t> Lines = {};
+
+  static auto fields(auto &R) {
+    return std::tie(R.Function, R.Guards, R.RunsOnEntry, R.Lines);
   }
 };
 
@@ -161,10 +192,11 @@ struct Symbols {
   std::vector<Variable> Variables;
   std::vector<Site> Sites;
   std::vector<SourceFile> Files;
+  std::vector<Region> Regions;
 
   static auto fields(auto &S) {
     return std::tie(S.Directory, S.Strings, S.Types, S.Functions, S.Variables,
-                    S.Sites, S.Files);
+                    S.Sites, S.Files, S.Regions);
   }
 };
 

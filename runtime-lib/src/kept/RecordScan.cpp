@@ -23,6 +23,8 @@ constexpr uint8_t builtinRole(Builtin Id) {
   case Builtin::Land:
     return RecordDeparts;
   case Builtin::Mark:
+  case Builtin::Output:
+  case Builtin::Evidence:
     return 0;
   default:
     return RecordBreaks;

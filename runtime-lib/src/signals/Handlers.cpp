@@ -1,5 +1,6 @@
 #include "signals/Handlers.h"
 
+#include "Evidence.h"
 #include "Exit.h"
 #include "ForkProof.h"
 #include "SafeRead.h"
@@ -103,6 +104,8 @@ void resend(int Signal, siginfo_t *Info, bool ToProcess) {
 
 /// The core dump has the registers and the cause of the first delivery.
 void dieOf(int Signal, siginfo_t *Info, ucontext_t &Context) {
+  if (Info->si_code > 0)
+    recordBadAccess(*Info);
   noteFatalSignal(Signal);
   stopHandlingFaults();
   const uint64_t DefaultAction[4] = {};
@@ -141,8 +144,11 @@ void onFault(int Signal, siginfo_t *Info, void *Interrupted) {
           ? __atomic_exchange_n(&Action.Function, SIG_DFL, __ATOMIC_ACQ_REL)
           : loadAcquire(Action.Function);
   if (Function == SIG_DFL)
-    dieOf(Signal, Info, Context);
-  else if (Function != SIG_IGN)
+    return dieOf(Signal, Info, Context);
+  // A test framework's handler reports the crash, and then raises it again.
+  if (!WasSent)
+    recordBadAccess(*Info);
+  if (Function != SIG_IGN)
     callHandler(Function, Signal, Info, Context);
 }
 

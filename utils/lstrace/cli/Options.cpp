@@ -195,7 +195,10 @@ FilterOptions::FilterOptions(Command &Owner)
             cl::desc("Only N levels of callees")),
       WithCallers(
           "callers", cl::sub(Owner),
-          cl::desc("Also the calls above each match, with their arguments")) {}
+          cl::desc("Also the calls above each match, with their arguments")),
+      WithBranches(
+          "branches", cl::sub(Owner),
+          cl::desc("Also each test and its value; needs --lstrace-flow")) {}
 
 Expected<Filters> FilterOptions::parse() const {
   Filters Wanted;
@@ -204,6 +207,7 @@ Expected<Filters> FilterOptions::parse() const {
   Wanted.Excluded.assign(Excluded.begin(), Excluded.end());
   Wanted.Call = ifGiven(Call);
   Wanted.WithCallers = WithCallers;
+  Wanted.WithBranches = WithBranches;
   Wanted.Before = Before;
   Wanted.After = After;
   Wanted.Last = ifGiven(Last);

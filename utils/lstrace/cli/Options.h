@@ -77,7 +77,7 @@ private:
   llvm::cl::opt<std::string> Where, Ever;
   llvm::cl::opt<uint64_t> Instance, Call, Last, Before, After;
   llvm::cl::opt<unsigned> Thread, Depth;
-  llvm::cl::opt<bool> WithCallers;
+  llvm::cl::opt<bool> WithCallers, WithBranches;
 };
 
 /// The options of `show`, which `run` has too.

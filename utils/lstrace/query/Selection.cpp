@@ -165,7 +165,8 @@ const Event *Selection::Cursor::next() {
   while (const Event *Next = Events.next()) {
     // A loss that belongs to no thread may be this one's.
     bool Counts =
-        !Next->isHidden() &&
+        (!Next->isHidden() ||
+         (Chosen.Wanted.WithBranches && Next->Kind == EventKind::Branch)) &&
         (Chosen.Wanted.Thread.value_or(Next->On->Id) == Next->On->Id ||
          Next->On->IsWholeProcess);
     Seen += Counts;

@@ -25,6 +25,7 @@ struct Filters {
   std::optional<uint32_t> Thread;
   /// Only this many of the events that pass the others.
   std::optional<uint64_t> Last;
+  bool WithBranches = false;
 
   bool choosesCalls() const {
     return !Functions.empty() || Where || Ever || Instance || Call;

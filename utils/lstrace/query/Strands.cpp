@@ -1,6 +1,7 @@
 #include "query/Strands.h"
 
 #include "reader/Details.h"
+#include "reader/Output.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -91,7 +92,10 @@ static hash_code hashOfDetails(const Event &Happened) {
   case EventKind::Alias:
     return hash_combine(Happened.Where->Subject->Name,
                         hashOf(aliasTarget(Happened)));
+  case EventKind::Output:
+    return hashOf(Output(Happened).value());
   case EventKind::Return:
+  case EventKind::Check:
     return hashOf(decodeResult(Happened).value_or(Value()),
                   Happened.Where->Layout->Name);
   case EventKind::Throw:

@@ -123,8 +123,8 @@ private:
       Mask Bits = lowBits(Each.Bits);
       bool IsData = Each.Role == SourceRole::Data;
       if (!IsData &&
-          !(Each.Role == SourceRole::Address ? Options.WithAddresses
-                                             : Options.WithConditions))
+          !(Each.Role == SourceRole::Address && Options.WithAddresses) &&
+          !(Each.Role == SourceRole::Condition && Options.WithConditions))
         continue;
       if (IsData && Node.Tag.IsCopy)
         Bits &= Through.Bits >> (Position -= Each.Bits);
@@ -256,7 +256,8 @@ Answer explain(const Traces &Input, const Question &Asked,
       }
     Reader Events(Input, &Needed);
     for (const Event *Next; !Missing.empty() && (Next = Events.next());)
-      if (auto Wanted = Next->IsPicked || Next->isHidden()
+      if (auto Wanted = Next->IsPicked || (Next->isHidden() &&
+                                           Next->Kind != EventKind::Branch)
                             ? Missing.end()
                             : Missing.find(Next->id());
           Wanted != Missing.end()) {

@@ -140,11 +140,11 @@ Call &CallStack::createRestated(const Function &Callee) {
                     changesValue(*Target->Layout, Captured));
 }
 
-void CallStack::mark(const Capture *Label) {
+Event &CallStack::note(EventKind Kind) {
   Call *In = innermost();
-  Event &New = emit(EventKind::Mark, In, In ? In->LastSite : nullptr);
+  Event &New = emit(Kind, In, In ? In->LastSite : nullptr);
   New.IsTimed = true;
-  New.Captured = Label;
+  return New;
 }
 
 [[gnu::noinline]] void CallStack::gap(GapCause Cause) {

@@ -52,7 +52,8 @@ public:
                  uint32_t LastStep);
   /// Tells of the open calls that have had events left out.
   void reportSkips();
-  void mark(const Capture *Label);
+  /// For a record of the runtime's own, which the innermost call gets.
+  Event &note(EventKind Kind);
   void gap(GapCause Cause);
 
   void switchTo(format::Token Target);

@@ -185,7 +185,14 @@ std::optional<Value> decodeResult(const Event &Returned) {
       Returned.Source->Fields.size() - Returned.Where->trailingFields();
   if (FieldCount == 0 && !(Returned.Where->Flags & format::SiteNotCopied))
     return std::nullopt;
-  return decodeValue(Returned, FieldCount);
+  Value Result = decodeValue(Returned, FieldCount);
+  if (Returned.Where->Flags & format::SiteHasText &&
+      Result.Is == Value::Form::Address)
+    if (Value Text =
+            decoderFor(Returned).decodeCString(Result.Number.getLimitedValue());
+        Text.isKnown())
+      return Text;
+  return Result;
 }
 
 Path aliasTarget(const Event &Bound) {

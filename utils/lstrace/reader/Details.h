@@ -38,6 +38,7 @@ Store decodeStore(const Event &Stored);
 std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored);
 /// False if memoryOf() would give nothing. It decodes nothing.
 bool mayHaveMemory(const Event &Stored);
+/// Of a Return, a Branch or a Check.
 std::optional<Value> decodeResult(const Event &Returned);
 Path aliasTarget(const Event &Bound);
 /// For a kind that has an exception. Empty if it is not known.

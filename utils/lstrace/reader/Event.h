@@ -163,8 +163,9 @@ struct Event {
   bool isArgument() const {
     return Kind == EventKind::Store && Where->isArgument();
   }
-  /// It is for those who keep state: a Forget, or a Line that says that events
-  /// of its call were left out.
+  /// It is shown only on request, as a Branch is. Or it is for those who keep
+  /// state: a Forget, or a Line that says that events of its call were left
+  /// out.
   bool isHidden() const { return has(Kind, format::IsHidden); }
   bool startsCall() const { return Kind == EventKind::Enter && !IsRepeat; }
   bool endsCall() const { return has(Kind, format::EndsCall); }

@@ -42,7 +42,7 @@ struct Focus {
   /// The reading ends at this event. If it would close its call, that stays
   /// open instead.
   std::optional<EventId> End;
-  /// For stepping: the recorded Line events are handed out.
+  /// For stepping: the recorded Line and Evidence events are handed out.
   bool IsStepwise = false;
 };
 

@@ -55,7 +55,8 @@ public:
   const Event *next() {
     const Event *Next = advance();
     while (Next && Next->isHidden() && Next->Source &&
-           Next->Kind != EventKind::Line) [[unlikely]] {
+           Next->Kind != EventKind::Line && Next->Kind != EventKind::Branch)
+        [[unlikely]] {
       absorb(*Next);
       Next = advance();
     }

@@ -68,6 +68,10 @@ public:
     addAll(Symbols.Functions, Out.Functions);
     addAll(Symbols.Variables, Out.Variables);
     addAll(Symbols.Sites, Out.Sites);
+    addAll(Symbols.Regions, Out.Regions);
+    for (auto [Where, Raw] : zip(Out.Sites, Symbols.Sites))
+      if (Raw.Region)
+        Where.Within = at(Out.Regions, Raw.Region - 1);
     for (auto [Where, Text] : zip(Out.Sites, PathTexts))
       if (Where.Kind == EventKind::Store && Text)
         parseSteps(Where, string(Text));
@@ -98,9 +102,9 @@ private:
   }
 
   void add(const format::Function &Raw) {
-    Function &New = Out.Functions.emplace_back(
-        Function{string(Raw.Name), string(Raw.LinkageName),
-                 string(Raw.Container), Raw.IsCoroutine, &Out, Site()});
+    Function &New = Out.Functions.emplace_back(Function{
+        string(Raw.Name), string(Raw.LinkageName), string(Raw.Container),
+        Raw.IsCoroutine, &Out, Site(), string(Raw.Test)});
     New.Start.Owner = &New;
     New.Start.File = string(Raw.File);
     New.Start.Line = Raw.Line;
@@ -111,6 +115,13 @@ private:
     Out.Variables.push_back({string(Raw.Name), at(Out.Types, Raw.Type),
                              Raw.IsParameter, Raw.IsIndirect, Raw.Line,
                              Raw.Column, Raw.LastLine, Raw.IsGlobal});
+  }
+
+  void add(const format::Region &Raw) {
+    Region &New = Out.Regions.emplace_back(Region{
+        at(Out.Functions, Raw.Function), {}, Raw.RunsOnEntry, Raw.Lines});
+    for (const format::Guard &Each : Raw.Guards)
+      New.Guards.push_back({at(Out.Sites, Each.Test), Each.Way});
   }
 
   void add(const format::Site &Raw) {
@@ -124,6 +135,7 @@ private:
     New.Layout = at(Out.Types, Raw.Type);
     New.Detail = string(Raw.Detail);
     New.Number = NextSite++;
+    New.Cases = Raw.Cases;
     if (has(Raw.Kind, format::HasVariable))
       New.Subject = at(Out.Variables, Raw.Variable);
     if (Raw.Kind != EventKind::Store || !IsSound)

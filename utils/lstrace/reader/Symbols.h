@@ -29,6 +29,7 @@ struct Variable {
 };
 
 struct Function;
+struct Region;
 
 /// A Subscript of a site's path that only an event can fill in.
 struct Hole {
@@ -57,6 +58,9 @@ struct Site {
   llvm::StringRef Detail;
   /// Dense, and unique in a trace file.
   uint32_t Number = 0;
+  /// Null without flow.
+  const Region *Within = nullptr;
+  std::vector<uint64_t> Cases;
 
   /// A parameter's value on entry.
   bool isArgument() const {
@@ -79,6 +83,22 @@ struct Function {
   const Table *Home;
   /// Its first line. Stands in for the site of an entry that was lost.
   Site Start;
+  /// Empty unless it is the body of a framework's test.
+  llvm::StringRef Test;
+};
+
+struct Guard {
+  const Site *Test;
+  uint32_t Way;
+
+  bool operator==(const Guard &) const = default;
+};
+
+struct Region {
+  const Function *Owner;
+  std::vector<Guard> Guards;
+  bool RunsOnEntry;
+  std::vector<uint32_t> Lines;
 };
 
 /// One event of a run.
@@ -132,6 +152,7 @@ struct Table {
   std::vector<Function> Functions;
   std::vector<Variable> Variables;
   std::vector<Site> Sites;
+  std::vector<Region> Regions;
   std::vector<Run> Runs;
 };
 

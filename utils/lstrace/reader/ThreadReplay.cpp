@@ -1,5 +1,7 @@
 #include "reader/ThreadReplay.h"
 
+#include "reader/Output.h"
+
 using namespace llvm;
 
 namespace lstrace {
@@ -22,6 +24,10 @@ static size_t momentSize(Builtin Kind) {
   case Builtin::Pause:
   case Builtin::Mark:
     return sizeof(format::Moment);
+  case Builtin::Output:
+    return sizeof(format::OutputRecord);
+  case Builtin::Evidence:
+    return sizeof(format::EvidenceRecord);
   default:
     return 0;
   }
@@ -271,10 +277,21 @@ void ThreadReplay::replayMoment(const Record &Next) {
   case Builtin::Unpause:
     NeedsRestart = false;
     return Stack.forgetAbove(Target());
+  case Builtin::Output:
+    if (!Output::isWhole(Next.Bytes))
+      return gap(GapCause::Damaged);
+    OpenGap.reset();
+    Stack.note(EventKind::Output).Record = Fields;
+    return;
+  case Builtin::Evidence:
+    if (Process.Wanted && Process.Wanted->IsStepwise)
+      Stack.note(EventKind::Evidence).Record = Fields;
+    return;
   default:
     ArrayRef<Capture> Label = Captures.take(1);
     OpenGap.reset();
-    return Stack.mark(Label.empty() ? nullptr : &Label.front());
+    Stack.note(EventKind::Mark).Captured =
+        Label.empty() ? nullptr : &Label.front();
   }
 }
 

@@ -26,7 +26,7 @@ struct Row {
 };
 
 std::string describe(const Event &Step, TextStyle Style) {
-  if (Step.isStore())
+  if (Step.Kind != EventKind::Return)
     return Style.describe(Step);
   return Style.paint(Ink::Keyword, "returned") + ' ' +
          Style.value(decodeResult(Step).value_or(Value()));

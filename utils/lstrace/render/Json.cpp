@@ -1,5 +1,6 @@
 #include "render/Json.h"
 
+#include "reader/Output.h"
 #include "render/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -120,6 +121,8 @@ static void writeDetails(JsonWriter &Json, const Event &Shown) {
     writeAttribute(Json, "target", spell(aliasTarget(Shown)));
     break;
   case EventKind::Return:
+  case EventKind::Branch:
+  case EventKind::Check:
     if (std::optional<Value> Result = decodeResult(Shown))
       writeWithNotes(Json, "value", *Result);
     break;
@@ -130,6 +133,10 @@ static void writeDetails(JsonWriter &Json, const Event &Shown) {
       writeAttribute(Json, "type", Name);
     if (std::optional<Value> Message = exceptionMessage(Shown))
       writeWithNotes(Json, "what", *Message);
+    break;
+  case EventKind::Output:
+    writeAttribute(Json, "stream", Output(Shown).stream());
+    writeWithNotes(Json, "text", Output(Shown).value());
     break;
   case EventKind::Mark:
     writeWithNotes(Json, "label", markLabel(Shown));

@@ -1,6 +1,7 @@
 #include "render/Rows.h"
 
 #include "query/Operators.h"
+#include "reader/Output.h"
 #include "render/Json.h"
 #include "render/Spelling.h"
 
@@ -41,12 +42,17 @@ Details detailsOf(const Event &Shown) {
   } else if (Shown.Kind == EventKind::Alias) {
     Found.Variable = Shown.Where->Subject->Name;
     Found.Path = spell(aliasTarget(Shown));
-  } else if (Shown.Kind == EventKind::Return) {
+  } else if (is_contained(
+                 {EventKind::Return, EventKind::Branch, EventKind::Check},
+                 Shown.Kind)) {
     Found.Held = decodeResult(Shown);
   } else if (has(Shown.Kind, format::HasException)) {
     if (std::string Name = exceptionType(Shown); !Name.empty())
       Found.Type = Name;
     Found.Text = textOf(exceptionMessage(Shown));
+  } else if (Shown.Kind == EventKind::Output) {
+    Found.Path = Output(Shown).stream().str();
+    Found.Text = textOf(Output(Shown).value());
   } else if (Shown.Kind == EventKind::Mark) {
     Found.Text = textOf(markLabel(Shown));
   } else if (Shown.Kind == EventKind::Gap) {

@@ -1,5 +1,7 @@
 #include "render/Text.h"
 
+#include "reader/Output.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -184,7 +186,12 @@ std::string TextStyle::describe(const Event &Shown) const {
     return paint(Ink::Variable, printable(Shown.Where->Subject->Name)) +
            " refers to " +
            paint(Ink::Variable, printable(spell(aliasTarget(Shown))));
-  case EventKind::Return: {
+  case EventKind::Output:
+    return paint(Ink::Keyword, Output(Shown).stream()) + ' ' +
+           value(Output(Shown).value());
+  case EventKind::Return:
+  case EventKind::Branch:
+  case EventKind::Check: {
     std::optional<Value> Result = decodeResult(Shown);
     return Result ? Keyword + ' ' + value(*Result) : Keyword;
   }

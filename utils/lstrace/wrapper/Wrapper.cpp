@@ -24,6 +24,10 @@ Arguments compileFlags(const Installation &Install, const CommandLine &Line,
       Line.CountsLines && Marks != Flags.end())
     Flags.erase(std::prev(Marks), std::next(Marks));
 
+  // The names of blocks tell the user's tests from the compiler's.
+  if (Line.RecordsFlow)
+    Flags.emplace_back("-fno-discard-value-names");
+
   Arguments Options = Line.PluginOptions;
   if (Line.SelectsAll)
     for (const std::string &Folder : Plan.SystemIncludes)
