@@ -11,6 +11,7 @@ Message = dict[int, list[Any]]
 TIMESTAMP, TRACK_EVENT, TRACK_DESCRIPTOR = 8, 11, 60
 ANNOTATION, TYPE, TRACK, NAME, AMOUNT, FLOW = 4, 9, 11, 23, 44, 47
 ANNOTATION_NAME, TRACK_ID, TRACK_NAME = 10, 1, 2
+PROCESS, THREAD, PID, TID, PROCESS_NAME = 3, 4, 1, 2, 6
 BEGIN, END, COUNTER = 1, 2, 4
 
 
@@ -45,10 +46,15 @@ def main() -> None:
     depths: Counter[int] = Counter()
     times: dict[int, int] = {}
     names: dict[int, bytes] = {}
+    processes: dict[int, bytes] = {}
+    threads: list[tuple[int, int]] = []
     amounts: dict[bytes, list[float]] = defaultdict(list)
     for packet in map(parse, parse(Path(sys.argv[1]).read_bytes())[1]):
         for track in map(parse, packet[TRACK_DESCRIPTOR]):
             names[track[TRACK_ID][0]] = b"".join(track[TRACK_NAME])
+            for owner in map(parse, track[PROCESS]):
+                processes[owner[PID][0]] = owner[PROCESS_NAME][0]
+            threads += [(owner[PID][0], owner[TID][0]) for owner in map(parse, track[THREAD])]
         for event in map(parse, packet[TRACK_EVENT]):
             [kind], [track_id], [time] = event[TYPE], event[TRACK], packet[TIMESTAMP]
             depths[track_id] += (kind == BEGIN) - (kind == END)
@@ -65,6 +71,9 @@ def main() -> None:
     print("annotations:", listed(annotations))
     for name, values in amounts.items():
         print(f"{name.decode()}:", *(f"{value:g}" for value in values))
+    assert len(threads) == len({thread for _, thread in threads}), "two threads have one id"
+    for process, count in Counter(process for process, _ in threads).items():
+        print(f"threads of {processes[process].decode()}:", count)
 
 
 if __name__ == "__main__":

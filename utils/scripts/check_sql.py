@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the SQL of docs/guide/flaky-test.md in DuckDB and Spark, and compares the answers with lstrace's own."""
+"""Checks the SQL of docs/guide/flaky-test.md in DuckDB and Spark against lstrace's own answers."""
 
 import argparse
 import importlib
@@ -22,7 +22,8 @@ Engine = Callable[[str], Answer]
 
 
 def blocks(language: str) -> list[str]:
-    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / "guide/flaky-test.md").read_text(), re.M | re.S)
+    page = (DOCS / "guide/flaky-test.md").read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
 
 
 def record_fleet(prefix: Path) -> None:

@@ -8,6 +8,7 @@ add_executable(lstrace
   Flags.cpp
   History.cpp
   Main.cpp
+  Mcp.cpp
   Options.cpp
   Pack.cpp
   Run.cpp
@@ -21,5 +22,6 @@ add_executable(lstrace
   Writes.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lstrace PRIVATE lstrace-codemap lstrace-control lstrace-debug lstrace-installation lstrace-export)
+target_link_libraries(lstrace PRIVATE
+  lstrace-codemap lstrace-control lstrace-debug lstrace-export lstrace-installation lstrace-mcp)
 install(TARGETS lstrace)

@@ -13,6 +13,8 @@ static Operand PathA(Diff, "A");
 static Operand PathB(Diff, "B");
 static StyleOptions Styling(Diff);
 static JsonFlag AsJson(Diff);
+static AgentTool ForAgents(Diff, "Use it when two runs of the same build "
+                                 "behave differently, as a flaky test's do.");
 
 static void writeSide(JsonWriter &Json, StringRef Key, const Traces &Input,
                       std::optional<Position> At) {

@@ -17,6 +17,9 @@ static cl::opt<std::string>
                 cl::desc("Write a profile for --lstrace-exception-profile"));
 static StyleOptions Styling(Exceptions);
 static JsonFlag AsJson(Exceptions);
+static AgentTool
+    ForAgents(Exceptions,
+              "Use it to find exceptions that are swallowed, or thrown often.");
 
 static std::string symbolOf(const Function &Named) {
   return (Named.LinkageName.empty() ? Named.Name : Named.LinkageName).str();

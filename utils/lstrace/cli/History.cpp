@@ -14,6 +14,8 @@ static Operand FunctionGlob(History, "FUNCTION");
 static Operand PathText(History, "PATH");
 static StyleOptions Styling(History);
 static JsonFlag AsJson(History);
+static AgentTool ForAgents(History, "Use it to find when a variable first went "
+                                    "wrong. It needs no --lstrace-flow.");
 
 static void printAsJson(const HistoryEntry &Entry) {
   printJsonLine(outs(), [&](JsonWriter &Json) {

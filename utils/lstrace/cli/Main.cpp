@@ -51,6 +51,13 @@ static int finishOutput(int Status) {
   return Status;
 }
 
+int Command::runAndReport() const {
+  if (!outs().is_displayed())
+    outs().SetBufferSize(OutputBufferSize);
+  Expected<int> Status = Run();
+  return finishOutput(Status ? *Status : fail(toString(Status.takeError())));
+}
+
 int main(int Argc, char **Argv) {
   removeLibraryOptions();
   cl::SetVersionPrinter(
@@ -71,9 +78,5 @@ int main(int Argc, char **Argv) {
     return failToParse(Complaints, Chosen);
   if (!Chosen)
     return fail("no command given; try 'lstrace --help'");
-
-  if (!outs().is_displayed())
-    outs().SetBufferSize(OutputBufferSize);
-  Expected<int> Status = Chosen->Run();
-  return finishOutput(Status ? *Status : fail(toString(Status.takeError())));
+  return Chosen->runAndReport();
 }

@@ -1,5 +1,6 @@
 #include "cli/Options.h"
 
+#include "mcp/KeptTraces.h"
 #include "reader/Syntax.h"
 #include "render/CallTree.h"
 #include "render/Follow.h"
@@ -56,7 +57,7 @@ Error parseCondition(const cl::opt<std::string> &Option,
 } // namespace
 
 Expected<Traces> openTraces(ArrayRef<std::string> Paths) {
-  Expected<Traces> Opened = Traces::open(Paths);
+  Expected<Traces> Opened = mcp::takeOrOpenTraces(Paths);
   if (!Opened)
     return Opened;
   for (const std::unique_ptr<TraceFile> &File : Opened->Files)

@@ -12,6 +12,11 @@ static ShowOptions Showing(Show);
 static cl::opt<bool>
     Follows("follow", cl::sub(Show),
             cl::desc("Print a running process's events, until it ends"));
+static AgentTool
+    ForAgents(Show,
+              "Use it to see what some calls did. A whole trace is long, so "
+              "narrow it with `function`, `where`, `call`, `last` or `depth`.",
+              {&Follows});
 
 static Expected<int> follow(const Filters &Wanted) {
   Expected<std::string> Path = findTrace(Paths.front());

@@ -21,6 +21,9 @@ static cl::opt<std::string> At("at", cl::sub(Stack), cl::value_desc("ID"),
                                cl::desc("As things stood at that event"));
 static StyleOptions Styling(Stack);
 static JsonFlag AsJson(Stack);
+static AgentTool
+    ForAgents(Stack, "Use it after a crash, a hang or a kill, or with `call` "
+                     "or `at` to see the variables at an earlier moment.");
 
 static Expected<FinalState> findState(const Traces &Input) {
   if (CallNumber.getNumOccurrences() && At.getNumOccurrences())

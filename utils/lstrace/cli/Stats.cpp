@@ -13,6 +13,8 @@ static cl::opt<unsigned> Top("top", cl::sub(Stats), cl::init(15),
                              cl::value_desc("N"),
                              cl::desc("List this many functions and sites"));
 static JsonFlag AsJson(Stats);
+static AgentTool ForAgents(Stats, "Use it to learn which functions a trace "
+                                  "has, and whether events are missing.");
 
 static Error print(const Traces &Input) {
   Statistics Counts(Input);

@@ -14,6 +14,9 @@ static Command Versions("versions", "List each function's code versions",
 static cl::opt<std::string> Target(cl::Positional, cl::Required,
                                    cl::sub(Versions), cl::desc("PID|TRACE"));
 static JsonFlag AsJson(Versions);
+static AgentTool ForAgents(Versions,
+                           "Use it to see which functions of a "
+                           "--lstrace-dormant build are being traced.");
 
 static void printJson(const FunctionVersions &Function) {
   for (uint64_t Version = 0; Version <= Function.Newest; ++Version)

@@ -33,6 +33,10 @@ static cl::opt<bool>
                    cl::desc("Also follow the tests that chose the path"));
 static StyleOptions Styling(Why);
 static JsonFlag AsJson(Why);
+static AgentTool
+    ForAgents(Why, "Use it when you know of a wrong value: give `function` and "
+                   "`path`, or `file` and `line`, or `at`. The program must be "
+                   "built with --lstrace-flow.");
 
 static Expected<StepFilter> parseFilter() {
   StepFilter Wanted;

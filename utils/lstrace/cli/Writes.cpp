@@ -17,6 +17,9 @@ static cl::opt<std::string> PathText(cl::Positional, cl::sub(Writes),
                                      cl::desc("[PATH]"));
 static StyleOptions Styling(Writes);
 static JsonFlag AsJson(Writes);
+static AgentTool
+    ForAgents(Writes, "Use it when a member, an element or a global changed "
+                      "and you do not know which code or thread changed it.");
 
 static Expected<WatchedMemory> findMemory(const Traces &Input) {
   if (!Input.indexOf(*Input.Files.front()))

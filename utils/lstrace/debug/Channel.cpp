@@ -1,5 +1,6 @@
 #include "debug/Channel.h"
 
+#include "render/ClientJson.h"
 #include "render/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,28 +11,9 @@ namespace lstrace {
 
 static constexpr size_t MaxMessageSize = 4 << 20;
 static constexpr size_t MaxHeaderSize = 1024;
-/// LLVM's parser recurses.
-static constexpr int MaxNesting = 100;
-
-static bool isTooDeep(StringRef Json) {
-  int Depth = 0;
-  bool IsInString = false;
-  for (size_t At = 0; At < Json.size() && Depth <= MaxNesting; ++At) {
-    IsInString ^= Json[At] == '"';
-    if (IsInString)
-      At += Json[At] == '\\';
-    else
-      Depth += StringRef("[{").contains(Json[At]) -
-               StringRef("]}").contains(Json[At]);
-  }
-  return Depth > MaxNesting;
-}
 
 static Expected<Request> parseRequest(StringRef Body) {
-  if (isTooDeep(Body))
-    return createStringError("it is nested too deeply");
-  Body.consume_front("\xef\xbb\xbf");
-  Expected<json::Value> Parsed = json::parse(Body);
+  Expected<json::Value> Parsed = parseClientJson(Body);
   if (!Parsed)
     return Parsed.takeError();
   json::Object *Message = Parsed->getAsObject();

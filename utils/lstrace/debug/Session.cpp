@@ -69,8 +69,11 @@ Response Session::dispatch(const Request &Next) {
   if (Found == std::end(Handlers))
     return createStringError(Name +
                              " is not a request that a trace can answer");
-  if (Found->Needs == LaunchOrDelay && !Trace)
-    return deferBreakpoints(Next);
+  if (Found->Needs == LaunchOrDelay) {
+    rememberBreakpoints(Next);
+    if (!Trace)
+      return deferBreakpoints(Next);
+  }
   if (Found->Needs != Nothing && !Trace)
     return createStringError(Name + " needs 'launch' first");
   if (Found->Needs == Stop && !Paused)
@@ -99,16 +102,14 @@ Response Session::initialize(Arguments Given) {
   return Capabilities;
 }
 
-Response Session::launch(Arguments Given) {
-  if (Trace)
-    return createStringError("a trace has been launched already");
+Error Session::openTrace(Arguments Given) {
   StringRef Path = Given.getString("trace").value_or("");
   if (Path.empty())
     return createStringError("'launch' needs 'trace', the path of a trace");
   std::optional<StringRef> Where = Given.getString("start");
   if (Given.get("start") && Where != "first" && Where != "last")
     return createStringError("'start' has to be \"first\" or \"last\"");
-  Start = Where == "first" ? Direction::Backward : Direction::Forward;
+  Direction Edge = Where == "first" ? Direction::Backward : Direction::Forward;
 
   Expected<Traces> Opened = Traces::open(Path.str());
   if (!Opened)
@@ -117,14 +118,27 @@ Response Session::launch(Arguments Given) {
     return createFileError(
         Path,
         createStringError("it holds several processes; debug one's trace"));
-  Trace.emplace(std::move(*Opened), Given.getObject("sourceMap"));
-  if (!Trace->Steps.edge(Start)) {
-    Trace.reset();
+  auto Recorded = std::make_unique<Recording>(std::move(*Opened),
+                                              Given.getObject("sourceMap"));
+  if (!Recorded->Steps.edge(Edge))
     return createFileError(Path, createStringError("the trace holds no call"));
-  }
+
+  Paused.reset();
+  StrandIds.clear();
+  std::ranges::fill(Watchable, std::nullopt);
+  Trace = std::move(Recorded);
+  Start = Edge;
   for (StringRef Warning : Trace->Input.Files.front()->warnings())
     Client.say("the program was warned: " + Warning);
-  setDeferredBreakpoints();
+  restoreBreakpoints();
+  return Error::success();
+}
+
+Response Session::launch(Arguments Given) {
+  if (Trace)
+    return createStringError("a trace has been launched already");
+  if (Error Failure = openTrace(Given))
+    return Failure;
   if (IsConfigured)
     arrive(std::nullopt, Start, "");
   return json::Object();
@@ -136,7 +150,11 @@ Response Session::configurationDone(Arguments) {
   return json::Object();
 }
 
-Response Session::restart(Arguments) {
+Response Session::restart(Arguments Given) {
+  // The configuration may have been edited, or the program run again.
+  if (const json::Object *Configuration = Given.getObject("arguments"))
+    if (Error Failure = openTrace(*Configuration))
+      return Failure;
   arrive(std::nullopt, Start, "");
   return json::Object();
 }
@@ -280,7 +298,7 @@ void Session::announce(StringRef Reason) {
     Body["description"] = Body["text"] = Text;
   if (Paused->Edge || Here.Is == Stop::Kind::Gap)
     Client.say(Text);
-  if (Here.Breakpoint && Here.Is != Stop::Kind::Exception)
+  if (Here.Breakpoint)
     Body["hitBreakpointIds"] = json::Array{Here.Breakpoint};
   Client.post("stopped", std::move(Body));
 }

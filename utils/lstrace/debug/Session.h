@@ -79,6 +79,8 @@ private:
   Response stepBack(Arguments Given);
   Response stepIn(Arguments Given);
   Response stepOut(Arguments Given);
+  /// Takes a launch configuration. If it fails, the earlier trace stays open.
+  llvm::Error openTrace(Arguments Given);
   void continueToward(Direction Way);
   Response step(Arguments Given, Direction Way,
                 llvm::function_ref<std::optional<Stop>(uint64_t, Moment)> Find);
@@ -98,8 +100,10 @@ private:
   Response dataBreakpointInfo(Arguments Given);
   Response replaceBreakpoints(const std::string &Group, Arguments Given,
                               Resolver Resolve);
+  void rememberBreakpoints(const Request &Setting);
   Response deferBreakpoints(const Request &Early);
-  void setDeferredBreakpoints();
+  /// Sets the remembered breakpoints in a trace that has just been opened.
+  void restoreBreakpoints();
 
   // SessionValues.cpp
   Response threads(Arguments Given);
@@ -131,16 +135,17 @@ private:
   bool IsConfigured = false, IsOver = false;
   Direction Start = Direction::Forward;
 
-  std::optional<Recording> Trace;
+  std::unique_ptr<Recording> Trace;
   std::optional<Pause> Paused;
   /// The threads' ids of coroutines and fibers, by their calls.
   llvm::DenseMap<uint64_t, int64_t> StrandIds;
 
   int LastBreakpoint = 0;
-  /// Requests from before the launch, with the ids that had been given out.
-  std::vector<std::pair<Request, int>> Deferred;
-  /// By their `dataId`.
-  std::vector<Place> Watchable;
+  /// The last request for each group of breakpoints, with the last id that had
+  /// been given out before it.
+  std::vector<std::pair<Request, int>> BreakpointRequests;
+  /// By their `dataId`. Those of an earlier trace are empty.
+  std::vector<std::optional<Place>> Watchable;
   /// Paths point into the text that they were parsed from.
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Expressions{Arena};

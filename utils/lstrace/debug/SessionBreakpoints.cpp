@@ -4,6 +4,7 @@
 #include "render/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <set>
 
@@ -18,20 +19,41 @@ static ArrayRef<json::Value> arrayIn(const json::Object &Given, StringRef Key) {
   return All ? ArrayRef(All->data(), All->size()) : ArrayRef<json::Value>();
 }
 
+static bool replaces(const Request &Later, const Request &Earlier) {
+  auto FileOf = [](const Request &Setting) {
+    const json::Object *Source = Setting.Arguments.getObject("source");
+    return Source
+               ? std::pair(Source->getString("path"),
+                           Source->getInteger("sourceReference"))
+               : std::pair<std::optional<StringRef>, std::optional<int64_t>>();
+  };
+  return Later.Command == Earlier.Command && FileOf(Later) == FileOf(Earlier);
+}
+
+void Session::rememberBreakpoints(const Request &Setting) {
+  erase_if(BreakpointRequests,
+           [&](const auto &Each) { return replaces(Setting, Each.first); });
+  BreakpointRequests.emplace_back(Setting, LastBreakpoint);
+}
+
 Response Session::deferBreakpoints(const Request &Early) {
-  Deferred.emplace_back(Early, LastBreakpoint);
+  StringRef Key =
+      Early.Command == "setExceptionBreakpoints" ? "filters" : "breakpoints";
   json::Array Reports;
-  for (size_t Left = arrayIn(Early.Arguments, "breakpoints").size(); Left--;)
+  for (size_t Left = arrayIn(Early.Arguments, Key).size(); Left--;)
     Reports.push_back(json::Object{{"id", ++LastBreakpoint},
                                    {"verified", false},
                                    {"message", "no trace is open yet"}});
   return json::Object{{"breakpoints", std::move(Reports)}};
 }
 
-void Session::setDeferredBreakpoints() {
-  for (const auto &[Early, IdsBefore] : std::exchange(Deferred, {})) {
-    LastBreakpoint = IdsBefore;
-    Response Body = dispatch(Early);
+void Session::restoreBreakpoints() {
+  SaveAndRestore KeepsLastId(LastBreakpoint);
+  for (const auto &[Setting, LastIdBefore] :
+       std::exchange(BreakpointRequests, {})) {
+    // Each breakpoint gets the id that the client already knows it by.
+    LastBreakpoint = LastIdBefore;
+    Response Body = dispatch(Setting);
     if (!Body) {
       Client.say(toString(Body.takeError()));
       continue;
@@ -127,10 +149,13 @@ Response Session::setFunctionBreakpoints(Arguments Given) {
 
 Response Session::setExceptionBreakpoints(Arguments Given) {
   std::vector<Breakpoint> Set;
+  json::Array Reports;
   for (const json::Value &Filter : arrayIn(Given, "filters")) {
     if (Filter != "throw" && Filter != "catch")
       return createStringError("the filters are \"throw\" and \"catch\"");
     Breakpoint &Made = Set.emplace_back();
+    Made.Id = ++LastBreakpoint;
+    Reports.push_back(json::Object{{"id", Made.Id}, {"verified", true}});
     Made.Exception = Filter == "throw" ? EventKind::Throw : EventKind::Catch;
     forEachSite(Trace->Input, cantFail(findFunctions(Trace->Input, {})),
                 [&](const Site &Each) {
@@ -139,7 +164,7 @@ Response Session::setExceptionBreakpoints(Arguments Given) {
                 });
   }
   Trace->Set.replace("exceptions", std::move(Set));
-  return json::Object();
+  return json::Object{{"breakpoints", std::move(Reports)}};
 }
 
 Response Session::dataBreakpointInfo(Arguments Given) {
@@ -166,6 +191,8 @@ Response Session::setDataBreakpoints(Arguments Given) {
             Index >= Watchable.size())
           return createStringError(
               "its 'dataId' is not one that 'dataBreakpointInfo' gave");
+        if (!Watchable[Index])
+          return createStringError("it was set in an earlier trace");
         if (Wanted.getString("accessType").value_or("write") != "write")
           return createStringError("a trace records writes, and no reads");
         Made.Watched = Watchable[Index];

@@ -5,7 +5,11 @@
 #include "reader/Syntax.h"
 #include "render/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -15,6 +19,26 @@ namespace {
 using Phase = TrackWriter::Phase;
 using TrackId = TrackWriter::TrackId;
 
+/// Perfetto merges processes or threads that have the same id, and the traces
+/// of different containers or machines repeat ids. The first trace that has an
+/// id keeps it, and the others get ids that Linux never gives out.
+class DistinctIds {
+public:
+  uint32_t shownFor(const TraceFile &File, uint32_t Id) {
+    auto [Entry, IsNew] = Shown.try_emplace({&File, Id}, Id);
+    if (IsNew && !Taken.insert(Id).second)
+      Entry->second = NextSpare++;
+    return Entry->second;
+  }
+
+private:
+  static constexpr uint32_t FirstSpare = 10'000'000;
+
+  std::map<std::pair<const TraceFile *, uint32_t>, uint32_t> Shown;
+  std::set<uint32_t> Taken;
+  uint32_t NextSpare = FirstSpare;
+};
+
 class PerfettoExporter {
 public:
   PerfettoExporter(raw_ostream &OS, const Selection &Chosen,
@@ -22,7 +46,7 @@ public:
       : Events(Chosen), Writer(OS), Counters(Counters),
         Names(Chosen.traces(), cantFail(findFunctions(Chosen.traces(), {}))) {
     for (const std::unique_ptr<TraceFile> &File : Chosen.traces().Files)
-      processTrack(File->header().Process, File->program());
+      processTrack(*File, File->header().Process);
   }
 
   Error run() {
@@ -83,17 +107,26 @@ private:
       writeInstant(On, Next);
   }
 
-  TrackId processTrack(uint32_t Process, StringRef Name = "") {
-    TrackId &Track = Processes[Process];
-    if (!Track)
-      Track = Writer.addProcess(Process, Name);
-    return Track;
+  TrackId processTrack(const TraceFile &File, uint32_t Process) {
+    uint32_t Shown = Ids.shownFor(File, Process);
+    TrackId &Track = Processes[Shown];
+    if (Track)
+      return Track;
+    std::string Name = File.program().str();
+    if (Shown != Process)
+      Name += formatv(" (process {0} in {1})", Process, File.name());
+    return Track = Writer.addProcess(Shown, Name);
   }
 
   Lane &laneOf(const Thread &On) {
-    Lane &Found = Lanes[{On.Process, On.Id}];
-    if (!Found.Track)
-      Found.Track = Writer.addThread(On.Process, On.Id);
+    Lane &Found = Lanes[{On.File, On.Process, On.Id}];
+    if (Found.Track)
+      return Found;
+    processTrack(*On.File, On.Process);
+    uint32_t Shown = Ids.shownFor(*On.File, On.Id);
+    Found.Track =
+        Writer.addThread(Ids.shownFor(*On.File, On.Process), Shown,
+                         Shown == On.Id ? "" : "thread " + utostr(On.Id));
     return Found;
   }
 
@@ -195,9 +228,10 @@ private:
     if (!Amount)
       return;
     std::string Name = (Next.In->Callee->Name + " " + Counter).str();
-    TrackId &Track = CounterTracks[{Next.On->Process, Name}];
+    TrackId Process = processTrack(*Next.On->File, Next.On->Process);
+    TrackId &Track = CounterTracks[{Process, Name}];
     if (!Track)
-      Track = Writer.addCounter(processTrack(Next.On->Process), Name);
+      Track = Writer.addCounter(Process, Name);
     Writer.write({.Does = Phase::Counter,
                   .Track = Track,
                   .Time = On.Now,
@@ -209,9 +243,13 @@ private:
   ArrayRef<std::string> Counters;
   KnownNames Names;
   PerCall<CallState> Calls;
+  DistinctIds Ids;
+  /// By the ids that Perfetto is given.
   std::map<uint32_t, TrackId> Processes;
-  std::map<std::pair<uint32_t, uint32_t>, Lane> Lanes;
-  std::map<std::pair<uint32_t, std::string>, TrackId> CounterTracks;
+  /// By trace, process and thread.
+  std::map<std::tuple<const TraceFile *, uint32_t, uint32_t>, Lane> Lanes;
+  /// By their process's track and their name.
+  std::map<std::pair<TrackId, std::string>, TrackId> CounterTracks;
 };
 
 } // namespace

@@ -34,7 +34,7 @@ namespace track {
 enum : uint8_t { Uuid = 1, Name, Process, Thread, Parent, Counter = 8 };
 } // namespace track
 namespace owner {
-enum : uint8_t { Pid = 1, Tid, ProcessName = 6 };
+enum : uint8_t { Pid = 1, Tid, ThreadName = 5, ProcessName };
 } // namespace owner
 namespace event {
 enum : uint8_t {
@@ -105,11 +105,14 @@ TrackWriter::TrackId TrackWriter::addProcess(uint32_t Process, StringRef Name) {
   });
 }
 
-TrackWriter::TrackId TrackWriter::addThread(uint32_t Process, uint32_t Thread) {
+TrackWriter::TrackId TrackWriter::addThread(uint32_t Process, uint32_t Thread,
+                                            StringRef Name) {
   return writeTrack(OS, ++LastTrack, [&](pbf_writer &Track) {
     pbf_writer Owner(Track, track::Thread);
     Owner.add_uint32(owner::Pid, Process);
     Owner.add_uint32(owner::Tid, Thread);
+    if (!Name.empty())
+      Owner.add_string(owner::ThreadName, Name.str());
   });
 }
 

@@ -31,7 +31,7 @@ public:
   explicit TrackWriter(llvm::raw_ostream &OS);
 
   TrackId addProcess(uint32_t Process, llvm::StringRef Name);
-  TrackId addThread(uint32_t Process, uint32_t Thread);
+  TrackId addThread(uint32_t Process, uint32_t Thread, llvm::StringRef Name);
   TrackId addCounter(TrackId Process, llvm::StringRef Name);
   void write(const TrackEvent &Happened);
 

@@ -11,6 +11,7 @@
 namespace lstrace {
 
 class Capture;
+class TraceFile;
 struct Call;
 
 struct Thread {
@@ -21,6 +22,7 @@ struct Thread {
   uint32_t Index;
   /// Empty if the trace does not say.
   llvm::StringRef Host;
+  const TraceFile *File;
 
   /// It stands in for the threads that a loss cannot be placed in.
   bool IsWholeProcess = false;

@@ -148,7 +148,7 @@ private:
       uint32_t Id = File.header().Process;
       auto Index = static_cast<uint32_t>(Replays.size() + Owners.size());
       const Thread &Owner =
-          Owners.emplace_back(Thread{Id, Id, Index, File.host(), true});
+          Owners.emplace_back(Thread{Id, Id, Index, File.host(), &File, true});
       for (GapCause Cause : File.losses())
         Out.push_back({.Kind = EventKind::Gap,
                        .Cause = Cause,
@@ -196,6 +196,7 @@ Expected<Traces> Traces::open(ArrayRef<std::string> Paths) {
 std::vector<Traces> Traces::split() && {
   std::vector<Traces> Singles(Files.size());
   for (auto [Single, File] : zip(Singles, Files)) {
+    Single.Indices.insert(Indices.extract(File.get()));
     Single.Files.push_back(std::move(File));
     Single.OnProgress = OnProgress;
     Single.OnUnknownEvents = OnUnknownEvents;

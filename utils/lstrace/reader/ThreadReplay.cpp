@@ -38,7 +38,7 @@ ThreadReplay::ThreadReplay(ProcessState &Process, ArrayRef<ChunkEntry> Chunks,
                            std::vector<Event> &Out)
     : Process(Process), File(Process.File),
       Identity{File.header().Process, Chunks.front().Header.Thread, Index,
-               File.host()},
+               File.host(), &File},
       OwnId(Identity.Id), Out(Out), Stack(Process, Identity, Out),
       ChunksLeft(Chunks), SummariesLeft(Summaries) {
   lookAtNextChunk();
