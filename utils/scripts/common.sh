@@ -21,29 +21,40 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs the clients that test the debugger, the page and the MCP server, and JavaScript's linters.
+install_npm_packages() {
+  # Node.js from outside Debian brings its own npm, and conflicts with Debian's.
+  command -v npm >/dev/null || install_packages "$default_llvm" <(echo npm)
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent
+}
+
 build_folder() {
   if (($1 == default_llvm)); then echo build; else echo "build-$1"; fi
 }
 
-# build LLVM [CMAKE_OPTION...]
-build() {
-  local llvm=$1 folder
+# configure LLVM [CMAKE_OPTION...]
+configure() {
+  local llvm=$1
   shift
-  folder=$(build_folder "$llvm")
   install_packages "$llvm" packages-build.txt
-  CC=clang-$llvm CXX=clang++-$llvm cmake -S . -B "$folder" -G Ninja --log-level=WARNING \
+  CC=clang-$llvm CXX=clang++-$llvm cmake -S . -B "$(build_folder "$llvm")" -G Ninja --log-level=WARNING \
     -DLLVM_DIR="/usr/lib/llvm-$llvm/lib/cmake/llvm" "$@"
-  cmake --build "$folder" --parallel "$(nproc)"
+}
+
+# build LLVM TARGET...
+build() {
+  cmake --build "$(build_folder "$1")" --parallel "$(nproc)" --target "${@:2}"
 }
 
 # build_for_tests LLVM
 build_for_tests() {
   local cross_targets=
   install_packages "$1" packages-build.txt packages-test.txt
+  install_npm_packages
   if (($1 == default_llvm)) && [[ $(uname -m) != aarch64 ]]; then
     install_packages "$1" packages-arm64.txt
     cross_targets=aarch64-linux-gnu
   fi
-  build "$1" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON -DLSTRACE_CROSS_TARGETS="$cross_targets"
-  cmake --build "$(build_folder "$1")" --parallel "$(nproc)" --target lstrace-unit-tests
+  configure "$1" -DLSTRACE_WERROR=ON -DLSTRACE_ASSERTIONS=ON -DLSTRACE_CROSS_TARGETS="$cross_targets"
+  build "$1" all lstrace-unit-tests
 }

@@ -4,9 +4,6 @@ source "$(dirname "$0")/common.sh"
 
 build_for_tests "$default_llvm"
 install_packages "$default_llvm" packages-lint.txt
-# Node.js from outside Debian brings its own npm, and conflicts with Debian's.
-command -v npm >/dev/null || install_packages "$default_llvm" <(echo npm)
-npm ci --silent
 
 on_files() {
   local patterns

@@ -6,6 +6,7 @@ source "$(dirname "$0")/common.sh"
 (($#)) || set -- 20 21
 
 install_packages "$default_llvm" packages-build.txt packages-test.txt
+install_npm_packages
 status=0
 for llvm; do
   prefix=$conda_root/llvm$llvm

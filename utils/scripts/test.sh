@@ -11,5 +11,5 @@ for llvm in "${@:-$default_llvm}"; do
   rm -f "${reports[-1]}"
   "$folder/lit" --no-progress-bar -o "${reports[-1]}" test || status=1
 done
-python3 utils/scripts/count_results.py "${reports[@]}"
+python3 utils/scripts/count_results.py "${reports[@]}" || status=1
 exit "$status"
