@@ -4,8 +4,10 @@ add_library(lstrace-analysis STATIC
   CallWrites.cpp
   ControlDependence.cpp
   CoroutineShape.cpp
+  FlowPlan.cpp
   LibraryCalls.cpp
   Lifetimes.cpp
+  LineHashes.cpp
   LoopHoisting.cpp
   ModuleIndex.cpp
   NamedWrites.cpp
@@ -14,6 +16,7 @@ add_library(lstrace-analysis STATIC
   PointerOrigins.cpp
   PointerSteps.cpp
   ReturnStatement.cpp
+  TestFrameworks.cpp
   TracePlan.cpp
   TypeQueries.cpp
   UnstoredBytes.cpp

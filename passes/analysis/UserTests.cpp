@@ -1,6 +1,5 @@
 #include "analysis/UserTests.h"
 
-#include "analysis/PlaceFinder.h"
 #include "types/DebugTypes.h"
 
 #include "llvm/IR/CFG.h"
@@ -67,9 +66,7 @@ static const DIType *typeOfTested(Value &Promoted, PlaceFinder &Finder) {
   return Finder.Index.typeFor(Promoted.getType(), isa<ZExtInst>(Promoted));
 }
 
-std::vector<UserTest> findUserTests(const TracePlan &Plan, ModuleIndex &Index) {
-  Function &F = Plan.F;
-  PlaceFinder Finder(F, Plan.Variables, Plan.Dominators, Index);
+std::vector<UserTest> findUserTests(Function &F, PlaceFinder &Finder) {
   std::vector<UserTest> Tests;
   for (Instruction &I : instructions(F)) {
     if (auto *Branch = dyn_cast<BranchInst>(&I)) {

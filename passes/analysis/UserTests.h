@@ -4,7 +4,7 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_USERTESTS_H
 #define LSTRACE_PASSES_ANALYSIS_USERTESTS_H
 
-#include "analysis/TracePlan.h"
+#include "analysis/PlaceFinder.h"
 
 namespace lstrace {
 
@@ -20,7 +20,7 @@ struct UserTest {
 
 /// Goes by the names that Clang gives to blocks, so it needs
 /// -fno-discard-value-names, and blocks that have not been split.
-std::vector<UserTest> findUserTests(const TracePlan &Plan, ModuleIndex &Index);
+std::vector<UserTest> findUserTests(llvm::Function &F, PlaceFinder &Finder);
 
 /// A value's name without the number that makes it unique.
 inline llvm::StringRef stemOf(const llvm::Value &Named) {

@@ -30,8 +30,13 @@ public:
     for (format::SiteId Each : Sites)
       Symbols.Sites[Each].Region = Symbols.Regions.size();
   }
-  void nameTest(format::FunctionId Body, llvm::StringRef Name) {
-    Symbols.Functions[Body].Test = string(Name);
+  void setLines(format::FunctionId Of, std::vector<format::LineHash> Lines) {
+    Symbols.Functions[Of].Lines = std::move(Lines);
+  }
+  void nameTest(const llvm::Function &Body, llvm::StringRef Name) {
+    std::ranges::find(Symbols.Functions, string(Body.getName()),
+                      &format::Function::LinkageName)
+        ->Test = string(Name);
   }
   /// The type's layout, under the name that the source gives it.
   format::TypeId type(const llvm::DIType *Type);

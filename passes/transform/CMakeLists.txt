@@ -1,5 +1,7 @@
 add_library(lstrace-transform STATIC
+  AssertionEvents.cpp
   BranchEvents.cpp
+  CallEvents.cpp
   CoroutineEvents.cpp
   FunctionBody.cpp
   InlineCosts.cpp

@@ -2,6 +2,7 @@
 
 #include "CalleeName.h"
 #include "transform/BranchEvents.h"
+#include "transform/CallEvents.h"
 #include "transform/CoroutineEvents.h"
 #include "transform/LineEvents.h"
 #include "transform/UnwindPaths.h"
@@ -205,9 +206,9 @@ static void logReturns(Tracker &Call, const TracePlan &Plan, Value *LineSlot) {
 
 void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
                     ModuleIndex &Index, bool NotesFlow) {
-  std::vector<UserTest> Tests;
+  std::optional<FlowPlan> Flow;
   if (NotesFlow)
-    Tests = findUserTests(Plan, Index);
+    Flow.emplace(Plan, Index);
   Tracker Call(Plan.F, Symbols, Index, NotesFlow);
   Snapshots Handed(Call);
   WatchProbes Watches(Call, Plan);
@@ -223,10 +224,15 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
     addCoroutineEvents(Call, Watches, Plan);
   else
     logReturns(Call, Plan, ReturnLine);
-  addLineEvents(Call, Plan);
+  if (Flow)
+    addCallEvents(Call, Plan, *Flow);
+  else
+    addLineEvents(Call, Plan);
   addUnwindPaths(Call, Watches, Handed, Plan);
-  if (NotesFlow)
-    addBranchEvents(Call, Tests);
+  if (Flow) {
+    addBranchEvents(Call, Flow->Tests);
+    Symbols.setLines(Call.id(), std::move(Flow->Lines));
+  }
 }
 
 } // namespace lstrace

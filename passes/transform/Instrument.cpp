@@ -4,6 +4,7 @@
 #include "Traceable.h"
 #include "analysis/PartFinder.h"
 #include "selection/Annotations.h"
+#include "transform/AssertionEvents.h"
 #include "transform/FunctionBody.h"
 #include "transform/InlineCosts.h"
 #include "transform/LinkNotes.h"
@@ -166,6 +167,8 @@ PreservedAnalyses InstrumentPass::run(Module &M,
           Found->Call->addFnAttr(
               Attribute::get(M.getContext(), AnnotatedAttribute));
   }
+  if (Settings.Flow)
+    addTestEvidence(M, Symbols, Index);
   chargeForMarkers(M, Selected, Index);
   eraseAnnotations(M);
   Symbols.store();

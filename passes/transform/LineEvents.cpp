@@ -1,10 +1,7 @@
 #include "transform/LineEvents.h"
 
-#include "CalleeName.h"
-
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/IR/InstIterator.h"
 
 #define DEBUG_TYPE "lstrace"
 
@@ -33,53 +30,7 @@ static Position atStart(const BasicBlock &Block,
   return all_of(predecessors(&Block), Agrees) ? First : Position();
 }
 
-/// Calls such as `size()` and `std::move` can explain no failure, and are too
-/// many to record.
-static bool isMereAccessor(const CallBase &Made, const Step *Planned,
-                           ModuleIndex &Index) {
-  const Function *Target = Made.getCalledFunction();
-  bool HasEffects =
-      Planned && (Planned->NeedsLine || !Planned->Writes.empty() ||
-                  !Planned->Handed.empty());
-  return Target && !HasEffects && Made.doesNotThrow() &&
-         !Made.doesNotReturn() && Index.calleeOf(*Target).isStandard();
-}
-
-/// With flow, each call has an event that names its callee.
-static void addCallEvents(Tracker &Call, const TracePlan &Plan) {
-  DenseMap<const Instruction *, const Step *> Planned;
-  for (const Step &Each : Plan.Steps)
-    Planned[Each.At] = &Each;
-  SmallVector<CallBase *> Calls;
-  bool HasEntered = false;
-  for (Instruction &I : instructions(Call.F)) {
-    HasEntered |= Marker::of(I).has_value();
-    auto *Made = dyn_cast<CallBase>(&I);
-    // The return has been recorded before a musttail call.
-    if (!Made || !HasEntered || Made->isMustTailCall() ||
-        I.hasMetadata(LLVMContext::MD_nosanitize))
-      continue;
-    // A coroutine also makes calls while it is not running.
-    bool IsStatement = !Made->getIntrinsicID() && !Made->isInlineAsm() &&
-                       !calleeName(I).starts_with("__cxa_") &&
-                       I.getDebugLoc() && !Plan.Coroutine;
-    const Step *Own = Planned.lookup(Made);
-    if ((Own && Own->NeedsLine) ||
-        (IsStatement && !isMereAccessor(*Made, Own, Call.Index)))
-      Calls.push_back(Made);
-  }
-  for (CallBase *Made : Calls) {
-    Call.moveTo(Made);
-    format::Site Event = Call.site(format::EventKind::Line);
-    if (const Function *Target = Made->getCalledFunction())
-      Event.Detail = Call.Symbols.calleeName(*Target);
-    Call.whileRunning([&] { Call.log(MarkerEvent::Line, Event); });
-  }
-}
-
 void addLineEvents(Tracker &Call, const TracePlan &Plan) {
-  if (Call.NotesFlow)
-    return addCallEvents(Call, Plan);
   DenseSet<const Instruction *> Needy;
   for (const Step &Each : Plan.Steps)
     if (Each.NeedsLine)

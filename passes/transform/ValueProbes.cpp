@@ -92,6 +92,36 @@ static void logBinding(Tracker &Call, const Variable &Reference, Value *Pointer,
       Call.Builder.getInt64(Reference.Bits ? 1 : sizeOf(Referent.Type)));
 }
 
+void logCheck(Tracker &Call, Value *Argument, const DIType *Type) {
+  Site Event = Call.site(EventKind::Check);
+  Event.Flags = format::SiteIsBinding;
+  Value *Pointer = Argument;
+  if (isReference(Type)) {
+    Type = pointeeOf(Type);
+  } else {
+    // The flow pass takes this store for the program's, and so labels the copy.
+    Pointer = Call.allocate(2 * sizeof(uint64_t), "lstrace.operand");
+    Call.Builder.CreateAlignedStore(
+        Argument->getType()->isIntegerTy(1)
+            ? Call.Builder.CreateZExt(Argument, Call.Builder.getInt8Ty())
+            : Argument,
+        Pointer, Align(sizeof(uint64_t)));
+  }
+  Event.Type = Call.Symbols.type(Type);
+  const DIType *Target = isPointer(Type) ? stripped(pointeeOf(Type)) : nullptr;
+  Operands Shown =
+      Target && Target->getName() == "char"
+          ? fromText(Call,
+                     unsanitized(Call.Builder.CreateLoad(
+                         Call.Builder.getPtrTy(), Pointer)),
+                     Event)
+          : fromMemory(Call,
+                       {Pointer, Type, /*IsSure=*/false, /*IsReferent=*/true},
+                       Event);
+  log(Call, {Event, MarkerEvent::Check}, Shown, Pointer,
+      Call.Builder.getInt64(sizeOf(Type)));
+}
+
 void logParameter(Tracker &Call, const Variable &Parameter) {
   IRBuilder<> &Builder = Call.Builder;
   const DILocalVariable &Info = *Parameter.Info;

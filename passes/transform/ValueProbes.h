@@ -9,6 +9,8 @@ namespace lstrace {
 
 /// Each of these adds its marker where the tracker's builder is.
 void logParameter(Tracker &Call, const Variable &Parameter);
+/// For an argument of that type, which goes to a test's assertion.
+void logCheck(Tracker &Call, llvm::Value *Argument, const llvm::DIType *Type);
 /// `Writer` is the instruction or the call that has made the write.
 void logWrite(Tracker &Call, const NamedWrite &Write,
               llvm::Instruction &Writer);

@@ -25,6 +25,14 @@ using FunctionId = uint32_t;
 using VariableId = uint32_t;
 using SiteId = uint32_t;
 
+/// Tells whether a line's code is that of a line of another build.
+struct LineHash {
+  uint32_t Line = 0;
+  uint32_t Hash = 0;
+
+  static auto fields(auto &L) { return std::tie(L.Line, L.Hash); }
+};
+
 struct Function {
   /// Qualified, without parameters or template arguments.
   StringId Name = 0;
@@ -37,10 +45,12 @@ struct Function {
   bool IsCoroutine = false;
   /// For the body of a framework's test, the name that the framework knows.
   StringId Test = 0;
+  /// With flow: each line that has code, in order.
+  std::vector<LineHash> Lines = {};
 
   static auto fields(auto &F) {
     return std::tie(F.Name, F.LinkageName, F.Container, F.File, F.Line,
-                    F.IsCoroutine, F.Test);
+                    F.IsCoroutine, F.Test, F.Lines);
   }
 };
 

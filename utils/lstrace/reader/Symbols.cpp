@@ -104,7 +104,7 @@ private:
   void add(const format::Function &Raw) {
     Function &New = Out.Functions.emplace_back(Function{
         string(Raw.Name), string(Raw.LinkageName), string(Raw.Container),
-        Raw.IsCoroutine, &Out, Site(), string(Raw.Test)});
+        Raw.IsCoroutine, &Out, Site(), string(Raw.Test), Raw.Lines});
     New.Start.Owner = &New;
     New.Start.File = string(Raw.File);
     New.Start.Line = Raw.Line;

@@ -85,6 +85,7 @@ struct Function {
   Site Start;
   /// Empty unless it is the body of a framework's test.
   llvm::StringRef Test;
+  std::vector<format::LineHash> Lines;
 };
 
 struct Guard {

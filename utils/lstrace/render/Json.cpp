@@ -134,6 +134,10 @@ static void writeDetails(JsonWriter &Json, const Event &Shown) {
     if (std::optional<Value> Message = exceptionMessage(Shown))
       writeWithNotes(Json, "what", *Message);
     break;
+  case EventKind::Line:
+    if (!Shown.Where->Detail.empty())
+      writeAttribute(Json, "callee", Shown.Where->Detail);
+    break;
   case EventKind::Output:
     writeAttribute(Json, "stream", Output(Shown).stream());
     writeWithNotes(Json, "text", Output(Shown).value());

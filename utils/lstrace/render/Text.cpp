@@ -186,6 +186,11 @@ std::string TextStyle::describe(const Event &Shown) const {
     return paint(Ink::Variable, printable(Shown.Where->Subject->Name)) +
            " refers to " +
            paint(Ink::Variable, printable(spell(aliasTarget(Shown))));
+  case EventKind::Line:
+    return Shown.Where->Detail.empty()
+               ? Keyword
+               : Keyword + ' ' +
+                     paint(Ink::Function, printable(Shown.Where->Detail));
   case EventKind::Output:
     return paint(Ink::Keyword, Output(Shown).stream()) + ' ' +
            value(Output(Shown).value());
