@@ -82,6 +82,9 @@ CoroutineShape::of(Function &F, const DominatorTree &Dominators) {
       if (CallBase *Next = nextCall(I);
           Next && calleeName(*Next).contains("19unhandled_exception"))
         Shape.ImplicitHandlers.push_back(cast<CallBase>(&I));
+    } else if (Callee.contains("12return_value") ||
+               Callee.contains("11return_void")) {
+      Shape.Returns.push_back(cast<CallBase>(&I));
     }
   }
   // A suspension leaves by the switch's default, with the frame given up.

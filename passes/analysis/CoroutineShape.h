@@ -34,6 +34,8 @@ struct CoroutineShape {
   llvm::Instruction *Final = nullptr;
   /// The __cxa_begin_catch calls that lead to unhandled_exception().
   llvm::SmallVector<llvm::CallBase *, 1> ImplicitHandlers;
+  /// The calls of return_value() and return_void().
+  llvm::SmallVector<llvm::CallBase *, 1> Returns;
   llvm::SmallVector<llvm::Instruction *, 2> Frees;
 
 private:

@@ -11,8 +11,9 @@ namespace lstrace {
 /// Null if it returns nothing, or if clang has done without one.
 llvm::Value *resultSlot(llvm::Function &F);
 
-/// The writes of the result, which are those of the return statements. If they
-/// are all on one line, the first alone. None if a variable is the result.
+/// An instruction of each return statement: the writes of the result, of which
+/// the first is enough if they are all on one line. Where there is no result,
+/// or a variable is the result, those that stand at the keyword in the source.
 llvm::SmallVector<llvm::Instruction *, 1>
 returnStatements(llvm::Function &F, const FunctionVariables &Variables);
 

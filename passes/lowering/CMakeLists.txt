@@ -14,5 +14,6 @@ add_library(lstrace-lowering STATIC
   RunTable.cpp
   RunValues.cpp
   Runs.cpp
+  ThreadOrder.cpp
   Unrolling.cpp)
 target_link_libraries(lstrace-lowering PUBLIC lstrace-markers)

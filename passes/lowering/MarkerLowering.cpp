@@ -8,6 +8,7 @@
 #include "lowering/Machine.h"
 #include "lowering/NodeLowering.h"
 #include "lowering/RunSinking.h"
+#include "lowering/ThreadOrder.h"
 #include "lowering/Unrolling.h"
 
 #include "llvm/ADT/Statistic.h"
@@ -45,9 +46,20 @@ void packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
   }
 }
 
-void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
+/// The cell of a run that has to read the clock if there are other threads.
+Value *orderedCell(IRBuilderBase &Builder, RunTable &Table,
+                   const format::Run &Described, uint8_t Role) {
+  Constant *Untimed = Table.add(Described, Timing::Never, Role).Cell;
+  return ThreadOrder::chooseCell(
+      Builder, Table.add(Described, Timing::WithClockCalls, Role).Cell,
+      Untimed);
+}
+
+void emitRun(const PlannedRun &Run, RunTable &Table, bool IsInline,
+             bool IsUnordered) {
   Instruction *Last = Run.last();
   IRBuilder<> Builder(Last);
+  RunPlace Place = Table.add(Run.describe(), Run.Timed, Run.role());
   SmallVector<Value *> Values;
   auto Add = [&](Value *V, Type *Width) {
     if (V->getType()->isPointerTy())
@@ -60,7 +72,7 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
   for (const Operand &Held : Run.Values.Narrow)
     Add(Held.Source, Builder.getInt32Ty());
 
-  if (IsInline) {
+  if (IsInline && !IsUnordered) {
     const Machine &Target = Machine::of(*Last->getModule());
     packInto(Target.maxInlineValues(Run.Kind), Values, Builder);
     Value *Failed = Target
@@ -74,10 +86,15 @@ void emitRun(const PlannedRun &Run, RunPlace Place, bool IsInline) {
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   }
   packInto(format::maxRunValues(Run.Kind), Values, Builder);
-  emitRunHook(Builder, Run.hookKind(), Run.Tracker, Place.Cell, Values);
+  emitRunHook(Builder, Run.hookKind(), Run.Tracker,
+              IsUnordered
+                  ? orderedCell(Builder, Table, Run.describe(), Run.role())
+                  : Place.Cell,
+              Values);
 }
 
-void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
+void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table,
+                 bool IsUnordered) {
   IRBuilder<> Builder(Each.Call);
   bool IsLinked = Links.isLinked(Each.tracker());
   if (!Each.kind()) {
@@ -97,12 +114,11 @@ void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table) {
       (IsLinked ? format::EventIsLinked : 0U) |
           (IsAlias ? 0U : format::EventIsCaptured),
       {{FieldEncoding::Word64, 4}, {FieldEncoding::Unsigned32, 12}}};
+  uint8_t Role =
+      IsLinked ? format::RunWritesBefore | format::RunNamesVariable : 0;
   SmallVector<Value *> Arguments = {
-      Table
-          .add({16, {Event}}, Timing::Never,
-               IsLinked ? format::RunWritesBefore | format::RunNamesVariable
-                        : 0)
-          .Cell};
+      IsUnordered ? orderedCell(Builder, Table, {16, {Event}}, Role)
+                  : Table.add({16, {Event}}, Timing::Never, Role).Cell};
   append_range(Arguments, Each.operands());
   if (Each.Event == MarkerEvent::Change)
     emitHook(Builder, LSTRACE_DECLARED(check), ArrayRef(Arguments).drop_back());
@@ -171,7 +187,8 @@ std::vector<PlannedRun> planRuns(Function &F, FunctionAnalysisManager &Analyses,
 }
 
 void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
-                   const ClockReads &Clock, RunTable &Table) {
+                   const ClockReads &Clock, const ThreadOrder &Order,
+                   RunTable &Table) {
   SmallVector<Marker> Markers = markersOf(F);
   if (Markers.empty())
     return lowerNodes(F, {}, mayGrow(F), Table);
@@ -190,6 +207,7 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   std::vector<PlannedRun> Runs = planRuns(F, Analyses, Links);
   Markers = markersOf(F);
   std::vector<ClockReads::Note> Notes = Clock.plan(F, Runs);
+  DenseSet<const Instruction *> Unordered = Order.findUnordered(F, Runs);
   DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
   emitCaptures(F);
   for (auto [Next, What] : Notes) {
@@ -206,11 +224,10 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
 
   for (const Marker &Each : Markers)
     if (Each.has(HasOwnHook))
-      emitOwnHook(Each, Links, Table);
+      emitOwnHook(Each, Links, Table, Unordered.contains(Each.Call));
   // Backwards again, for the runs in line.
   for (const PlannedRun &Run : reverse(Runs))
-    emitRun(Run, Table.add(Run.describe(), Run.Timed, Run.role()),
-            Inline.contains(&Run));
+    emitRun(Run, Table, Inline.contains(&Run), Unordered.contains(Run.last()));
 
   SmallVector<WeakTrackingVH> MaybeDead;
   for (const Marker &Each : Markers) {
@@ -238,10 +255,11 @@ PreservedAnalyses MarkerLoweringPass::run(Module &M,
     return PreservedAnalyses::all();
   RunTable Table(M);
   ClockReads Clock(M);
+  ThreadOrder Order(M);
   FunctionAnalysisManager &FunctionAnalyses =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M)
-    lowerFunction(F, FunctionAnalyses, Clock, Table);
+    lowerFunction(F, FunctionAnalyses, Clock, Order, Table);
   if (HasSymbols) {
     Table.finish(
         cast<MDString>(Symbols->getOperand(0)->getOperand(0))->getString());

@@ -20,7 +20,8 @@ RunTable::RunTable(Module &M)
 RunPlace RunTable::add(const format::Run &Run, Timing Timed, uint8_t Role) {
   std::string Encoded;
   format::encode(Run, Encoded);
-  auto [Known, IsNew] = Indices.try_emplace(Encoded, Cells.size());
+  auto [Known, IsNew] =
+      Indices.try_emplace(Encoded + char(Timed), Cells.size());
   if (IsNew) {
     uint32_t Size = Run.Size + (Timed == Timing::Always ? sizeof(uint64_t) : 0);
     Cells.push_back(

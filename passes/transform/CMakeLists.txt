@@ -1,4 +1,5 @@
 add_library(lstrace-transform STATIC
+  Allocations.cpp
   AssertionEvents.cpp
   BranchEvents.cpp
   CallEvents.cpp

@@ -1,5 +1,8 @@
 #include "transform/CoroutineEvents.h"
 
+#include "transform/ValueOperands.h"
+#include "types/DebugTypes.h"
+
 using namespace llvm;
 using lstrace::format::CoroutineTracker;
 using lstrace::format::EventKind;
@@ -67,6 +70,42 @@ static void moveToEdge(Tracker &Call, Instruction &Branch, BasicBlock *To,
   Call.moveTo(Onwards, Source);
 }
 
+/// The value of a `co_return`, from the arguments of return_value().
+static Operands resultOf(Tracker &Call, CallBase &Return, const DIType *Type,
+                         format::Site &Event) {
+  const DIType *Shown = isReference(Type) ? pointeeOf(Type) : Type;
+  Event.Type = Call.Symbols.type(Shown);
+  Value *First = Return.getArgOperand(1);
+  const DICompositeType *Record = asRecord(Type);
+  if (isReference(Type) || Return.isByValArgument(1) ||
+      (Record && First->getType()->isPointerTy() &&
+       (Record->isTypePassByReference() || sizeOf(Type) > 16)))
+    return fromMemory(Call, {First, Shown, /*IsSure=*/false, isReference(Type)},
+                      Event);
+  if (Return.arg_size() > 2) {
+    // A small struct comes in two registers, of eight bytes each.
+    Value *Joined = Call.allocate(16, "lstrace.result");
+    unsanitized(Call.Builder.CreateStore(First, Joined));
+    unsanitized(Call.Builder.CreateStore(Return.getArgOperand(2),
+                                         Call.offsetBy(Joined, 8)));
+    return fromMemory(Call, {Joined, Type, /*IsSure=*/true}, Event);
+  }
+  return fromRegister(Call, First, Type, Event);
+}
+
+/// Before the call, which may move from its argument.
+static void logResult(Tracker &Call, CallBase &Return) {
+  const Callee &Called = Call.Index.calleeOf(*Return.getCalledFunction());
+  if (!Called.HasThis || !StringRef(Called.Name).starts_with("return_v"))
+    return;
+  Call.moveTo(&Return);
+  format::Site Event = Call.site(EventKind::Result);
+  const DIType *Type =
+      Return.arg_size() > 1 ? Called.parameterType(Return, 1) : nullptr;
+  Operands Shown = Type ? resultOf(Call, Return, Type, Event) : Operands();
+  Call.log(MarkerEvent::Result, Event, Shown);
+}
+
 void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
                         const TracePlan &Plan) {
   const CoroutineShape &Shape = *Plan.Coroutine;
@@ -97,6 +136,8 @@ void addCoroutineEvents(Tracker &Call, WatchProbes &Watches,
              nextHop(Call));
   }
 
+  for (CallBase *Return : Shape.Returns)
+    logResult(Call, *Return);
   auto LeaveIfRunning = [&](Instruction *Before, MarkerEvent Event,
                             EventKind Kind) {
     Call.moveTo(Before);

@@ -162,9 +162,12 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
   Watches.check(Each.OnReturn, &At);
 }
 
-/// Has each of several return statements leave its line in a slot.
+/// Has each return statement leave its line in a slot, unless the function has
+/// only one way to end.
 static Value *noteReturnLines(Tracker &Call, const TracePlan &Plan) {
-  if (Plan.ReturnStatements.size() < 2)
+  bool MayRunOffEnd =
+      Call.F.getReturnType()->isVoidTy() && !Call.F.hasStructRetAttr();
+  if (Plan.ReturnStatements.size() + MayRunOffEnd < 2)
     return nullptr;
   Value *Slot = Call.allocate(sizeof(uint32_t), "lstrace.line");
   auto NoteBefore = [&](Instruction *Next, unsigned Line) {
@@ -187,7 +190,7 @@ static void logReturns(Tracker &Call, const TracePlan &Plan, Value *LineSlot) {
       Call.moveTo(Tail);
       Call.log(MarkerEvent::Return, Call.site(EventKind::Return));
     } else {
-      Call.moveTo(Return, Plan.ReturnStatements.size() == 1
+      Call.moveTo(Return, !LineSlot && !Plan.ReturnStatements.empty()
                               ? *Plan.ReturnStatements.front()
                               : *Return);
       Value *Line = nullptr;

@@ -4,6 +4,7 @@
 #include "Traceable.h"
 #include "analysis/PartFinder.h"
 #include "selection/Annotations.h"
+#include "transform/Allocations.h"
 #include "transform/AssertionEvents.h"
 #include "transform/FunctionBody.h"
 #include "transform/InlineCosts.h"
@@ -169,6 +170,7 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   }
   if (Settings.Flow)
     addTestEvidence(M, Symbols, Index);
+  markAllocations(Plans, Symbols, Index, /*InUntracedCode=*/!Settings.Dormant);
   chargeForMarkers(M, Selected, Index);
   eraseAnnotations(M);
   Symbols.store();

@@ -79,6 +79,8 @@ static void logBinding(Tracker &Call, const Variable &Reference, Value *Pointer,
   PathSite Store = describeStore(Call, Referent, Pointer);
   Site &Event = Store.Event;
   Event.Flags |= Flags | format::SiteIsBinding;
+  Event.FirstBit = Reference.FirstBit;
+  Event.Bits = Reference.Bits;
   Operands Shown =
       Reference.Bits
           ? fromRegister(Call,
@@ -232,6 +234,13 @@ static void logCompletedWrite(Tracker &Call, const NamedWrite &Write,
   Site &Event = Store.Event;
   const Variable *Local = Target.local();
   bool IsWhole = Local && Target.Steps.empty();
+  if (const Variable *Root = Target.Root.Source; Root && Root->Bits) {
+    Event.FirstBit = Root->FirstBit;
+    Event.Bits = Root->Bits;
+  } else if (const Access &What = Write.What; Target.IsBitField) {
+    Event.FirstBit = What.FirstBit % 8;
+    Event.Bits = What.Bits ? What.Bits : 8 * What.Size - What.FirstBit;
+  }
 
   Value *Size = Builder.getInt64(sizeOf(Target.Type));
   auto *Bulk = dyn_cast<MemIntrinsic>(&Writer);

@@ -152,10 +152,15 @@ struct Site {
   /// The values for which a Branch has a way of their own. A test of a truth
   /// has just 1.
   std::vector<uint64_t> Cases = {};
+  /// For a Store to a bit-field: its bits, from the byte at the store's
+  /// address.
+  uint32_t FirstBit = 0;
+  uint32_t Bits = 0;
 
   static auto fields(auto &S) {
     return std::tie(S.Kind, S.Flags, S.Function, S.File, S.Line, S.Variable,
-                    S.Steps, S.Type, S.Detail, S.Region, S.Cases);
+                    S.Steps, S.Type, S.Detail, S.Region, S.Cases, S.FirstBit,
+                    S.Bits);
   }
 };
 

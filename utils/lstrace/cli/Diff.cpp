@@ -40,9 +40,9 @@ static void printSide(const Traces &Input, std::optional<Position> At) {
   visitPosition(Input, *At, [&](const Event *Happened, ArrayRef<Frame> Stack) {
     outs() << (Happened ? Style.describe(*Happened) : "no more events");
     if (Happened && Happened->Where)
-      outs() << Style.paint(Ink::Faint,
-                            "  " + placeOf(*Happened->Where) + ", in " +
-                                printable(Happened->In->Callee->Name));
+      outs() << Style.paint(
+          Ink::Faint, "  " + placeOf(*Happened->Where, Happened->line()) +
+                          ", in " + printable(Happened->In->Callee->Name));
     outs() << '\n';
     printFrames(outs(), Stack, Style);
   });

@@ -21,8 +21,6 @@ static void printAsJson(const HistoryEntry &Entry) {
   printJsonLine(outs(), [&](JsonWriter &Json) {
     writeCommonFields(Json, Entry.At);
     writeStoreFields(Json, Entry.At, Entry.Stored);
-    if (Entry.Old)
-      writeAttribute(Json, "old", *Entry.Old);
     if (Entry.Cause)
       Json.attributeObject("likely_cause", [&] {
         writePlace(Json, *Entry.Cause->Where);

@@ -13,6 +13,7 @@
 #include "llvm/Support/ToolOutputFile.h"
 
 #include <chrono>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -136,13 +137,21 @@ Error writeFile(StringRef Path, const Traces &Input,
   for (const std::unique_ptr<TraceFile> &File : Input.Files)
     if (sys::fs::equivalent(Path, File->path()))
       return createFileError(Path, createStringError("that is the trace"));
+  // It holds the program's values, so it is as private as a trace.
+  const sys::fs::perms Private = sys::fs::owner_read | sys::fs::owner_write;
+  int Descriptor = STDOUT_FILENO;
   std::error_code Failure;
-  ToolOutputFile Output(Path, Failure, sys::fs::OF_None);
+  if (Path != "-")
+    Failure = sys::fs::openFileForWrite(
+        Path, Descriptor, sys::fs::CD_CreateAlways, sys::fs::OF_None, Private);
   if (Failure)
     return createFileError(Path, Failure);
+  ToolOutputFile Output(Path, Descriptor);
   // Only a regular file is removed after a failure.
-  if (!sys::fs::is_regular_file(Path))
+  if (Path == "-" || !sys::fs::is_regular_file(Path))
     Output.keep();
+  else // A file that was there already has kept its mode.
+    std::ignore = sys::fs::setPermissions(Descriptor, Private);
   Error Written = Write(Output.os());
   Output.os().flush();
   Failure = Output.os().error();

@@ -58,7 +58,8 @@ json::Object SourcePaths::describe(const File &Shown) {
 static bool isStoppable(const Site &Where) {
   return !Where.isArgument() && Where.Line &&
          !has(Where.Kind, format::PushesCall | format::IsHop) &&
-         (Where.Kind == EventKind::Line || !has(Where.Kind, format::IsHidden));
+         (Where.Kind == EventKind::Line || Where.Kind == EventKind::Result ||
+          !has(Where.Kind, format::IsHidden));
 }
 
 std::multimap<uint32_t, const Site *> SourcePaths::stopsIn(const File &Shown) {

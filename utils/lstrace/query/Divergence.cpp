@@ -163,6 +163,8 @@ void visitPosition(const Traces &Input, Position At,
     if (Next->Strand == At.Strand && Index++ == At.Index) {
       const Call *Innermost =
           Happened.startsCall() ? Happened.In->Parent.get() : Happened.In;
+      if (Innermost && Happened.startsCall() && Happened.In->CalledAt)
+        Values[*Innermost].moveTo(*Happened.In->CalledAt);
       return Visit(&Happened, stackOf(Innermost, Values));
     }
     Values.observe(Happened);

@@ -151,6 +151,7 @@ private:
       Narrowed.New = std::move(*Part);
       Narrowed.Text.reset();
     }
+    Narrowed.Old = Old;
     const Suspect *Cause = Next.Kind == EventKind::Change
                                ? blame(Own, Narrowed.New, rangeOf(Next, Stored))
                                : nullptr;

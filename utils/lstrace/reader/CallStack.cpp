@@ -53,6 +53,11 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
     In = &enter(Next, From, Token);
   } else if (has(Kind, format::IsHop)) {
     In = &resume(Next, From, Token);
+  } else if (Kind == EventKind::Allocate) {
+    Event &New = emit(Kind, innermost(), Next.Where);
+    New.Source = &Next;
+    New.Record = From.Bytes.data();
+    return;
   } else {
     if (Next.MayBeNoEvent && !isEvent(Next, From, Captured))
       return;
@@ -62,7 +67,7 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
       In = &restateLost(Next);
   }
 
-  In->LastSite = (&Next)[StoresAfter].Where;
+  const Site *Latest = std::exchange(In->LastSite, (&Next)[StoresAfter].Where);
   if (Kind == EventKind::Line &&
       !(Process.Wanted && Process.Wanted->IsStepwise))
     return;
@@ -73,8 +78,17 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
   New.Source = &Next;
   New.Record = From.Bytes.data();
   New.Captured = Captured;
-  if (has(Kind, format::EndsCall | format::PopsCall))
-    leave(*In, Kind);
+  if (Kind == EventKind::Result)
+    In->ReturnedAt = Next.Where;
+  if (!has(Kind, format::EndsCall | format::PopsCall))
+    return;
+  if (Kind == EventKind::Return && In->ReturnedAt)
+    New.Where = In->LastSite = In->ReturnedAt;
+  // A line of 0 stands for that of the call's latest event.
+  if (Next.Where->Flags & format::SiteHasLine)
+    New.Line =
+        New.lastField() ? New.lastField() : (In->LastSite = Latest)->Line;
+  leave(*In, Kind);
 }
 
 // The reader spends most of its time here. What is rare is kept out of line.

@@ -94,13 +94,16 @@ static ValueDecoder decoderOfNew(const Event &Changed, const Type &Layout) {
 /// Goes on from the whole that `Decoded` names to the part that has changed.
 static void decodeChangedPart(const Event &Changed, const Type &Layout,
                               Store &Decoded) {
-  // The value that a restated change differs from is lost.
+  // The value that a restated change differs from is lost, so that gives all of
+  // its variable. Of a place that was handed over, only the change is copied.
+  bool IsWhole = Changed.IsRestated && Changed.Kind == EventKind::Change;
   ChangedPart Part = {{"", &Layout, 0, 0}, {}, {}};
-  if (std::optional<Difference> Bits = Changed.Captured && !Changed.IsRestated
+  if (std::optional<Difference> Bits = Changed.Captured && !IsWhole
                                            ? Changed.Captured->difference()
                                            : std::nullopt) {
     Part = findChangedPart(Layout, *Bits);
-    Decoded.Old = valueBefore(Changed, Part.Place, *Bits);
+    if (!Changed.IsRestated)
+      Decoded.Old = valueBefore(Changed, Part.Place, *Bits);
   }
   for (PathRef Each : Part.Members)
     append_range(Decoded.Changed.emplace_back(Decoded.Steps), Each);
@@ -181,6 +184,9 @@ std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored) {
 }
 
 std::optional<Value> decodeResult(const Event &Returned) {
+  if (Returned.Kind == EventKind::Return && Returned.In->ReturnedAt)
+    return Returned.In->Result ? std::optional(*Returned.In->Result)
+                               : std::nullopt;
   size_t FieldCount =
       Returned.Source->Fields.size() - Returned.Where->trailingFields();
   if (FieldCount == 0 && !(Returned.Where->Flags & format::SiteNotCopied))

@@ -81,6 +81,9 @@ struct Call {
   /// where its locals are.
   llvm::SmallVector<std::pair<const Site *, PathStep>, 0> Keys = {};
   llvm::SmallVector<std::pair<const Variable *, uint64_t>, 0> Addresses = {};
+  /// A coroutine's `co_return`, once it has run, and the value that it gave.
+  const Site *ReturnedAt = nullptr;
+  std::shared_ptr<const Value> Result = nullptr;
 
   /// The call that made it. For use at its first event.
   const Call *creator() const {
@@ -137,6 +140,8 @@ struct Event {
 
   /// For id().
   uint32_t Chunk = 0, Offset = 0, Ordinal = 0;
+  /// For the end of a call, if its line is not its site's.
+  uint32_t Line = 0;
 
   /// Null if the reader inferred the event.
   const Step *Source = nullptr;
@@ -150,10 +155,7 @@ struct Event {
     return {Chunk, Offset, IsInferred ? Ordinal : Source->Index, IsInferred};
   }
   /// For one that has a site.
-  uint32_t line() const {
-    return Source && Where->Flags & format::SiteHasLine ? lastField()
-                                                        : Where->Line;
-  }
+  uint32_t line() const { return Line ? Line : Where->Line; }
   uint64_t lastField() const { return field(Source->Fields.size() - 1); }
 
   bool isStore() const { return has(Kind, format::IsStore); }
@@ -169,6 +171,11 @@ struct Event {
   /// state: a Forget, or a Line that says that events of its call were left
   /// out.
   bool isHidden() const { return has(Kind, format::IsHidden); }
+  /// From here on, some memory holds a new object. An Allocate may be in no
+  /// call.
+  bool renewsMemory() const {
+    return Kind == EventKind::Allocate || Kind == EventKind::Locate;
+  }
   bool startsCall() const { return Kind == EventKind::Enter && !IsRepeat; }
   bool endsCall() const { return has(Kind, format::EndsCall); }
 };

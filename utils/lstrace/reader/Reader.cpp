@@ -246,6 +246,8 @@ static void assign(Entries &All, Key Name, Mapped New) {
 }
 
 void Reader::absorb(const Event &Hidden) {
+  if (Hidden.Kind == EventKind::Allocate)
+    return;
   // The reader owns its calls, and hands them out as constants.
   Call &In = const_cast<Call &>(*Hidden.In);
   if (Hidden.Kind == EventKind::Locate)
@@ -253,6 +255,10 @@ void Reader::absorb(const Event &Hidden) {
   else if (Hidden.Kind == EventKind::Operand)
     assign(In.Keys, Hidden.Where,
            PathStep::keyed(decodeResult(Hidden).value_or(Value())));
+  else if (std::optional<Value> Given = Hidden.Kind == EventKind::Result
+                                            ? decodeResult(Hidden)
+                                            : std::nullopt)
+    In.Result = std::make_shared<Value>(std::move(*Given));
 }
 
 std::vector<Reader::ThreadState> Reader::threads() const {

@@ -52,12 +52,15 @@ public:
   void setQuiet(bool IsQuiet);
 
   /// Null at the end. An event, and what it refers to, lasts until the next.
-  const Event *next() {
+  /// Those that renew memory are handed out only to who asks for them.
+  const Event *next(bool WithRenewals = false) {
     const Event *Next = advance();
     while (Next && Next->isHidden() && Next->Source &&
            Next->Kind != EventKind::Line && Next->Kind != EventKind::Branch)
         [[unlikely]] {
       absorb(*Next);
+      if (WithRenewals && Next->renewsMemory())
+        break;
       Next = advance();
     }
     return Next;

@@ -52,7 +52,8 @@ RunShape RunShape::of(ArrayRef<Step> Steps) {
       Shape.LeftOpen.push_back(Kind == EventKind::Enter ? Shape.Entries++
                                                         : UINT32_MAX);
     } else if (!has(Kind, format::PopsCall)) {
-      Shape.TouchesLowest |= Depth == Shape.LowestDepth;
+      Shape.TouchesLowest |=
+          Depth == Shape.LowestDepth && Kind != EventKind::Allocate;
     } else if (--Depth < Shape.LowestDepth) {
       Shape.LowestDepth = Depth;
       Shape.TouchesLowest = false;

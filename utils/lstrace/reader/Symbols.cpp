@@ -134,10 +134,14 @@ private:
     New.Line = Raw.Line;
     New.Layout = at(Out.Types, Raw.Type);
     New.Detail = string(Raw.Detail);
+    New.FirstBit = Raw.FirstBit;
+    New.Bits = Raw.Bits;
     New.Number = NextSite++;
     New.Cases = Raw.Cases;
     if (has(Raw.Kind, format::HasVariable))
       New.Subject = at(Out.Variables, Raw.Variable);
+    if (Raw.Kind == EventKind::Enter && New.hasAddress() && IsSound)
+      Out.Functions[Raw.Function].Class = New.Layout;
     if (Raw.Kind != EventKind::Store || !IsSound)
       return;
     New.Steps = {PathStep::member(New.Subject->Name)};

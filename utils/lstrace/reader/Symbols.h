@@ -56,6 +56,8 @@ struct Site {
   std::vector<Hole> Holes;
   const Type *Layout = nullptr;
   llvm::StringRef Detail;
+  /// Of a Store to a bit-field, from format 3 on.
+  uint32_t FirstBit = 0, Bits = 0;
   /// Dense, and unique in a trace file.
   uint32_t Number = 0;
   /// Null without flow.
@@ -86,6 +88,8 @@ struct Function {
   /// Empty unless it is the body of a framework's test.
   llvm::StringRef Test;
   std::vector<format::LineHash> Lines;
+  /// Of a member function's `this`, or null.
+  const Type *Class = nullptr;
 };
 
 struct Guard {

@@ -45,6 +45,11 @@ public:
   llvm::StringRef program() const;
   /// Empty in format 1.
   llvm::StringRef host() const;
+  /// Whether events are in the order that the program gave them across threads.
+  bool ordersThreads() const {
+    return Threads.size() == 1 ||
+           (Header.Version >= 3 && Header.Clock == format::Clock::Calls);
+  }
   bool isLive() const { return IsLive; }
   /// Nothing in format 1, and for a process that runs, was killed or called
   /// exec.

@@ -59,6 +59,20 @@ static void addHiddenBytes(const Value &Shown, std::string &Hex) {
     addHiddenBytes(Each.Held, Hex);
 }
 
+/// The containers within a value that have their last element, depth first.
+static void findCutParts(const Value &Whole,
+                         SmallVectorImpl<const Value *> &Cut) {
+  auto Visit = [&](const Value &Part) {
+    if (Part.Last)
+      Cut.push_back(&Part);
+    findCutParts(Part, Cut);
+  };
+  for (const Value::Part &Each : Whole.Parts)
+    Visit(Each.Held);
+  if (Whole.Last)
+    Visit(*Whole.Last);
+}
+
 void writeWithNotes(JsonWriter &Json, StringRef Key, const Value &Shown) {
   writeAttribute(Json, Key, Shown);
   if (Shown.isTruncated())
@@ -67,6 +81,13 @@ void writeWithNotes(JsonWriter &Json, StringRef Key, const Value &Shown) {
     Json.attribute("length", Shown.Length);
   if (Shown.Last)
     writeAttribute(Json, "last", *Shown.Last);
+  SmallVector<const Value *, 0> Cut;
+  findCutParts(Shown, Cut);
+  if (!Cut.empty())
+    writeObjects(Json, "cut", Cut, [&](const Value *Each) {
+      Json.attribute("length", Each->Length);
+      writeAttribute(Json, "last", *Each->Last);
+    });
   if (Shown.hasRemark())
     writeAttribute(Json, "text", Shown.Text);
   std::string Hex;
@@ -89,11 +110,13 @@ void writeStoreFields(JsonWriter &Json, const Event &Shown,
     Json.attribute("global", true);
   if (Stored.Address)
     writeAttribute(Json, "address", spellAddress(*Stored.Address));
-  if (!Shown.isFromElsewhere())
-    return;
-  Json.attribute("indirect", true);
-  if (!Shown.Where->Detail.empty())
-    writeAttribute(Json, "callee", Shown.Where->Detail);
+  if (Shown.isFromElsewhere()) {
+    Json.attribute("indirect", true);
+    if (!Shown.Where->Detail.empty())
+      writeAttribute(Json, "callee", Shown.Where->Detail);
+  }
+  if (Stored.Old && Stored.Old->isKnown())
+    writeAttribute(Json, "old", *Stored.Old);
   if (!Stored.Changed.empty())
     writeStrings(Json, "changed", map_range(Stored.Changed, [](PathRef Each) {
                    return spell(Each);
