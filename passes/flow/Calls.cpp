@@ -1,12 +1,16 @@
 #include "flow/Calls.h"
 
 #include "CalleeName.h"
+#include "flow/UnknownCalls.h"
 
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
-using lstrace::format::PassedLabels;
+using lstrace::format::ArgumentClass, lstrace::format::PassedLabels,
+    lstrace::format::VariadicArgument;
 
 namespace lstrace {
 namespace {
@@ -77,12 +81,8 @@ Source contextOf(IRBuilderBase &Builder) {
   return {Passed(Builder).load(ContextOffset), 0, 1, SourceRole::Context};
 }
 
-void addContext(IRBuilderBase &Builder, Value *Address, Value *Size) {
-  emitFlowHook(Builder, LSTRACE_DECLARED(flow_step),
-               {Address, Builder.CreateZExt(Size, Builder.getInt64Ty()),
-                Builder.getInt32(format::FlowTag::NoSite),
-                /*Writes=*/Builder.getInt32(1), Builder.getInt64(0),
-                encode(Builder, contextOf(Builder))});
+void clearContext(IRBuilderBase &Builder) {
+  Passed(Builder).store(ContextOffset, Builder.getInt64(format::OutsideLabel));
 }
 
 /// Unselected code that has called back, such as a sort, goes on in the context
@@ -116,10 +116,10 @@ void CallFlow::makeCallStep(const Marker &Line) {
   Passed(Builder).store(ContextOffset, emitNode(Builder, {Site}, Handed.All));
 }
 
-CallFlow::CallFlow(Function &F, Registers &Values) : Values(Values) {
+CallFlow::CallFlow(Function &F, Registers &Values) : F(F), Values(Values) {
   if (Values.isSelected() && !F.isPresplitCoroutine())
     restoreContextOnReturn(F);
-  if (F.arg_empty() && F.getReturnType()->isVoidTy())
+  if (F.arg_empty() && !F.isVarArg() && F.getReturnType()->isVoidTy())
     return;
   IRBuilder<> Builder(F.getContext());
   Builder.SetInsertPointPastAllocas(&F);
@@ -131,6 +131,8 @@ CallFlow::CallFlow(Function &F, Registers &Values) : Values(Values) {
        Index < std::min<size_t>(F.arg_size(), PassedLabels::MaxArguments);
        ++Index)
     Loaded[Index] = Labels.takeLabel(Passed::argument(Index));
+  if (F.isVarArg())
+    Variadics = Labels.take(offsetof(PassedLabels, Variadics));
   Value *Given = Labels.take(offsetof(PassedLabels, Callee));
   Value *IsOurs = Builder.CreateICmpEQ(Given, nameOf(Builder, F.getName()));
   if (mayBeCalledIndirectly(F))
@@ -138,12 +140,17 @@ CallFlow::CallFlow(Function &F, Registers &Values) : Values(Values) {
         IsOurs, Builder.CreateICmpEQ(
                     Given, Builder.CreatePtrToInt(&F, Builder.getInt64Ty())));
   Name = Builder.CreateSelect(IsOurs, Given, Builder.getInt64(0));
+  if (Variadics)
+    Variadics = Builder.CreateIntToPtr(
+        Builder.CreateSelect(IsOurs, Variadics, Builder.getInt64(0)),
+        Builder.getPtrTy());
   for (auto [Parameter, Word] : zip(F.args(), Loaded)) {
     Value *Label = Builder.CreateSelect(IsOurs, Word, Nothing);
     if (Type *Copied = Parameter.getParamByValType())
       emitFlowHook(Builder, LSTRACE_DECLARED(flow_copy),
                    {&Parameter,
                     Builder.CreateIntToPtr(Label, Builder.getPtrTy()),
+                    Builder.getInt64(format::ConstantLabel),
                     Builder.getInt64(Values.bitsOf(Copied) / 8)});
     else
       Values.define(Parameter,
@@ -171,29 +178,135 @@ void CallFlow::passThrough(CallBase &Call) {
                       ? Builder.CreatePtrToInt(Call.getCalledOperand(),
                                                Builder.getInt64Ty())
                       : nameOf(Builder, calleeName(Call));
+  Value *List = Call.getFunctionType()->isVarArg() && !Call.isMustTailCall()
+                    ? listVariadics(Builder, Call)
+                    : nullptr;
   Passed Before(Builder);
+  if (List)
+    Before.store(offsetof(PassedLabels, Variadics), List);
   Before.store(offsetof(PassedLabels, Callee), Callee);
   for (auto [Index, Label] : enumerate(Arguments))
     Before.store(Passed::argument(Index), Label);
-  if (!HasResult || Call.isMustTailCall() || Call.doesNotReturn())
-    return;
-
-  BuilderAfter Next(Call);
-  Passed After(Next);
-  Value *Result = After.takeLabel(offsetof(PassedLabels, Result));
-  Value *IsTheirs =
-      Next.CreateICmpEQ(After.take(offsetof(PassedLabels, Returner)), Callee);
-  Values.define(
-      Call, Sources::of(Next.CreateSelect(IsTheirs, Result,
-                                          Next.getInt64(format::OutsideLabel)),
-                        Values.bitsOf(Call.getType())));
+  if (!Call.isMustTailCall() && !Call.doesNotReturn())
+    takeResult(Call, Callee);
 }
 
-void CallFlow::giveResult(ReturnInst &Return, Value *Label) {
+void CallFlow::takeResult(CallBase &Call, Value *Callee) {
+  const Function *Target = Call.getCalledFunction();
+  bool MayBeOutside = !Target || Target->isDeclarationForLinker();
+  SmallVector<unsigned> Handed;
+  if (MayBeOutside)
+    Handed = writableArguments(Call);
+  if (Call.use_empty() && Handed.empty())
+    return;
+  BuilderAfter Builder(Call);
+  Passed After(Builder);
+  Value *Result = Call.use_empty()
+                      ? Builder.getInt64(format::OutsideLabel)
+                      : After.takeLabel(offsetof(PassedLabels, Result));
+  Value *IsTheirs = Builder.CreateICmpEQ(
+      After.take(offsetof(PassedLabels, Returner)), Callee);
+  Value *Origin = Builder.getInt64(format::OutsideLabel);
+  if (MayBeOutside)
+    Origin = emitOrigin(Builder, Call, /*IsKnown=*/false);
+  for (unsigned Index : Handed)
+    voidArgument(Builder, Call, Index, Origin);
+  auto *Label =
+      cast<SelectInst>(Builder.CreateSelect(IsTheirs, Result, Origin));
+  if (MayBeOutside)
+    Fallbacks.push_back({cast<Instruction>(Origin), Label});
+  if (!Call.use_empty())
+    Values.define(Call, Sources::of(Label, Values.bitsOf(Call.getType())));
+}
+
+void CallFlow::finish() {
+  // Backwards, since splitting a block moves all that follows.
+  for (auto [Origin, Label] : reverse(Fallbacks)) {
+    BasicBlock *Head = Origin->getParent();
+    BasicBlock *Outside = SplitBlock(Head, Origin);
+    BasicBlock *Tail = SplitBlock(Outside, Label);
+    IRBuilder<> Builder(Head->getTerminator());
+    Builder.CreateCondBr(Label->getCondition(), Tail, Outside,
+                         MDBuilder(F.getContext()).createLikelyBranchWeights());
+    Head->getTerminator()->eraseFromParent();
+    Builder.SetInsertPoint(&Tail->front());
+    PHINode *Either = Builder.CreatePHI(Label->getType(), 2);
+    Either->addIncoming(Label->getTrueValue(), Head);
+    Either->addIncoming(Origin, Outside);
+    Label->replaceAllUsesWith(Either);
+    Label->eraseFromParent();
+  }
+}
+
+void CallFlow::leave(ReturnInst &Return, Value *Label) {
+  // A caller that cannot see this function asks whether it has flow, to know if
+  // what it has handed over keeps its labels.
+  bool IsAsked = mayBeCalledIndirectly(F) || F.hasAvailableExternallyLinkage();
+  bool TakesPointer = any_of(F.args(), [](const Argument &Parameter) {
+    return Parameter.getType()->isPointerTy();
+  });
+  if (!Label && !(IsAsked && TakesPointer))
+    return;
   IRBuilder<> Builder(&Return);
   Passed Labels(Builder);
-  Labels.store(offsetof(PassedLabels, Returner), Name);
-  Labels.store(offsetof(PassedLabels, Result), Label);
+  // A coroutine's frame, which would hold `Name`, may be gone by now.
+  Labels.store(offsetof(PassedLabels, Returner),
+               F.isPresplitCoroutine() ? nameOf(Builder, F.getName()) : Name);
+  if (Return.getReturnValue())
+    Labels.store(offsetof(PassedLabels, Result),
+                 Label ? Label : Builder.getInt64(format::OutsideLabel));
+}
+
+static ArgumentClass classOf(const CallBase &Call, unsigned Index) {
+  Type *Kind = Call.getArgOperand(Index)->getType();
+  if (Call.isByValArgument(Index))
+    return Call.getParamAlign(Index).valueOrOne() <= sizeof(uint64_t)
+               ? ArgumentClass::Struct
+               : ArgumentClass::Other;
+  if (Kind->isX86_FP80Ty())
+    return ArgumentClass::LongDouble;
+  if (Kind->isFloatingPointTy())
+    return ArgumentClass::Float;
+  return Kind->isIntOrPtrTy() && Kind->getScalarSizeInBits() <= 64
+             ? ArgumentClass::Integer
+             : ArgumentClass::Other;
+}
+
+Value *CallFlow::listVariadics(IRBuilderBase &Builder, CallBase &Call) {
+  unsigned First = Call.getFunctionType()->getNumParams();
+  constexpr size_t WordsOfEach = sizeof(VariadicArgument) / sizeof(uint64_t);
+  auto *Needed = ArrayType::get(Builder.getInt64Ty(),
+                                WordsOfEach * (Call.arg_size() - First) + 1);
+  if (!VariadicsOfCall)
+    VariadicsOfCall =
+        IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Needed);
+  else if (VariadicsOfCall->getAllocatedType()->getArrayNumElements() <
+           Needed->getNumElements())
+    VariadicsOfCall->setAllocatedType(Needed);
+  unsigned Words = 0;
+  auto Append = [&](Value *Word) {
+    unsanitized(Builder.CreateStore(
+        Word, Builder.CreateConstGEP1_32(Builder.getInt64Ty(), VariadicsOfCall,
+                                         Words++)));
+  };
+  for (unsigned Index = First; Index < Call.arg_size(); ++Index) {
+    Value *Argument = Call.getArgOperand(Index);
+    Type *Copied = Call.getParamByValType(Index);
+    uint64_t Size = Values.bitsOf(Copied ? Copied : Argument->getType()) / 8;
+    Append(Builder.getInt64(uint32_t(classOf(Call, Index)) | Size << 32));
+    Append(Copied ? Argument : Values.labelOf(Builder, Argument));
+  }
+  Append(Builder.getInt64(uint32_t(ArgumentClass::End)));
+  return VariadicsOfCall;
+}
+
+void CallFlow::labelVariadics(CallBase &Start) {
+  // Another calling convention has another va_list.
+  if (F.getCallingConv() != CallingConv::C)
+    return;
+  IRBuilder<> Builder(Start.getNextNode());
+  emitFlowHook(Builder, LSTRACE_DECLARED(flow_va_start),
+               {Start.getArgOperand(0), Variadics}, Reads::Anything);
 }
 
 } // namespace lstrace

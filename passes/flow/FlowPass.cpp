@@ -3,13 +3,13 @@
 #include "Markers.h"
 #include "Traceable.h"
 #include "flow/Calls.h"
-#include "flow/LibraryEffects.h"
+#include "flow/KnownFunctions.h"
+#include "flow/MaskedAccesses.h"
 #include "flow/Troubles.h"
 #include "flow/Writes.h"
 #include "types/DebugTypes.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -23,8 +23,8 @@ constexpr StringLiteral DoneMetadata = "lstrace.flow";
 
 class FunctionFlow {
 public:
-  FunctionFlow(Function &F, const TargetLibraryInfo &Library)
-      : F(F), Library(Library), Body(listBody(F)),
+  FunctionFlow(Function &F, KnownFunctions &Known)
+      : F(F), Known(Known), Body(listBody(F)),
         IsSelected(any_of(
             Body,
             [](const Instruction *I) { return Marker::of(*I).has_value(); })),
@@ -34,6 +34,7 @@ public:
     for (Instruction *I : Body)
       visit(*I);
     Values.finish();
+    Calls.finish();
   }
 
 private:
@@ -57,17 +58,43 @@ private:
       if (!Made.contains(&I))
         makeStep(Builder, Values, Note->site(), Note->address(), Note->size(),
                  Note->writes());
+      Noted = Note;
     } else if (std::optional<Marker> Found = Marker::of(I)) {
-      if (Found->Event == MarkerEvent::Return)
+      if (Noted && Found->site() == Noted->Call->getArgOperand(2))
+        addContents(*Found, Values, std::exchange(Noted, {})->writes());
+      else if (Found->Event == MarkerEvent::Return)
         makeReturnStep(*Found);
       else if (Found->Event == MarkerEvent::Branch)
         makeBranchStep(*Found);
       else if (Found->Event == MarkerEvent::Line)
         Calls.makeCallStep(*Found);
+      FollowsLine = Found->Event == MarkerEvent::Line;
     } else if (isProgramCode(I)) {
+      if (IsSelected)
+        keepContextExact(I);
       noteTrouble(I, Values, IsSelected);
       visitProgramCode(I);
     }
+  }
+
+  /// A change's step claims what has been written since the last Line step. So
+  /// after a write that has no such step, none may be left over.
+  void keepContextExact(Instruction &Write) {
+    bool HasLine = std::exchange(FollowsLine, false);
+    if (HasLine || !Write.mayWriteToMemory() ||
+        (Write.isTerminator() && !isa<InvokeInst>(Write)))
+      return;
+    Instruction *Next = isa<InvokeInst>(Write)
+                            ? &cast<InvokeInst>(Write).getNormalDest()->front()
+                            : Write.getNextNode();
+    for (; !Next->isTerminator() &&
+           !(isProgramCode(*Next) && Next->mayWriteToMemory());
+         Next = Next->getNextNode())
+      if (std::optional<Marker> Found = Marker::of(*Next);
+          Found && Found->has(UsesWatch)) {
+        IRBuilder<> Builder(Next);
+        return clearContext(Builder);
+      }
   }
 
   void visitProgramCode(Instruction &I) {
@@ -79,44 +106,45 @@ private:
     } else if (auto *Call = dyn_cast<CallBase>(&I)) {
       visitCall(*Call);
     } else if (auto *Return = dyn_cast<ReturnInst>(&I);
-               Return && hasResult(*Return)) {
-      IRBuilder<> Builder(Return);
-      Value *Step = ReturnSteps.lookup(Return);
-      Calls.giveResult(
-          *Return,
-          Step ? Step : Values.labelOf(Builder, Return->getReturnValue()));
+               Return && !Return->getParent()->getTerminatingMustTailCall()) {
+      Calls.leave(*Return, resultLabel(*Return));
     }
   }
 
   /// A coroutine's frame may be gone by the time that its first call returns.
-  bool hasResult(ReturnInst &Return) const {
-    return Return.getReturnValue() && !F.isPresplitCoroutine() &&
-           !Return.getParent()->getTerminatingMustTailCall();
+  Value *resultLabel(ReturnInst &Return) {
+    if (!Return.getReturnValue() || F.isPresplitCoroutine())
+      return nullptr;
+    if (Value *Step = ReturnSteps.lookup(&Return))
+      return Step;
+    IRBuilder<> Builder(&Return);
+    return Values.labelOf(Builder, Return.getReturnValue());
+  }
+
+  void visitBulk(MemIntrinsic &Bulk) {
+    if (any_of(Bulk.args(), [&](Value *Operand) {
+          return Operand->getType()->isPointerTy() &&
+                 !Registers::mayReadAgain(Bulk, Operand);
+        }))
+      return;
+    IRBuilder<> Builder(Bulk.getNextNode());
+    Value *To = Bulk.getRawDest(), *Size = Bulk.getLength();
+    labelCopy(Builder, Values, To, Bulk.getArgOperand(1), Size);
+    // A copy of a fixed size is a struct's, and no text that is appended.
+    if (!IsSelected && !isa<Constant>(Size))
+      emitFlowHook(Builder, LSTRACE_DECLARED(flow_context),
+                   {To, Builder.CreateZExt(Size, Builder.getInt64Ty())});
   }
 
   void visitCall(CallBase &Call) {
-    if (auto *Bulk = dyn_cast<MemIntrinsic>(&Call)) {
-      IRBuilder<> Builder(Bulk->getNextNode());
-      bool IsPlain = none_of(Bulk->args(), [&](Value *Operand) {
-        return Operand->getType()->isPointerTy() &&
-               !Registers::mayReadAgain(Call, Operand);
-      });
-      if (!IsPlain)
-        return;
-      emitCopy(Builder, Values, Bulk->getRawDest(), Bulk->getArgOperand(1),
-               Bulk->getLength());
-      // A copy of a fixed size is a struct's, and no text that is appended.
-      if (!IsSelected && !isa<Constant>(Bulk->getLength()))
-        addContext(Builder, Bulk->getRawDest(), Bulk->getLength());
-    } else if (isArithmetic(Call, Library)) {
-      Sources Joined;
-      for (Value *Argument : Call.args())
-        Joined.add(Values.of(Argument));
-      Values.define(Call, Joined);
-    } else if (!Call.getIntrinsicID() && !Call.isInlineAsm()) {
-      addLibraryEffects(Call, Values);
+    if (auto *Bulk = dyn_cast<MemIntrinsic>(&Call))
+      visitBulk(*Bulk);
+    else if (isa<VAStartInst>(Call))
+      Calls.labelVariadics(Call);
+    else if (Call.getIntrinsicID())
+      followMaskedAccess(Call, Values);
+    else if (!Call.isInlineAsm() && !Known.follow(Call, Values, Calls))
       Calls.passThrough(Call);
-    }
   }
 
   /// The marker is just before its test.
@@ -151,7 +179,10 @@ private:
       From.add(Values.choosing(*Return->getParent()));
       ReturnSteps[Return] =
           emitStep(Builder, Site, From, Values.bitsOf(Result->getType()));
+    } else {
+      return;
     }
+    addContents(Returned, Values, /*Writes=*/InMemory != F.arg_end());
   }
 
   /// The stack has the labels of earlier calls. They matter where code without
@@ -195,7 +226,7 @@ private:
   }
 
   Function &F;
-  const TargetLibraryInfo &Library;
+  KnownFunctions &Known;
   std::vector<Instruction *> Body;
   bool IsSelected;
   Registers Values;
@@ -203,6 +234,9 @@ private:
   /// The notes whose steps were made with their writes.
   DenseSet<const Instruction *> Made;
   DenseMap<const ReturnInst *, Value *> ReturnSteps;
+  /// The note whose marker comes next.
+  std::optional<StepNote> Noted;
+  bool FollowsLine = false;
 };
 
 /// What a global holds at first is a constant, and does not come from outside.
@@ -221,10 +255,9 @@ void defineGlobals(Module &M) {
         Size <= MaxSize)
       Defined.emplace_back(&Global, Size);
   }
-  if (Defined.empty())
-    return;
   Function *Constructor = createSanitizerCtor(M, "lstrace.flow.globals");
   IRBuilder<> Builder(Constructor->getEntryBlock().getTerminator());
+  emitHook(Builder, LSTRACE_DECLARED(flow_start));
   for (auto [Global, Size] : Defined)
     emitFlowHook(Builder, LSTRACE_DECLARED(flow_define),
                  {Global, Builder.getInt64(Size)});
@@ -233,17 +266,16 @@ void defineGlobals(Module &M) {
 
 } // namespace
 
-PreservedAnalyses FlowPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+PreservedAnalyses FlowPass::run(Module &M, ModuleAnalysisManager &) {
   if (M.getNamedMetadata(DoneMetadata) ||
       !isSupported(Triple(M.getTargetTriple())))
     return PreservedAnalyses::all();
   M.getOrInsertNamedMetadata(DoneMetadata);
-  FunctionAnalysisManager &Functions =
-      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  KnownFunctions Known;
   for (Function &F : M) {
-    if (F.isDeclaration() || !whyNoHooks(F).empty())
+    if (F.isDeclaration() || !whyNoHooks(F).empty() || Known.standsFor(F))
       continue;
-    FunctionFlow(F, Functions.getResult<TargetLibraryAnalysis>(F)).instrument();
+    FunctionFlow(F, Known).instrument();
     widenEffects(F);
   }
   if (Function *Notes = M.getFunction(StepNote::Symbol)) {

@@ -54,18 +54,26 @@ bool Registers::mayReadAgain(const Instruction &Access, const Value *Pointer) {
           isa<AllocaInst, GlobalVariable>(getUnderlyingObject(Pointer)));
 }
 
-/// A variadic argument gets to its place with no store, over older labels.
-static bool readsVariadicArgument(const LoadInst &Load) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Load.getPointerOperand(), Objects);
-  return any_of(Objects, [](const Value *Object) {
-    const auto *Area = dyn_cast<LoadInst>(Object);
-    const auto *Field =
-        Area ? dyn_cast<GEPOperator>(Area->getPointerOperand()) : nullptr;
-    const auto *List =
-        Field ? dyn_cast<StructType>(Field->getSourceElementType()) : nullptr;
-    return List && List->hasName() && List->getName().contains("__va_list");
-  });
+Sources Registers::ofConstantAt(Value *Pointer) {
+  Sources Located = of(Pointer).data();
+  if (Located.All.empty())
+    return {};
+  Sources Read = {{{ConstantInt::get(Type::getInt64Ty(F.getContext()),
+                                     format::ReadOnlyLabel),
+                    0, 1}}};
+  Read.add(Located);
+  return Read;
+}
+
+bool Registers::mayBeReadOnly(const Value *Pointer) {
+  return !isa<AllocaInst, GlobalVariable>(getUnderlyingObject(Pointer));
+}
+
+/// A table is read by an index, and a literal by characters.
+static bool mayReadTable(const LoadInst &Load) {
+  return Load.getType()->isIntegerTy(8) ||
+         isa<GEPOperator>(
+             Load.getPointerOperand()->stripInBoundsConstantOffsets());
 }
 
 Sources Registers::ofLoad(LoadInst &Load) {
@@ -77,12 +85,18 @@ Sources Registers::ofLoad(LoadInst &Load) {
         unsanitized(Builder.CreateLoad(Builder.getInt64Ty(), Slot)), Bits);
   if (const auto *Global =
           dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer));
-      Global && Global->isConstant())
-    return locating(Pointer);
+      Global && Global->isConstant()) {
+    Sources Read = ofConstantAt(Pointer);
+    Read.add(locating(Pointer));
+    return Read;
+  }
   Value *Label = Builder.getInt64(format::OutsideLabel);
-  if (Bits && Bits <= 8 * format::NodeBytes && mayReadAgain(Load, Pointer) &&
-      !readsVariadicArgument(Load)) {
-    Label = emitLabelLoad(Builder, Load, Pointer, Bits);
+  if (Bits && Bits <= 8 * format::NodeBytes && mayReadAgain(Load, Pointer)) {
+    // Unselected code would otherwise need the label of each of its pointers.
+    bool IsLocated =
+        mayBeReadOnly(Pointer) && (IsSelected || mayReadTable(Load));
+    Label = emitLabelLoad(Builder, Load, Pointer, Bits,
+                          IsLocated ? of(Pointer) : Sources());
     if (Load.isAtomic()) {
       emitHook(Builder, LSTRACE_DECLARED(flow_unlock),
                {Pointer, Builder.getInt32(0), Label});
@@ -127,6 +141,10 @@ std::optional<Sources> Registers::ofNarrowing(Instruction &I) {
                  IntToPtrInst, FreezeInst>(I)) {
     Whole = I.getOperand(0);
     End = bitsOf(I.getType());
+  } else if (match(&I, m_ExtractElt(m_Value(Whole), m_APInt(Right))) &&
+             I.getType()->getScalarSizeInBits() % 8 == 0) {
+    First = Right->getLimitedValue(End) * bitsOf(I.getType());
+    End = First + bitsOf(I.getType());
   } else if (auto *Part = dyn_cast<ExtractValueInst>(&I)) {
     Whole = Part->getAggregateOperand();
     SmallVector<Value *> Indices = {
@@ -146,6 +164,36 @@ std::optional<Sources> Registers::ofNarrowing(Instruction &I) {
   Window.FirstBit += First;
   Window.Bits = std::min<uint64_t>(End, Window.Bits) - First;
   return Narrowed;
+}
+
+/// For what puts lanes of one or two vectors in new places.
+std::optional<Sources> Registers::ofLanes(Instruction &I) {
+  const auto *Vector = dyn_cast<FixedVectorType>(I.getType());
+  uint64_t Inserted = 0;
+  if (!Vector || Vector->getScalarSizeInBits() % 8 ||
+      bitsOf(I.getType()) > 8 * format::NodeBytes ||
+      !(isa<ShuffleVectorInst>(I) ||
+        match(&I, m_InsertElt(m_Value(), m_Value(), m_ConstantInt(Inserted)))))
+    return std::nullopt;
+  IRBuilder<> Builder(&I);
+  Value *Labels[] = {labelOf(Builder, I.getOperand(0)),
+                     labelOf(Builder, I.getOperand(1))};
+  unsigned Bits = bitsOf(Vector->getElementType());
+  unsigned Given =
+      cast<FixedVectorType>(I.getOperand(0)->getType())->getNumElements();
+  SmallVector<Source> Parts;
+  for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane) {
+    unsigned From = Lane == Inserted ? Given : Lane;
+    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I))
+      From = std::max(Shuffle->getMaskValue(Lane), 0);
+    Source Next = {Labels[From / Given], From % Given * Bits, Bits};
+    if (!Parts.empty() && Parts.back().Label == Next.Label &&
+        Parts.back().FirstBit + Parts.back().Bits == Next.FirstBit)
+      Parts.back().Bits += Bits;
+    else
+      Parts.push_back(Next);
+  }
+  return Sources::of(emitCopyOf(Builder, Parts), bitsOf(I.getType()));
 }
 
 Sources Registers::ofOperands(Instruction &I) {
@@ -208,6 +256,8 @@ Sources Registers::find(Instruction &I) {
     return ofSelect(*Select);
   if (std::optional<Sources> Narrowed = ofNarrowing(I))
     return *Narrowed;
+  if (std::optional<Sources> Moved = ofLanes(I))
+    return *Moved;
   if (isa<AllocaInst>(I) || calleeName(I).starts_with("llvm.coro."))
     return {};
   const auto *Call = dyn_cast<CallBase>(&I);

@@ -31,6 +31,14 @@ public:
   llvm::Value *labelOf(llvm::IRBuilderBase &Builder, llvm::Value *V) {
     return emitLabel(Builder, of(V), bitsOf(V->getType()));
   }
+  /// The same, without the value's addresses and conditions.
+  llvm::Value *dataLabelOf(llvm::IRBuilderBase &Builder, llvm::Value *V) {
+    return emitLabel(Builder, of(V).data(), bitsOf(V->getType()));
+  }
+  /// For what is read from a constant global: it comes from its index.
+  Sources ofConstantAt(llvm::Value *Pointer);
+  /// Whether only the runtime can tell if the pointer is into constant memory.
+  static bool mayBeReadOnly(const llvm::Value *Pointer);
 
   /// What locates the memory that a pointer points at, and what has chosen to
   /// run the block, in their roles.
@@ -65,6 +73,7 @@ private:
   Sources ofLoad(llvm::LoadInst &Load);
   Sources ofSelect(llvm::SelectInst &Select);
   std::optional<Sources> ofNarrowing(llvm::Instruction &I);
+  std::optional<Sources> ofLanes(llvm::Instruction &I);
   Sources ofOperands(llvm::Instruction &I);
   const Sources &leaving(llvm::BasicBlock &Block);
   /// `Incoming` gives the label for each way into the block.

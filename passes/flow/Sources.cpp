@@ -34,48 +34,30 @@ void Sources::add(const Sources &More, SourceRole As) {
   }
 }
 
+Sources Sources::data() const {
+  Sources Kept = *this;
+  erase_if(Kept.All,
+           [](const Source &Each) { return Each.Role != SourceRole::Data; });
+  return Kept;
+}
+
 CallInst *emitFlowHook(IRBuilderBase &Builder, Hook Callee,
-                       ArrayRef<Value *> Arguments) {
+                       ArrayRef<Value *> Arguments, Reads Reach) {
   CallInst *Call = emitSilentHook(Builder, Callee, Arguments);
   Function &Declared = *Call->getCalledFunction();
   // A step labels memory that it does not write. Unless that counts as a write,
   // the optimizer lets a copy share its original's memory, and so its labels.
   bool Relabels = Callee.Name == LSTRACE_DECLARED(flow_step).Name;
-  Declared.setMemoryEffects(MemoryEffects::inaccessibleMemOnly() |
-                            MemoryEffects::argMemOnly(Relabels
-                                                          ? ModRefInfo::ModRef
-                                                          : ModRefInfo::Ref));
+  Declared.setMemoryEffects(
+      MemoryEffects::inaccessibleMemOnly() |
+      MemoryEffects::argMemOnly(Relabels ? ModRefInfo::ModRef
+                                         : ModRefInfo::Ref) |
+      (Reach == Reads::Anything ? MemoryEffects::readOnly()
+                                : MemoryEffects::none()));
   for (const Argument &Parameter : Declared.args())
     if (Parameter.getType()->isPointerTy())
       setNoCapture(Declared, Parameter.getArgNo());
   return Call;
-}
-
-Value *emitLabelLoad(IRBuilderBase &Builder, const Instruction &Access,
-                     Value *Pointer, unsigned Bits) {
-  CallInst *Call =
-      Bits == 8 ? emitFlowHook(Builder, LSTRACE_DECLARED(flow_load_1), Pointer)
-      : Bits == 32
-          ? emitFlowHook(Builder, LSTRACE_DECLARED(flow_load_4), Pointer)
-      : Bits == 64
-          ? emitFlowHook(Builder, LSTRACE_DECLARED(flow_load_8), Pointer)
-          : emitFlowHook(Builder, LSTRACE_DECLARED(flow_load),
-                         {Pointer, Builder.getInt64(Bits / 8)});
-  // It appends only nodes that join, so it can go if its label is not used.
-  if (!Access.isVolatile() && !Access.isAtomic())
-    Call->setOnlyReadsMemory();
-  return Call;
-}
-
-void emitLabelStore(IRBuilderBase &Builder, Value *Pointer, unsigned Bits,
-                    Value *Named) {
-  if (Bits == 32)
-    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_4), {Pointer, Named});
-  else if (Bits == 64)
-    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_8), {Pointer, Named});
-  else
-    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store),
-                 {Pointer, Builder.getInt64(Bits / 8), Named});
 }
 
 static Value *advance(IRBuilderBase &Builder, Value *Named, unsigned Bytes) {
@@ -87,11 +69,58 @@ static Value *advance(IRBuilderBase &Builder, Value *Named, unsigned Bytes) {
                         NodeBytes - 1));
 }
 
+/// A FlowSource that has all but its label.
+static uint64_t shapeOf(const Source &Each) {
+  return std::bit_cast<uint64_t>(FlowSource{
+      0, Each.FirstBit % 8, std::min(Each.Bits, 8 * NodeBytes), Each.Role});
+}
+
+Value *emitLabelLoad(IRBuilderBase &Builder, const Instruction &Access,
+                     Value *Pointer, unsigned Bits, const Sources &Located) {
+  SmallVector<Source> Locators(Located.data().All);
+  if (Locators.size() > MostLocators) {
+    Locators[MostLocators - 1] =
+        *joinRole(Builder, ArrayRef(Locators).drop_front(MostLocators - 1),
+                  SourceRole::Data);
+    Locators.truncate(MostLocators);
+  }
+  SmallVector<Value *> Arguments = {Pointer, nullptr};
+  uint64_t Shapes = 0;
+  for (auto [Index, Each] : enumerate(Locators)) {
+    Shapes |= shapeOf(Each) >> 48 << 16 * Index;
+    Arguments.push_back(advance(Builder, Each.Label, Each.FirstBit / 8));
+  }
+  Arguments[1] = Builder.getInt64(Shapes);
+  Arguments.resize(2 + MostLocators, PoisonValue::get(Builder.getInt64Ty()));
+  Hook Load = Bits == 8    ? LSTRACE_DECLARED(flow_load_1)
+              : Bits == 32 ? LSTRACE_DECLARED(flow_load_4)
+              : Bits == 64 ? LSTRACE_DECLARED(flow_load_8)
+                           : LSTRACE_DECLARED(flow_load);
+  if (Load.Name == LSTRACE_DECLARED(flow_load).Name)
+    Arguments.push_back(Builder.getInt64(Bits / 8));
+  CallInst *Call = emitFlowHook(Builder, Load, Arguments);
+  // It appends only nodes that join, so it can go if its label is not used.
+  if (!Access.isVolatile() && !Access.isAtomic())
+    Call->setOnlyReadsMemory();
+  return Call;
+}
+
+void emitLabelStore(IRBuilderBase &Builder, Value *Pointer, unsigned Bits,
+                    Value *Named) {
+  if (Bits == 8)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_1), {Pointer, Named});
+  else if (Bits == 32)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_4), {Pointer, Named});
+  else if (Bits == 64)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store_8), {Pointer, Named});
+  else
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_store),
+                 {Pointer, Builder.getInt64(Bits / 8), Named});
+}
+
 Value *encode(IRBuilderBase &Builder, const Source &Each) {
-  FlowSource Rest = {0, Each.FirstBit % 8, std::min(Each.Bits, 8 * NodeBytes),
-                     Each.Role};
   return Builder.CreateOr(advance(Builder, Each.Label, Each.FirstBit / 8),
-                          std::bit_cast<uint64_t>(Rest));
+                          shapeOf(Each));
 }
 
 std::optional<Source> joinRole(IRBuilderBase &Builder, ArrayRef<Source> All,
@@ -126,6 +155,20 @@ Value *emitNode(IRBuilderBase &Builder, FlowTag Tag, ArrayRef<Source> Given) {
   }
   ++Nodes;
   return NodeMarker::emit(Builder, Tag, All);
+}
+
+Value *emitCopyOf(IRBuilderBase &Builder, ArrayRef<Source> Parts) {
+  SmallVector<Source> Next;
+  for (const Source &Each : Parts) {
+    if (Next.size() == NodeMarker::MaxSources) {
+      unsigned Bits = 0;
+      for (const Source &Done : Next)
+        Bits += Done.Bits;
+      Next = {{emitCopyOf(Builder, Next), 0, Bits}};
+    }
+    Next.push_back(Each);
+  }
+  return emitNode(Builder, {FlowTag::NoSite, /*IsCopy=*/true}, Next);
 }
 
 Value *emitStep(IRBuilderBase &Builder, uint32_t Site, const Sources &From,

@@ -18,6 +18,8 @@ struct Sources {
   void add(const Source &More);
   /// Those of `More` that are data take that role.
   void add(const Sources &More, SourceRole As = SourceRole::Data);
+  /// Without the addresses and the conditions.
+  Sources data() const;
 
   /// A window's data source is the first.
   llvm::SmallVector<Source, 2> All = {};
@@ -25,14 +27,18 @@ struct Sources {
   bool IsWindow = false;
 };
 
-/// Emits a flow hook, which touches no memory but what its arguments point at.
+/// What a flow hook reads of the program's memory. None writes any.
+enum class Reads : uint8_t { Arguments, Anything };
 llvm::CallInst *emitFlowHook(llvm::IRBuilderBase &Builder, Hook Callee,
-                             llvm::ArrayRef<llvm::Value *> Arguments);
+                             llvm::ArrayRef<llvm::Value *> Arguments,
+                             Reads Reach = Reads::Arguments);
 
-/// The label of the memory that `Access` reads.
+/// The label of the memory that `Access` reads. If that turns out to be a
+/// constant table, the value comes from `Located`.
 llvm::Value *emitLabelLoad(llvm::IRBuilderBase &Builder,
                            const llvm::Instruction &Access,
-                           llvm::Value *Pointer, unsigned Bits);
+                           llvm::Value *Pointer, unsigned Bits,
+                           const Sources &Located = {});
 void emitLabelStore(llvm::IRBuilderBase &Builder, llvm::Value *Pointer,
                     unsigned Bits, llvm::Value *Named);
 
@@ -41,6 +47,9 @@ llvm::Value *encode(llvm::IRBuilderBase &Builder, const Source &Each);
 /// Appends a node. With `Tag.IsCopy`, the data sources lie end to end.
 llvm::Value *emitNode(llvm::IRBuilderBase &Builder, format::FlowTag Tag,
                       llvm::ArrayRef<Source> All);
+/// The label of any number of parts that lie end to end.
+llvm::Value *emitCopyOf(llvm::IRBuilderBase &Builder,
+                        llvm::ArrayRef<Source> Parts);
 /// The label of a step's value, which has `Bits` bits.
 llvm::Value *emitStep(llvm::IRBuilderBase &Builder, uint32_t Site,
                       const Sources &From, unsigned Bits);

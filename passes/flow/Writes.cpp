@@ -6,7 +6,6 @@
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using lstrace::format::FlowTag;
 
 namespace lstrace {
 
@@ -82,7 +81,7 @@ struct WriteLabeller {
                                  {New, 0, Length},
                                  {Old, First + Length, Bits - First - Length}};
     erase_if(Parts, [](const Source &Each) { return !Each.Bits; });
-    return emitNode(Builder, {FlowTag::NoSite, /*IsCopy=*/true}, Parts);
+    return emitCopyOf(Builder, Parts);
   }
 };
 
@@ -171,6 +170,44 @@ void makeStep(IRBuilderBase &Builder, Registers &Values, uint32_t Site,
   emitFlowHook(Builder, LSTRACE_DECLARED(flow_step),
                {Address, Size, Builder.getInt32(Site), Builder.getInt32(Writes),
                 Encoded(SourceRole::Address), Encoded(SourceRole::Condition)});
+}
+
+void addContents(const Marker &Shown, Registers &Values, bool Writes) {
+  if ((Shown.Form != ValueForm::Memory && Shown.Form != ValueForm::Reference) ||
+      isa<ConstantPointerNull>(Shown.operand(2)))
+    return;
+  IRBuilder<> Builder(Shown.Call);
+  std::optional<Source> Chosen =
+      joinRole(Builder, Values.choosing(*Shown.Call->getParent()).All,
+               SourceRole::Condition);
+  emitFlowHook(Builder, LSTRACE_DECLARED(flow_contents),
+               {Shown.operand(0), Shown.operand(1), Shown.operand(2),
+                Shown.site(), Builder.getInt32(Writes),
+                Chosen ? encode(Builder, *Chosen) : Builder.getInt64(0)},
+               Reads::Anything);
+}
+
+void labelCopy(IRBuilderBase &Builder, Registers &Values, Value *To,
+               Value *From, Value *Size) {
+  // A copy of a fixed size is a struct's. Any other may be of text.
+  bool MayBeText = !isa<Constant>(Size);
+  Size = Builder.CreateZExtOrTrunc(Size, Builder.getInt64Ty());
+  const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(From));
+  if (From->getType()->isPointerTy() && !(Global && Global->isConstant())) {
+    bool IsLocated =
+        Registers::mayBeReadOnly(From) && (Values.isSelected() || MayBeText);
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_copy),
+                 {To, From,
+                  IsLocated ? Values.dataLabelOf(Builder, From)
+                            : Builder.getInt64(format::ConstantLabel),
+                  Size});
+    return;
+  }
+  // Every byte is alike, so the label must be of a node that is no copy.
+  Sources Byte =
+      Global ? Values.ofConstantAt(From) : Sources{Values.of(From).All};
+  emitFlowHook(Builder, LSTRACE_DECLARED(flow_store),
+               {To, Size, emitLabel(Builder, Byte, 0)});
 }
 
 } // namespace lstrace

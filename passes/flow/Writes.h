@@ -2,6 +2,7 @@
 #ifndef LSTRACE_PASSES_FLOW_WRITES_H
 #define LSTRACE_PASSES_FLOW_WRITES_H
 
+#include "Markers.h"
 #include "flow/Registers.h"
 #include "flow/StepNotes.h"
 
@@ -14,6 +15,13 @@ std::optional<StepNote> labelWrite(llvm::Instruction &Write, Registers &Values);
 /// Makes a step of memory that has its labels already.
 void makeStep(llvm::IRBuilderBase &Builder, Registers &Values, uint32_t Site,
               llvm::Value *Address, llvm::Value *Size, bool Writes);
+/// Follows the step of that marker's value with nodes for its contents.
+void addContents(const Marker &Shown, Registers &Values, bool Writes);
+
+/// For memcpy, memmove and memset in any spelling. `From` is the byte, for a
+/// fill.
+void labelCopy(llvm::IRBuilderBase &Builder, Registers &Values, llvm::Value *To,
+               llvm::Value *From, llvm::Value *Size);
 
 } // namespace lstrace
 

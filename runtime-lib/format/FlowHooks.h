@@ -4,8 +4,31 @@
 
 #include "format/Flow.h"
 #include "format/Hooks.h"
+#include "format/ValueParts.h"
 
 namespace lstrace::format {
+
+/// How the processor's ABI passes a variable argument.
+enum class ArgumentClass : uint32_t {
+  End,
+  Integer,
+  Float,
+  LongDouble,
+  /// In memory. Its label is the address of the original.
+  Struct,
+  /// The runtime cannot place it, nor those after it.
+  Other,
+};
+
+/// A caller lists these for a variadic function, up to an End.
+struct VariadicArgument {
+  ArgumentClass Class;
+  uint32_t Size;
+  Label Named;
+};
+
+/// A load tells its hook of this many sources of its address.
+inline constexpr unsigned MostLocators = 3;
 
 /// The thread-local LSTRACE_HOOK(flow_passed): the labels of a call's arguments
 /// and result. Each side names the function that they are for, since code that
@@ -21,6 +44,7 @@ struct PassedLabels {
   Label Arguments[MaxArguments];
   /// The Line step of the latest call that a running selected function made.
   Label Context;
+  const VariadicArgument *Variadics;
 };
 
 #pragma GCC visibility push(default)
@@ -28,18 +52,36 @@ extern "C" {
 
 /// These follow the access that they are for, and read the memory again. A
 /// label holds only while its bytes are the ones that it was stored with.
-Label LSTRACE_HOOK(flow_load)(const void *Address, uint64_t Size);
+///
+/// A value in read-only memory comes from its address. The three labels are the
+/// sources of that, and `Shapes` has the high 16 bits of each one's FlowSource,
+/// the first lowest. Those that it lacks are undefined.
+Label LSTRACE_HOOK(flow_load)(const void *Address, uint64_t Shapes, Label First,
+                              Label Second, Label Third, uint64_t Size);
 void LSTRACE_HOOK(flow_store)(const void *Address, uint64_t Size, Label First);
 /// The same, for the usual sizes.
-Label LSTRACE_HOOK(flow_load_1)(const void *Address);
-Label LSTRACE_HOOK(flow_load_4)(const void *Address);
-Label LSTRACE_HOOK(flow_load_8)(const void *Address);
+Label LSTRACE_HOOK(flow_load_1)(const void *Address, uint64_t Shapes,
+                                Label First, Label Second, Label Third);
+Label LSTRACE_HOOK(flow_load_4)(const void *Address, uint64_t Shapes,
+                                Label First, Label Second, Label Third);
+Label LSTRACE_HOOK(flow_load_8)(const void *Address, uint64_t Shapes,
+                                Label First, Label Second, Label Third);
+void LSTRACE_HOOK(flow_store_1)(const void *Address, Label First);
 void LSTRACE_HOOK(flow_store_4)(const void *Address, Label First);
 void LSTRACE_HOOK(flow_store_8)(const void *Address, Label First);
-/// With no `From`, it forgets.
-void LSTRACE_HOOK(flow_copy)(const void *To, const void *From, uint64_t Size);
+/// `FromLabel` is the label of the pointer. With no `From`, it forgets.
+void LSTRACE_HOOK(flow_copy)(const void *To, const void *From, Label FromLabel,
+                             int64_t Size);
 /// Reads none of the memory.
-void LSTRACE_HOOK(flow_forget)(const void *Address, uint64_t Size);
+void LSTRACE_HOOK(flow_forget)(const void *Address, int64_t Size);
+/// Adds the thread's Context to the labels of memory that was just written.
+void LSTRACE_HOOK(flow_context)(const void *Address, int64_t Size);
+/// Labels the variable arguments. `Given` is null if the caller has no flow.
+void LSTRACE_HOOK(flow_va_start)(const void *List,
+                                 const VariadicArgument *Given);
+
+/// Each translation unit calls it first. It finds the read-only memory.
+void LSTRACE_HOOK(flow_start)();
 /// For a global's initial value.
 void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size);
 
@@ -49,6 +91,10 @@ void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size);
 void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,
                              uint32_t Writes, uint64_t Located,
                              uint64_t Chosen);
+/// Follows the nodes of a step whose value has `Parts`.
+void LSTRACE_HOOK(flow_contents)(const void *Object, uint64_t Size,
+                                 const ValuePart *Parts, uint32_t Site,
+                                 uint32_t Writes, uint64_t Chosen);
 
 /// These surround an atomic access with its hooks. `Written` is the label that
 /// it stored, if `Writes`.

@@ -12,7 +12,6 @@
 // WHY callback: compare given
 // ORIGIN callback: outside
 // WHY variadic: last taken
-// ORIGIN variadic: outside
 // WHY moved: main from_moved
 // WHY text: main letter
 #ifdef LIBRARY
@@ -75,7 +74,8 @@ int main(void) {
   first();
   second();
   first();
-  last(1, 7);
+  int seven = 7; // +variadic
+  last(1, seven);
 
   int five = 5; // -callback
   compare(five);

@@ -66,10 +66,11 @@ def main() -> int:
     parser.add_argument("--prefix", type=Path, required=True, help="holds bin/lstrace")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more flags for each build")
     parser.add_argument("--runner", type=shlex.split, default=[], help="an emulator's command")
+    parser.add_argument("--levels", default="-O0,-O2", help="to build at, with commas")
     arguments = parser.parse_args()
 
     status = 0
-    for level in ("-O0", "-O2"):
+    for level in arguments.levels.split(","):
         with tempfile.TemporaryDirectory() as scratch:
             flags = [level, *arguments.flags]
             problems = check(arguments.case, flags, arguments.prefix, arguments.runner, scratch)

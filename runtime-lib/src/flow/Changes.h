@@ -3,17 +3,20 @@
 #define LSTRACE_RUNTIME_FLOW_CHANGES_H
 
 #include "flow/Shadow.h"
+#include "format/ValueParts.h"
 
 namespace lstrace::runtime {
 
-void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size);
+void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
+                      const format::ValuePart *Parts);
 
-/// Call it once for each change that is recorded, before its captures. `Before`
-/// has the bytes as they were; it is null if they are not known.
+/// Call it once for each change that is recorded. `Before` has the bytes as
+/// they were; it is null if they are not known.
 inline void noteChangeForFlow(const void *Address, const uint8_t *Before,
-                              size_t Size) {
+                              size_t Size,
+                              const format::ValuePart *Parts = nullptr) {
   if (Shadow::isInUse())
-    appendChangeStep(Address, Before, Size);
+    appendChangeStep(Address, Before, Size, Parts);
 }
 
 } // namespace lstrace::runtime

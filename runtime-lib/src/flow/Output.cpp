@@ -2,8 +2,12 @@
 
 #include "Append.h"
 #include "Thread.h"
-#include "Words.h"
-#include "flow/Labels.h"
+#include "flow/Scratch.h"
+#include "format/Evidence.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <wchar.h>
 
 using namespace lstrace::format;
 
@@ -20,14 +24,15 @@ static size_t nextLength(const uint8_t *Text, size_t Size) {
   return Length;
 }
 
-static void appendOutput(Stream To, const uint8_t *Text, size_t Length) {
+static void appendOutput(Stream To, const uint8_t *Text, size_t Length,
+                         Label IfReadOnly) {
   uint64_t Body[OutputRecord::labelCount(OutputRecord::MaxLength) +
                 OutputRecord::MaxLength / sizeof(uint64_t)];
   size_t Labels = 0;
   for (size_t Done = 0; Done < Length; Done += NodeBytes) {
     Spans Parts;
     Parts.read(reinterpret_cast<uintptr_t>(Text + Done),
-               min<size_t>(Length - Done, NodeBytes), Text + Done);
+               min<size_t>(Length - Done, NodeBytes), Text + Done, IfReadOnly);
     Body[Labels++] = Parts.join();
   }
   Body[Labels + (Length - 1) / sizeof *Body] = 0;
@@ -45,11 +50,41 @@ static void appendOutput(Stream To, const uint8_t *Text, size_t Length) {
   lstraceAppend(Low, High, sizeof Head, Body, BodySize);
 }
 
-void recordOutput(Stream To, const void *Text, size_t Size) {
-  const auto *Rest = static_cast<const uint8_t *>(Text);
-  for (size_t Length; Size; Rest += Length, Size -= Length) {
-    Length = nextLength(Rest, Size);
-    appendOutput(To, Rest, Length);
+/// Encodes wide text as stdio does. Each byte has its character's label.
+static void recordWideOutput(int Descriptor, Characters Text, size_t Length,
+                             Label Pointer) {
+  uint8_t *Encoded = Scratch::take(Length * MB_LEN_MAX);
+  if (!Encoded)
+    return;
+  int Error = errno;
+  mbstate_t State = {};
+  size_t Size = 0;
+  for (size_t Index = 0; Index < Length; ++Index) {
+    size_t Added = wcrtomb(reinterpret_cast<char *>(Encoded + Size),
+                           wchar_t(Text[Index]), &State);
+    if (Added == size_t(-1)) {
+      Encoded[Size] = '?';
+      Added = 1;
+    }
+    Join Character;
+    Character.addMemory(Text.at(Index), Text.Unit, Pointer);
+    writeLabels(Encoded + Size, Added, Character.finish());
+    Size += Added;
+  }
+  errno = Error;
+  recordOutput(Descriptor, {Encoded, 1}, Size, ConstantLabel);
+  Scratch::giveBack(Encoded, Length * MB_LEN_MAX);
+}
+
+void recordOutput(int Descriptor, Characters Text, size_t Length,
+                  Label Pointer) {
+  if (Text.Unit != 1)
+    return recordWideOutput(Descriptor, Text, Length, Pointer);
+  Label IfReadOnly =
+      Shadow::isReadOnly(Text.First) ? readOnlyBehind(Pointer) : ReadOnlyLabel;
+  for (size_t Done = 0, Part; Done < Length; Done += Part) {
+    Part = nextLength(Text.at(Done), Length - Done);
+    appendOutput(Stream(Descriptor), Text.at(Done), Part, IfReadOnly);
   }
 }
 

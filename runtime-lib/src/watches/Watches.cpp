@@ -89,7 +89,7 @@ void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
 bool captureAnyChange(Watch &Entry, const uint8_t *Data) {
   if (!captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry)))
     return false;
-  noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize);
+  noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize, Entry.Parts);
   return true;
 }
 
@@ -208,7 +208,7 @@ uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
   if (!differ(Now, Shadow, Size))
     return false;
   if (Entry->Parts) {
-    noteChangeForFlow(Entry->Address, Shadow, Size);
+    noteChangeForFlow(Entry->Address, Shadow, Size, Entry->Parts);
     LSTRACE_HOOK(capture_unsure)(Entry->Address, Size, Entry->Parts);
   } else {
     capturePlainChange(*Entry, Now);

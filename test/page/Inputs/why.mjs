@@ -10,7 +10,7 @@ test("a click on a value shows its sources, and no other member's", async () => 
   await click(".tabs button", "Why");
   await click(".line .chip", "area");
   assert.deepEqual(await steps(), [
-    "area = 49", "return 49", "side = 7", "copy = {width=7, height=9}", "size.width = 7", "base = 6 constant",
+    "area = 49", "return 49", "side = 7", "copy = {width=7, height=9}", "size.width = 7", "base = 6 a constant",
   ]);
   await click("#sources .row", "size.width");
   assert.match(await text("#event"), /size\.width = 7/);

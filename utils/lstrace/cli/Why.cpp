@@ -65,10 +65,15 @@ static Error print(const Traces &Input, const StepFilter &Wanted) {
   if (!Asked)
     return Asked.takeError();
   WhyOptions Options = {WithAddresses, WithConditions, Steps};
-  if (AsJson ? printCausesAsJson(outs(), Input, *Asked, Options)
-             : printCauses(outs(), Input, *Asked, Options, Styling.style()))
-    note("more steps lie behind these; raise --steps, or go on from one with "
-         "--at");
+  Answer Found =
+      AsJson ? printCausesAsJson(outs(), Input, *Asked, Options)
+             : printCauses(outs(), Input, *Asked, Options, Styling.style());
+  if (Found.IsCut)
+    note("more steps lie behind these; raise --steps");
+  if (Input.Files.front()->header().Mode == format::Mode::Ring &&
+      any_of(Found.Causes,
+             [](const Cause &Each) { return Each.Rest.Kind == Origin::Lost; }))
+    note("to keep the lost steps, run again with LSTRACE_OPTIONS=mode=all");
   return Error::success();
 }
 

@@ -53,8 +53,8 @@ Response Session::sources(Arguments Given) {
         {"line", int64_t{Step.line()} + LineShift},
         {"sources", json::Array(map_range(
                         Own.Sources, [](EventId Id) { return spell(Id); }))}};
-    if (Own.Rest != Origin::None)
-      Steps[Index].getAsObject()->insert({"origin", nameOf(Own.Rest)});
+    if (Own.Rest.Kind != Origin::None)
+      Steps[Index].getAsObject()->insert({"origin", nameOf(Own.Rest.Kind)});
   };
   Answer Found = explain(Trace->Input, *Asked, {}, Describe);
   Steps.resize(Found.Causes.size(), nullptr);

@@ -1,13 +1,28 @@
 #include "export/PageCauses.h"
 
-#include "query/Why.h"
-#include "reader/FlowGraph.h"
-#include "render/Text.h"
+#include "render/Causes.h"
+
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
 namespace lstrace {
 namespace {
+
+/// What a row is about: some bits of the nodes of one step.
+using Part = std::vector<Reading>;
+
+/// Two parts with the same sources have the same key.
+uint64_t keyOf(const Part &Read) {
+  uint64_t Key = 0;
+  for (const Reading &Each : Read) {
+    // Each bit of a node that is no copy has all of its sources.
+    size_t Bits = Each.Node.Tag.IsCopy ? std::hash<NodeMask>()(Each.Bits) : 0;
+    Key += hash_combine(Each.Node.Name, Bits);
+  }
+  // A DenseMap keeps the two largest keys for itself.
+  return Key >> 1;
+}
 
 class CauseLister {
 public:
@@ -17,70 +32,78 @@ public:
               *Chosen.traces().indexOf(*Chosen.traces().Files.front())) {}
 
   std::vector<PageRow> list() {
-    forEachStep([&](const Event &Step, int64_t Index) {
-      Indices[Step.id()] = Index;
-      rowOf(Question::about(Step));
-      Unexplained.clear();
-    });
-    forEachStep([&](const Event &Step, int64_t) {
-      Question Asked = Question::about(Step);
-      Unexplained.emplace_back(rowOf(Asked), Asked);
-      while (!Unexplained.empty())
-        explain(Unexplained.pop_back_val());
-    });
-    return std::move(Rows);
-  }
-
-private:
-  void forEachStep(function_ref<void(const Event &, int64_t)> Visit) {
     int64_t Index = 0;
     for (Selection::Cursor Events(Chosen);
          const Event *Next = Events.nextShown(); ++Index)
       if (Next->isStore() ||
           (Next->Kind == EventKind::Return && decodeResult(*Next)))
-        Visit(*Next, Index);
+        addStep(*Next, Index);
+    // A source on another thread may come later in the page than its reader, so
+    // the parts have waited until each step has its index.
+    int64_t Steps = Rows.size();
+    for (; !Parts.empty(); Parts.pop_front())
+      addPart(Parts.front());
+    for (PageRow &Row : Rows)
+      for (int64_t &Source : drop_begin(Row, FirstSource))
+        Source = Source < 0 ? Steps + ~Source : Source;
+    return std::move(Rows);
   }
 
-  /// Where each stretch of set bits begins and ends.
-  static SmallVector<int, 2> edgesOf(const BitVector &Bits) {
-    SmallVector<int, 2> Edges;
-    for (int At = Bits.find_first(); At >= 0;) {
-      int End = Bits.find_next_unset(At);
-      Edges.append({At, End});
-      At = End < 0 ? End : Bits.find_next(End);
-    }
-    return Edges;
+private:
+  static constexpr size_t FirstSource = 3;
+
+  void addStep(const Event &Step, int64_t Index) {
+    Indices[Step.id()] = Index;
+    Part Whole = readingsOf(Graph, Question::about(Step));
+    RowIds.try_emplace(keyOf(Whole), Rows.size());
+    TrailEnd Rest;
+    if (Whole.empty())
+      Rest.Kind = Step.id().IsInferred ? Origin::Lost : Origin::Outside;
+    addRow(Index, Whole, Rest);
   }
 
-  int64_t rowOf(const Question &Asked) {
-    auto [Entry, IsNew] =
-        RowIds.try_emplace({Asked.Step, edgesOf(Asked.Bits)}, Rows.size());
-    if (!IsNew)
-      return Entry->second;
-    if (auto Shown = Indices.find(Asked.Step); Shown != Indices.end()) {
-      Rows.push_back({Shown->second, 0, 0});
-      Unexplained.emplace_back(Entry->second, Asked);
-    } else {
-      Rows.push_back(
-          {-1,
-           Tables.text(printable(Asked.Where->Owner->Name) + ' ' +
-                       placeOf(*Asked.Where) + ", which is not in this page"),
-           0});
-    }
-    return Entry->second;
+  void addPart(const Part &Read) {
+    const FlowNode &Node = Read.front().Node;
+    if (auto Shown = Indices.find(Node.Step); Shown != Indices.end())
+      return addRow(Shown->second, Read, {});
+    Rows.push_back(
+        {-1,
+         Tables.text(printable(Node.Where->Owner->Name) + ' ' +
+                     placeOf(*Node.Where) + ", which is not in this page"),
+         0});
   }
 
-  void explain(const std::pair<int64_t, Question> &Next) {
-    auto &[Row, Asked] = Next;
-    DirectSources Found = directSourcesOf(Graph, Asked);
-    if (Found.Rest != Origin::None)
-      Rows[Row][2] =
-          Tables.text(std::string(Found.Sources.empty() ? "" : "partly ") +
-                      (Found.Rest == Origin::Outside ? "from " : "") +
-                      nameOf(Found.Rest).str());
-    for (const Question &Each : Found.Sources) {
-      int64_t Source = rowOf(Each);
-      Rows[Row].push_back(Source);
+  void addRow(int64_t Index, const Part &Read, TrailEnd Rest) {
+    MapVector<EventId, Part, std::map<EventId, unsigned>> Sources;
+    auto OnStep = [&](Reading Found, format::SourceRole) {
+      Part &Same = Sources[Found.Node.Step];
+      auto Earlier = find_if(Same, [&](const Reading &Other) {
+        return Other.Node.Name == Found.Node.Name;
+      });
+      if (Earlier == Same.end())
+        Same.push_back(std::move(Found));
+      else
+        Earlier->Bits |= Found.Bits;
+    };
+    auto OnEnd = [&](const TrailEnd &End, format::SourceRole) {
+      Rest.add(End);
+    };
+    for (const Reading &Each : Read)
+      visitSources(Graph, Each, bitOf(format::SourceRole::Data),
+                   {OnStep, OnEnd});
+    if (Sources.empty())
+      Rest.add({Origin::Constant});
+
+    PageRow &Row = Rows.emplace_back(PageRow{Index, 0, 0});
+    if (Rest.Kind != Origin::None)
+      Row[2] = Tables.text((Sources.empty() ? "" : "partly ") + describe(Rest));
+    for (Part &Each : make_second_range(Sources)) {
+      auto [Entry, IsNew] = RowIds.try_emplace(keyOf(Each), ~PartCount);
+      Row.push_back(Entry->second);
+      if (IsNew) {
+        Parts.push_back(std::move(Each));
+        ++PartCount;
+      }
     }
   }
 
@@ -88,9 +111,12 @@ private:
   PageTables &Tables;
   FlowGraph Graph;
   std::map<EventId, int64_t> Indices;
-  std::map<std::pair<EventId, SmallVector<int, 2>>, int64_t> RowIds;
+  /// By keys. Until `list` ends, the row of part number N is given as ~N.
+  DenseMap<uint64_t, int64_t> RowIds;
   std::vector<PageRow> Rows;
-  SmallVector<std::pair<int64_t, Question>, 0> Unexplained;
+  /// The parts of steps that have been read, and have no rows yet.
+  std::deque<Part> Parts;
+  int64_t PartCount = 0;
 };
 
 } // namespace

@@ -6,6 +6,7 @@ add_library(lstrace-query STATIC
   Divergence.cpp
   Exceptions.cpp
   FinalState.cpp
+  FlowSources.cpp
   Folding.cpp
   History.cpp
   LiveSelection.cpp
@@ -13,6 +14,7 @@ add_library(lstrace-query STATIC
   MemberValues.cpp
   Names.cpp
   Operators.cpp
+  Question.cpp
   Questions.cpp
   Seeking.cpp
   Selection.cpp

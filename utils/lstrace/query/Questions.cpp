@@ -11,58 +11,6 @@ using namespace llvm;
 
 namespace lstrace {
 
-static constexpr uint64_t MaxBits = Question::MaxBits;
-
-static void setBits(const Member &Part, uint64_t Start, BitVector &Bits,
-                    unsigned &PartsLeft) {
-  const Type &Layout = *Part.Layout;
-  Start += Part.BitOffset;
-  if (Start >= MaxBits || !PartsLeft)
-    return;
-  --PartsLeft;
-  if (Layout.Kind == TypeKind::Struct && !Layout.Members.empty()) {
-    for (const Member &Each : Layout.Members)
-      setBits(Each, Start, Bits, PartsLeft);
-  } else if (Layout.Kind == TypeKind::Wrapper && !Part.BitSize) {
-    setBits({"", Layout.Element, 8 * Layout.Offset, 0}, Start, Bits, PartsLeft);
-  } else {
-    // A VLA has no size.
-    uint64_t Count = Part.BitSize  ? Part.BitSize
-                     : Layout.Size ? 8 * Layout.Size
-                                   : MaxBits;
-    Bits.set(Start, std::min(Start + Count, MaxBits));
-  }
-}
-
-/// `Inner` leads from the stored value to the part that is asked about. Nothing
-/// if that is not in the value's own bytes.
-static std::optional<Question> questionAbout(const Event &Step, PathRef Stored,
-                                             PathRef Inner) {
-  // A change's nodes are of all that was compared, not just of what changed.
-  bool IsChange = Step.Kind == EventKind::Change;
-  const Type &Whole = IsChange ? *variableOf(Step).Layout : *Step.Where->Layout;
-  Path Steps(Stored.drop_front(
-      std::min(Stored.size(), IsChange ? 1 : Step.Where->Steps.size())));
-  append_range(Steps, Inner);
-  std::optional<Member> Part = findPart(Whole, Steps);
-  if (!Part)
-    return std::nullopt;
-  Question Asked = {Step.id(), Step.Where, BitVector(MaxBits)};
-  unsigned PartsLeft = MaxBits;
-  setBits(*Part, 0, Asked.Bits, PartsLeft);
-  return Asked;
-}
-
-std::optional<Question> Question::about(const Event &Step, PathRef Inner) {
-  return questionAbout(Step, Step.isStore() ? decodeStore(Step).Steps : Path(),
-                       Inner);
-}
-
-Question Question::about(const Event &Step) {
-  return about(Step, {}).value_or(
-      Question{Step.id(), Step.Where, BitVector(MaxBits, true)});
-}
-
 static bool isInFile(const Site &Where, StringRef Name) {
   StringRef File = Where.File;
   Name = sys::path::remove_leading_dotslash(Name);
@@ -80,6 +28,13 @@ public:
   void observe(const Event &Next) {
     bool IsResult = Next.Kind == EventKind::Return &&
                     Next.Source->Fields.size() > Next.Where->trailingFields();
+    // A test or an output is no variable's, so only its id asks about it.
+    if (Next.id() == Wanted.At && !Wanted.Steps && !Wanted.Line &&
+        is_contained({EventKind::Branch, EventKind::Check, EventKind::Output},
+                     Next.Kind)) {
+      Last = Question::about(Next);
+      return;
+    }
     if ((!Next.isStore() && !IsResult) ||
         !Functions.contains(Next.In->Callee) ||
         (Wanted.Call && Next.In->Number != Wanted.Call) ||
@@ -106,9 +61,8 @@ public:
               return Each.Kind == StepKind::Dereference;
             }))
       return;
-    if (auto Found = questionAbout(
-            Next, IsResult ? PathRef() : PathRef(Stored),
-            Asked.drop_front(std::min(Asked.size(), Stored.size()))))
+    if (auto Found = Question::about(
+            Next, Asked.drop_front(std::min(Asked.size(), Stored.size()))))
       Last = std::move(Found);
   }
 
@@ -149,7 +103,8 @@ static std::optional<Question> findAnywhere(const Traces &Input,
   QuestionFinder Finder(Wanted, Functions);
   Reader Events(Input, &Needed);
   while (const Event *Next = Events.next()) {
-    bool IsEnd = !Next->isHidden() && Next->id() == Wanted.At;
+    bool IsEnd = (!Next->isHidden() || Next->Kind == EventKind::Branch) &&
+                 Next->id() == Wanted.At;
     if (IsEnd || !Needed.Functions.empty())
       Finder.observe(*Next);
     if (IsEnd)
@@ -182,6 +137,15 @@ Expected<Question> findQuestion(const Traces &Input, const StepFilter &Wanted) {
     Found = findNearEnd(Input, {Wanted, *Functions});
   if (!Found)
     Found = findAnywhere(Input, Wanted, *Functions);
+  if (Found && !Found->Route.empty()) {
+    const TraceFile &File = *Input.Files.front();
+    FlowGraph Graph(File, *Input.indexOf(File));
+    if (!Found->Step.IsInferred && readingsOf(Graph, *Found).empty())
+      return createStringError(
+          "the last value has no such element among its first " +
+          Twine(File.header().ContentsLimit) +
+          " bytes, which is the limit of the `contents` option");
+  }
   if (Found)
     return *Found;
   if (Wanted.Steps && Wanted.Steps->front().Name != Condition::Result)

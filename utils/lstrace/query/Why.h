@@ -2,36 +2,10 @@
 #ifndef LSTRACE_QUERY_WHY_H
 #define LSTRACE_QUERY_WHY_H
 
-#include "format/Flow.h"
+#include "query/FlowSources.h"
 #include "reader/Reader.h"
 
-#include "llvm/ADT/BitVector.h"
-
 namespace lstrace {
-
-class FlowGraph;
-
-/// A step, and the bits of the memory that it shows which are asked about.
-struct Question {
-  /// Of all of the value of a store or a return. Padding is no part of it.
-  static Question about(const Event &Step);
-  /// Of the part that `Inner` leads to from there. Nothing unless that lies in
-  /// the value's own bytes.
-  static std::optional<Question> about(const Event &Step, PathRef Inner);
-
-  /// No step has nodes for more.
-  static constexpr uint64_t MaxBits =
-      uint64_t{8} * format::NodeBytes * format::FlowTag::Slices;
-
-  EventId Step;
-  const Site *Where = nullptr;
-  llvm::BitVector Bits = {};
-};
-
-/// A later one outranks an earlier one, where a step has several.
-enum class Origin : uint8_t { None, Constant, Outside, Lost };
-/// The JSON's `origin`.
-llvm::StringRef nameOf(Origin Kind);
 
 struct Cause {
   EventId Step;
@@ -42,7 +16,7 @@ struct Cause {
   format::SourceRole Role = format::SourceRole::Data;
   /// Some may be past the limit, and so be no causes.
   std::vector<EventId> Sources = {};
-  Origin Rest = Origin::None;
+  TrailEnd Rest = {};
   /// It is one of many of its site, and was not read as an event.
   bool IsFolded = false;
 };
@@ -61,14 +35,6 @@ struct Answer {
   /// The limit has left steps out.
   bool IsCut = false;
 };
-
-struct DirectSources {
-  /// Each once, with the bits of it that were read.
-  std::vector<Question> Sources;
-  Origin Rest = Origin::None;
-};
-/// It reads no events, so a source may be a change to padding, which is none.
-DirectSources directSourcesOf(FlowGraph &Graph, const Question &Asked);
 
 /// An error, which names the flag, unless the trace has flow.
 llvm::Error checkHasFlow(const Traces &Input);

@@ -3,6 +3,9 @@
 #include "reader/ChunkView.h"
 #include "reader/HugePages.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
 #include <bit>
 
 using namespace llvm;
@@ -12,6 +15,9 @@ namespace lstrace {
 using format::FlowTag;
 
 static constexpr uint32_t WordSize = sizeof(uint32_t);
+/// The nodes of a large value may fill several small chunks. A step's nodes are
+/// looked for in this many bytes before the chunk of its record.
+static constexpr size_t FarthestNode = 64 << 10;
 
 static FlowTag tagOf(const Record &Nodes, size_t Index) {
   return Nodes.OfNodes
@@ -55,8 +61,9 @@ static bool isOf(FlowTag Tag, const Site &Where) {
 }
 
 void FlowGraph::boundCache() {
-  // A default ring fits, and then the three chunks that one question may load.
-  constexpr size_t Bound = 64 << 20, Room = Bound + 3 * format::MaxChunkSize;
+  // A default ring fits, and then the chunks that one question may load.
+  constexpr size_t Bound = 64 << 20,
+                   Room = Bound + 3 * format::MaxChunkSize + 2 * FarthestNode;
   if (!CachedBytes) {
     CachedBytes = std::make_unique_for_overwrite<char[]>(Room);
     preferHugePages({CachedBytes.get(), Room});
@@ -113,9 +120,38 @@ void FlowGraph::findStep(FlowNode &Node, const Loaded &Chunk, uint32_t Start,
     }
     return false;
   };
-  if (const ChunkSummary *After = Chunk.Summary->Next;
-      !FindIn(Chunk, Start) && After)
-    FindIn(load(*After), After->Entry->Header.Start);
+  bool IsFound = FindIn(Chunk, Start);
+  size_t Searched = 0;
+  for (const ChunkSummary *After = Chunk.Summary->Next;
+       !IsFound && After && Searched < FarthestNode; After = After->Next) {
+    const Loaded &Next = load(*After);
+    IsFound = FindIn(Next, After->Entry->Header.Start);
+    Searched += Next.Bytes.size();
+  }
+}
+
+StringRef FlowGraph::functionNamedBy(ArrayRef<uint8_t> Record) {
+  StringRef Symbol =
+      toStringRef(Record.drop_front(sizeof(format::FlowNode))).rtrim('\0');
+  auto [Entry, IsNew] = FunctionNames.try_emplace(Symbol, Symbol);
+  if (ItaniumPartialDemangler Parsed;
+      IsNew && !Parsed.partialDemangle(Entry->getKeyData()) &&
+      Parsed.isFunction()) {
+    std::unique_ptr<char, decltype(&std::free)> Name(
+        Parsed.getFunctionName(nullptr, nullptr), std::free);
+    Entry->second = Name.get();
+  }
+  return Entry->second;
+}
+
+/// Takes the place of a node of contents out of its sources.
+static void takeContentsPlace(FlowNode &Node) {
+  if (Node.Sources.size() < 2 ||
+      Node.Sources.back().Role != format::SourceRole::Holder)
+    return;
+  format::FlowSource Holder = Node.Sources.pop_back_val();
+  Node.Contents =
+      format::ContentsPlace::of(Node.Sources.pop_back_val(), Holder);
 }
 
 std::optional<FlowNode> FlowGraph::decode(const Loaded &Chunk,
@@ -131,8 +167,14 @@ std::optional<FlowNode> FlowGraph::decode(const Loaded &Chunk,
     return std::nullopt;
   format::Label First =
       format::labelAt(Chunk.Summary->Entry->Header.Base + Start);
-  FlowNode Node = {First + Index * format::LabelsPerWord, tagOf(Whole, Index),
-                   sourcesOf(Whole, Index, First)};
+  FlowNode Node = {
+      First + Index * format::LabelsPerWord, tagOf(Whole, Index), {}};
+  if (Node.Tag.namesFunction() && !Whole.OfNodes) {
+    Node.Outside = functionNamedBy(Whole.Bytes);
+    return Node;
+  }
+  Node.Sources = sourcesOf(Whole, Index, First);
+  takeContentsPlace(Node);
   if (Node.Tag.Site != FlowTag::NoSite)
     findStep(Node, Chunk, Start, Index);
   return Node;
@@ -164,19 +206,24 @@ void FlowGraph::listSteps(Loaded &Chunk) {
 }
 
 std::vector<FlowNode> FlowGraph::nodesOf(EventId Step) {
-  boundCache();
   std::vector<FlowNode> Nodes;
   const ChunkSummary *Own = Chunks.find(Step.Chunk);
-  for (const ChunkSummary *Summary : {Own ? Own->Previous : nullptr, Own}) {
-    if (!Summary)
-      continue;
+  // Backwards, up to the node of the first slice.
+  size_t Searched = 0;
+  for (const ChunkSummary *Summary = Own;
+       Summary && Searched < FarthestNode &&
+       (Nodes.empty() || Nodes.back().Tag.Slice);
+       Summary = Summary->Previous) {
+    boundCache();
     Loaded &Chunk = load(*Summary);
     if (!Chunk.ByStep)
       listSteps(Chunk);
-    for (auto [Same, Offset] : std::ranges::equal_range(
-             *Chunk.ByStep, Step, {}, &std::pair<EventId, uint32_t>::first))
+    for (auto [Same, Offset] : reverse(std::ranges::equal_range(
+             *Chunk.ByStep, Step, {}, &std::pair<EventId, uint32_t>::first)))
       Nodes.push_back(*decode(Chunk, Offset));
+    Searched += Summary == Own ? 0 : Chunk.Bytes.size();
   }
+  std::ranges::reverse(Nodes);
   return Nodes;
 }
 

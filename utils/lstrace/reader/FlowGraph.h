@@ -8,6 +8,7 @@
 #include "reader/Index.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace lstrace {
 
@@ -18,6 +19,11 @@ struct FlowNode {
   /// Null unless it is of a step.
   const Site *Where = nullptr;
   EventId Step = {};
+  /// Set if it is for the contents of a step's string or container.
+  std::optional<format::ContentsPlace> Contents = {};
+  /// For a node at which trails end: the function without flow that made the
+  /// value. The text lasts as long as the graph.
+  llvm::StringRef Outside = {};
 };
 
 class FlowGraph {
@@ -27,7 +33,7 @@ public:
 
   /// Nothing if the trace does not have it.
   std::optional<FlowNode> find(format::Label Named);
-  /// In the order of their slices.
+  /// Those of its own bytes in order, and then those of its contents.
   std::vector<FlowNode> nodesOf(EventId Step);
 
 private:
@@ -49,6 +55,7 @@ private:
   void findStep(FlowNode &Node, const Loaded &Chunk, uint32_t Start,
                 uint32_t Index);
   void listSteps(Loaded &Chunk);
+  llvm::StringRef functionNamedBy(llvm::ArrayRef<uint8_t> Record);
 
   const TraceFile &File;
   const Index &Chunks;
@@ -56,6 +63,8 @@ private:
   std::unique_ptr<char[]> CachedBytes;
   size_t CachedSize = 0;
   ChunkBytes Scratch;
+  /// By their symbols.
+  llvm::StringMap<std::string> FunctionNames;
 };
 
 } // namespace lstrace

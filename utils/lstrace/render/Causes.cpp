@@ -3,6 +3,7 @@
 #include "render/Json.h"
 #include "render/Sources.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -19,23 +20,19 @@ struct Row {
   uint32_t Thread = 0;
   /// With those that are folded into it.
   size_t Steps = 1;
-  Origin Rest = Origin::None;
+  TrailEnd Rest;
   bool HasSources = false;
   size_t Depth = 0;
   std::vector<size_t> Children;
+  /// The rows of its other sources, which stand beneath a nearer reader.
+  SmallSetVector<size_t, 2> ShownElsewhere;
 };
 
-std::string describe(const Event &Step, TextStyle Style) {
+std::string describeStep(const Event &Step, TextStyle Style) {
   if (Step.Kind != EventKind::Return)
     return Style.describe(Step);
   return Style.paint(Ink::Keyword, "returned") + ' ' +
          Style.value(decodeResult(Step).value_or(Value()));
-}
-
-StringRef explain(Origin Rest) {
-  if (Rest == Origin::Constant)
-    return "a constant";
-  return Rest == Origin::Outside ? "from outside" : "lost from the ring";
 }
 
 /// Each step goes beneath the nearest that has read it. All the steps of a site
@@ -54,13 +51,23 @@ void arrange(ArrayRef<Cause> Causes, std::map<size_t, Row> &Rows) {
     RowOf.push_back(Own);
     Row &Shown = Rows[Own];
     Shown.Steps += Own != Index;
-    Shown.Rest = std::max(Shown.Rest, Each.Rest);
+    Shown.Rest.add(Each.Rest);
     Shown.HasSources |= !Each.Sources.empty();
     if (Own == Index && Index != 0) {
       Rows[RowOf[Each.Reader]].Children.push_back(Index);
       Shown.Depth = Rows[RowOf[Each.Reader]].Depth + 1;
     }
   }
+  std::map<EventId, size_t> Indices;
+  for (auto [Index, Each] : enumerate(Causes))
+    if (!Each.IsFolded)
+      Indices[Each.Step] = Index;
+  for (auto &[Own, Shown] : Rows)
+    for (EventId Source : Causes[Own].Sources)
+      if (auto Found = Indices.find(Source); Found != Indices.end())
+        if (size_t Other = RowOf[Found->second];
+            Other != Own && !is_contained(Shown.Children, Other))
+          Shown.ShownElsewhere.insert(Other);
 }
 
 std::string notesOf(const Row &Shown, const Cause &Step, const Row &Reader) {
@@ -72,16 +79,27 @@ std::string notesOf(const Row &Shown, const Cause &Step, const Row &Reader) {
                                                       : "  (condition)";
   if (Shown.Steps > 1)
     Notes += "  (the nearest of " + grouped(Shown.Steps) + " steps)";
-  if (Shown.Rest != Origin::None)
-    Notes +=
-        (Shown.HasSources ? "  partly " : "  ") + explain(Shown.Rest).str();
+  if (Shown.Rest.Kind != Origin::None)
+    Notes += (Shown.HasSources ? "  partly " : "  ") + describe(Shown.Rest);
   return Notes;
 }
 
 } // namespace
 
-bool printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
-                 WhyOptions Options, TextStyle Style) {
+std::string describe(const TrailEnd &End) {
+  if (End.Kind == Origin::Constant)
+    return "a constant";
+  if (End.Kind == Origin::Lost)
+    return "lost from the ring";
+  if (End.Function.empty())
+    return "from outside";
+  return "from outside: " + printable(End.Function) +
+         (End.IsUsersFunction ? " (compile it with --lstrace-flow to go on)"
+                              : "");
+}
+
+Answer printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
+                   WhyOptions Options, TextStyle Style) {
   Options.FoldsLoops = !Style.IsFull;
   Sources Files(Input);
   // By their causes. Most of those may be folded, and have none.
@@ -90,29 +108,35 @@ bool printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
       explain(Input, Asked, Options,
               [&](size_t Index, const Cause &, const Event &Step) {
                 Row &Own = Rows[Index];
-                Own.What = describe(Step, Style);
-                Own.Width = describe(Step, {false, Style.IsFull}).size();
+                Own.What = describeStep(Step, Style);
+                Own.Width = describeStep(Step, {false, Style.IsFull}).size();
+                Own.Thread = Step.On->Id;
+                // Output may come from outside all calls.
+                if (!Step.Where)
+                  return;
                 Own.Place = Style.paint(Ink::Function,
                                         printable(Step.In->Callee->Name)) +
                             "  " + placeOf(*Step.Where, Step.line());
                 Own.Code = Files.fileOf(*Step.Where).line(Step.line()).trim();
-                Own.Thread = Step.On->Id;
               });
   arrange(Found.Causes, Rows);
 
   constexpr size_t MaxDepth = 30, PlaceColumn = 40, MaxCode = 100;
   StringRef LastCode;
+  DenseSet<size_t> Printed;
+  auto PrintRow = [&](const Row &Shown, size_t Depth, StringRef Notes) {
+    size_t Indent = 2 * std::min(Depth, MaxDepth);
+    OS.indent(Indent) << Shown.What;
+    OS.indent(PlaceColumn - std::min(Indent + Shown.Width, PlaceColumn - 2))
+        << Shown.Place << Style.paint(Ink::Keyword, Notes) << '\n';
+  };
   for (std::vector<size_t> ToPrint = {0}; !ToPrint.empty();) {
     size_t Index = ToPrint.back();
     ToPrint.pop_back();
     const Row &Own = Rows[Index];
     append_range(ToPrint, reverse(Own.Children));
-    size_t Indent = 2 * std::min(Own.Depth, MaxDepth);
-    OS.indent(Indent) << Own.What;
-    OS.indent(PlaceColumn - std::min(Indent + Own.Width, PlaceColumn - 2))
-        << Own.Place
-        << Style.paint(Ink::Keyword, notesOf(Own, Found.Causes[Index], Rows[0]))
-        << '\n';
+    PrintRow(Own, Own.Depth, notesOf(Own, Found.Causes[Index], Rows[0]));
+    Printed.insert(Index);
     if (!Own.Code.empty() &&
         std::exchange(LastCode, Own.Code).data() != Own.Code.data())
       OS.indent(PlaceColumn)
@@ -121,12 +145,15 @@ bool printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
                                               ? Own.Code
                                               : Own.Code.take_front(MaxCode)))
           << '\n';
+    for (size_t Other : Own.ShownElsewhere)
+      PrintRow(Rows[Other], Own.Depth + 1,
+               Printed.contains(Other) ? "  (shown above)" : "  (shown below)");
   }
-  return Found.IsCut;
+  return Found;
 }
 
-bool printCausesAsJson(raw_ostream &OS, const Traces &Input,
-                       const Question &Asked, const WhyOptions &Options) {
+Answer printCausesAsJson(raw_ostream &OS, const Traces &Input,
+                         const Question &Asked, const WhyOptions &Options) {
   std::vector<std::string> Lines;
   Answer Found =
       explain(Input, Asked, Options,
@@ -138,13 +165,16 @@ bool printCausesAsJson(raw_ostream &OS, const Traces &Input,
                   writeStrings(Json, "sources",
                                map_range(Own.Sources,
                                          [](EventId Id) { return spell(Id); }));
-                  if (Own.Rest != Origin::None)
-                    writeAttribute(Json, "origin", nameOf(Own.Rest));
+                  if (Own.Rest.Kind != Origin::None)
+                    writeAttribute(Json, "origin", nameOf(Own.Rest.Kind));
+                  if (!Own.Rest.Function.empty())
+                    writeAttribute(Json, "origin_function",
+                                   printable(Own.Rest.Function));
                 });
               });
   Lines.resize(Found.Causes.size());
   interleave(Lines, OS, "");
-  return Found.IsCut;
+  return Found;
 }
 
 } // namespace lstrace

@@ -7,13 +7,14 @@
 
 namespace lstrace {
 
-/// Both return whether the limit has left steps out.
+/// Such as "a constant", or "from outside: read".
+std::string describe(const TrailEnd &End);
 
 /// A tree with source lines, in which a loop's steps on one line are one row.
-bool printCauses(llvm::raw_ostream &OS, const Traces &Input,
-                 const Question &Asked, WhyOptions Options, TextStyle Style);
-bool printCausesAsJson(llvm::raw_ostream &OS, const Traces &Input,
-                       const Question &Asked, const WhyOptions &Options);
+Answer printCauses(llvm::raw_ostream &OS, const Traces &Input,
+                   const Question &Asked, WhyOptions Options, TextStyle Style);
+Answer printCausesAsJson(llvm::raw_ostream &OS, const Traces &Input,
+                         const Question &Asked, const WhyOptions &Options);
 
 } // namespace lstrace
 

@@ -1,0 +1,29 @@
+// What the functions of the C and C++ libraries do to labels. Their code has no
+// flow, so each call of one is followed by hooks that do the same to the
+// shadow.
+#ifndef LSTRACE_PASSES_FLOW_KNOWNFUNCTIONS_H
+#define LSTRACE_PASSES_FLOW_KNOWNFUNCTIONS_H
+
+#include "flow/Calls.h"
+
+namespace lstrace {
+
+struct KnownFunction;
+
+class KnownFunctions {
+public:
+  /// Adds the hooks for a call. Returns false if its function is not known.
+  bool follow(llvm::CallBase &Call, Registers &Values, CallFlow &Calls);
+  /// Whether the function is a header's copy of one that is known, such as
+  /// `putchar`. Its body must then have no flow, or all would be done twice.
+  bool standsFor(const llvm::Function &F);
+
+private:
+  const KnownFunction *find(const llvm::Function &F);
+
+  llvm::DenseMap<const llvm::Function *, const KnownFunction *> Found;
+};
+
+} // namespace lstrace
+
+#endif

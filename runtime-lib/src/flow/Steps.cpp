@@ -1,0 +1,162 @@
+// Makes the steps of values that are in memory: a node for each NodeBytes of
+// the value, which lists the labels of those bytes.
+#include "flow/Steps.h"
+
+#include "SafeRead.h"
+#include "Words.h"
+#include "flow/Changes.h"
+#include "flow/Contents.h"
+
+using namespace lstrace::format;
+
+namespace lstrace::runtime {
+
+extern "C" {
+constinit thread_local PassedLabels LSTRACE_HOOK(flow_passed) = {};
+}
+
+namespace {
+
+/// The step of `hits++` is made after the library's function has returned, when
+/// another thread may have written `hits` again.
+struct AtomicWrite {
+  const void *Address;
+  Label Written;
+};
+[[gnu::tls_model(
+    "initial-exec")]] constinit thread_local AtomicWrite LastAtomic = {};
+
+/// Up to NodeBytes of a step's value.
+struct Slice {
+  size_t Offset;
+  uintptr_t Address;
+  size_t Size;
+  uint8_t Bytes[NodeBytes];
+  Spans Sources;
+  Label Node;
+
+  void claim(size_t At, size_t Length) const {
+    writeLabels(Address + At, Length, Bytes + At, advanced(Node, At));
+  }
+};
+
+/// Calls `Visit(Slice)` for each slice of a step, once its node is in the
+/// trace.
+template <typename Visitor>
+void appendStep(const void *Object, size_t Size, FlowTag Tag, uint64_t Located,
+                uint64_t Chosen, Visitor Visit) {
+  Size = min<size_t>(Size, FlowTag::Slices * NodeBytes);
+  Slice Next;
+  Next.Offset = 0;
+  do {
+    Next.Address = addressOf(Object) + Next.Offset;
+    Next.Size = copySafely(
+        Next.Address, min<size_t>(Size - Next.Offset, NodeBytes), Next.Bytes);
+    Next.Sources.clear();
+    Next.Sources.read(Next.Address, Next.Size, Next.Bytes);
+    Next.Sources.addOther(Located);
+    Next.Sources.addOther(Chosen);
+    Tag.Slice = Next.Offset / NodeBytes;
+    Next.Node = Next.Sources.appendNode(Tag);
+    Visit(Next);
+  } while ((Next.Offset += NodeBytes) < Size);
+}
+
+void appendAtomicStep(const void *Address, size_t Size, FlowTag Tag,
+                      uint64_t Located, uint64_t Chosen) {
+  Spans Parts;
+  Parts.add(LastAtomic.Written, Size);
+  Parts.addOther(Located);
+  Parts.addOther(Chosen);
+  Label Step = Parts.appendNode(Tag);
+  uint8_t Bytes[NodeBytes];
+  uintptr_t Start = addressOf(Address);
+  lockShadow(Start);
+  // Whoever it was released to may have freed it by now.
+  if (copySafely(Start, Size, Bytes) == Size) {
+    Spans Now;
+    Now.read(Start, Size, Bytes);
+    if (Now.join() == LastAtomic.Written)
+      writeLabels(Start, Size, Bytes, Step);
+  }
+  unlockShadow(Start);
+}
+
+/// Claims each number that has a byte which differs from `Before`. The runtime
+/// knows no types, so it takes the bytes of an aligned 8 whose labels follow on
+/// for one number: a single write has made them.
+void claimChanged(const Slice &Changed, const uint8_t *Before) {
+  constexpr size_t Widest = sizeof(uint64_t);
+  Changed.Sources.forEach([&](size_t At, size_t Length, Label) {
+    for (size_t End = At + Length, Part; At < End; At += Part) {
+      Part = min(End - At, Widest - (Changed.Address + At) % Widest);
+      if (differ(Changed.Bytes + At, Before + Changed.Offset + At, Part))
+        Changed.claim(At, Part);
+    }
+  });
+}
+
+void claimWritten(const Slice &Changed) {
+  Changed.Sources.forEach([&](size_t At, size_t Length, Label First) {
+    if (isFromLastCall(First, Changed.Node))
+      Changed.claim(At, Length);
+  });
+}
+
+uint64_t contextSource() {
+  return __builtin_bit_cast(
+      uint64_t,
+      FlowSource{LSTRACE_HOOK(flow_passed).Context, 0, 1, SourceRole::Context});
+}
+
+} // namespace
+
+void noteAtomicWrite(const void *Address, Label Written) {
+  LastAtomic = {Address, Written};
+}
+
+void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
+                      const ValuePart *Parts) {
+  uint64_t Call = contextSource();
+  appendStep(Address, Size, {FlowTag::AnyChange}, 0, Call,
+             [&](const Slice &Changed) {
+               if (Before && !Parts)
+                 claimChanged(Changed, Before);
+               else
+                 claimWritten(Changed);
+             });
+  if (Parts)
+    appendContents(Address, Size, *Parts, FlowTag::AnyChange, Claim::Written,
+                   Call);
+}
+
+extern "C" {
+
+void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,
+                             uint32_t Writes, uint64_t Located,
+                             uint64_t Chosen) {
+  if (Writes && Address == LastAtomic.Address && Size <= NodeBytes) {
+    LastAtomic.Address = nullptr;
+    return appendAtomicStep(Address, Size, {Site}, Located, Chosen);
+  }
+  appendStep(Address, Size, {Site}, Located, Chosen, [&](const Slice &Shown) {
+    if (Writes)
+      Shown.claim(0, Shown.Size);
+  });
+}
+
+void LSTRACE_HOOK(flow_context)(const void *Address, int64_t Size) {
+  if (Address && Size > 0 && serialOf(LSTRACE_HOOK(flow_passed).Context))
+    appendStep(Address, Size, {}, 0, contextSource(),
+               [](const Slice &Written) { Written.claim(0, Written.Size); });
+}
+
+void LSTRACE_HOOK(flow_contents)(const void *Object, uint64_t Size,
+                                 const ValuePart *Parts, uint32_t Site,
+                                 uint32_t Writes, uint64_t Chosen) {
+  appendContents(Object, Size, *Parts, Site,
+                 Writes ? Claim::All : Claim::Nothing, Chosen);
+}
+}
+
+} // namespace lstrace::runtime
