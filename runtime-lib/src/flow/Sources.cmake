@@ -23,7 +23,8 @@ file(GLOB_RECURSE flow_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE
 foreach(header ${flow_headers})
   configure_file(flow-include/${header} ${flow_include}/${header} COPYONLY)
 endforeach()
-foreach(HEADER bits/codecvt.h bits/fstream.tcc bits/locale_classes.tcc bits/locale_facets_nonio.tcc)
+foreach(HEADER bits/codecvt.h bits/fstream.tcc bits/locale_classes.tcc bits/locale_facets_nonio.tcc
+    bits/ostream_insert.h)
   configure_file(src/flow/KeepExtern.h.in ${flow_include}/${HEADER} @ONLY)
 endforeach()
 set(THEN "")

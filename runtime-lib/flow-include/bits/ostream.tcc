@@ -1,0 +1,8 @@
+// A file may print a string with only <iosfwd>, so this function is not
+// instantiated where it is used, but wherever std::ostream is complete.
+#pragma GCC system_header
+#pragma once
+#include_next <bits/ostream.tcc>
+namespace std {
+template ostream &__ostream_insert(ostream &, const char *, streamsize);
+} // namespace std
