@@ -24,6 +24,17 @@ inline void report(llvm::LLVMContext &Context,
   Context.diagnose(Diagnostic(Kind, Severity, ("lstrace: " + Message).str()));
 }
 
+/// A warning at a place in the source. Clang shows that line, and names the
+/// warning -Wpass-failed, which a flag or a pragma turns off.
+inline void warnAt(const llvm::Function &F, const llvm::DebugLoc &At,
+                   const llvm::Twine &Message) {
+  // Clang would append a pass's name to the flag's.
+  llvm::DiagnosticInfoOptimizationFailure Warning("", "", At,
+                                                  &F.getEntryBlock());
+  Warning.insert(("lstrace: " + Message).str());
+  F.getContext().diagnose(Warning);
+}
+
 inline bool wantsRemarks(const llvm::Function &F) {
   return F.getContext().getLLVMRemarkStreamer() ||
          F.getContext().getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);

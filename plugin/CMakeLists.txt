@@ -4,3 +4,4 @@ set_target_properties(lstrace-plugin PROPERTIES
   PREFIX ""
   OUTPUT_NAME lstrace-${LLVM_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lstrace)
+add_subdirectory(frontend)

@@ -6,6 +6,7 @@
 
 #include "llvm-c/Core.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Path.h"
 #include LSTRACE_PASS_PLUGIN_HEADER
 
 #include <dlfcn.h>
@@ -27,6 +28,19 @@ static bool isLoadedByOwnRelease() {
   return Major == LLVM_VERSION_MAJOR &&
          dlsym(RTLD_DEFAULT, "LLVMContextCreate") ==
              reinterpret_cast<void *>(&LLVMContextCreate);
+}
+
+/// The front end lies beside this library, and registers itself with clang as
+/// it is loaded. In `opt` it fails to load, and is not needed.
+[[gnu::constructor]] static void loadFrontEnd() {
+  Dl_info Self;
+  if (!isLoadedByOwnRelease() ||
+      !dladdr(reinterpret_cast<void *>(registerPasses), &Self))
+    return;
+  SmallString<128> Path = sys::path::parent_path(Self.dli_fname);
+  sys::path::append(Path,
+                    "lstrace-frontend-" + Twine(LLVM_VERSION_MAJOR) + ".so");
+  dlopen(Path.c_str(), RTLD_NOW);
 }
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo

@@ -28,13 +28,16 @@ set(runtime_sources
   src/Warnings.cpp
   src/WriteBehind.cpp
   src/exceptions/CaptureException.cpp
+  src/interposing/AllocationCalls.cpp
   src/interposing/Interposing.cpp
   src/interposing/Libc.cpp
+  src/interposing/NamingCalls.cpp
   src/interposing/ProcessCalls.cpp
   src/interposing/SignalCalls.cpp
   src/signals/Handlers.cpp
   src/signals/Masks.cpp
   src/values/Capture.cpp
+  src/values/ChangedPart.cpp
   src/values/Changes.cpp
   src/values/Contents.cpp
   src/values/Nodes.cpp

@@ -16,6 +16,9 @@ add_library(lstrace-analysis STATIC
   PointerOrigins.cpp
   PointerSteps.cpp
   ReturnStatement.cpp
+  SecretSteps.cpp
+  SecretUses.cpp
+  TailCalls.cpp
   TestFrameworks.cpp
   TracePlan.cpp
   TypeQueries.cpp

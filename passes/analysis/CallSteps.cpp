@@ -157,8 +157,8 @@ PathStep PlaceFinder::subscriptOf(CallBase &Call, const Callee &Called) {
   if (isReference(Type))
     Type = pointeeOf(Type);
   bool IsAddress = Argument->getType()->isPointerTy();
-  if (isShownAsKey(Type) &&
-      (IsAddress ? !objectAt(Argument, Call).IsSkipped : !IsInMemory))
+  if (isShownAsKey(Type) && (IsAddress || !IsInMemory) &&
+      !isSecret(*Argument, Call))
     Step.By = {&Call, Argument, Type, IsInMemory};
   return Step;
 }
@@ -215,6 +215,8 @@ Place PlaceFinder::resultOf(CallBase &Call) {
     Result.addStep(StepKind::Call);
     Result.IsSkipped = Object.IsSkipped;
   }
+  if (Function *Target = Call.getCalledFunction())
+    Result.IsSkipped |= returnsSkipped(*Target, Index);
   // An iterator keeps its range through arithmetic.
   if (Called && givesRange(*Called) && Object.isRecorded() && Object.Type)
     Result.Range = std::make_shared<Place>(Object);

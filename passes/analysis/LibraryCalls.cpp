@@ -106,6 +106,38 @@ bool givesRange(const Callee &Called) {
                                "front_inserter", "inserter"});
 }
 
+bool fillsFirstArgument(const Callee &Called) {
+  StringRef Name = Called.Name;
+  if (Called.isStandard())
+    return Called.IsConstructor || isAssignment(Name) ||
+           Name.starts_with("push") || Name.starts_with("emplace") ||
+           isOneOf(Name, {"append", "assign", "insert", "insert_or_assign",
+                          "replace", "store", "swap", "try_emplace"});
+  // _FORTIFY_SOURCE renames them.
+  Name.consume_front("__");
+  Name.consume_back("_chk");
+  return Called.Scope.empty() &&
+         isOneOf(Name, {"memcpy", "memmove", "mempcpy", "snprintf", "sprintf",
+                        "stpcpy", "stpncpy", "strcat", "strcpy", "strlcat",
+                        "strlcpy", "strncat", "strncpy"});
+}
+
+bool copiesArguments(const Callee &Called) {
+  StringRef Name = Called.Name;
+  if (!Called.isStandard())
+    return fillsFirstArgument(Called) || isOneOf(Name, {"strdup", "strndup"});
+  return fillsFirstArgument(Called) || Name.starts_with("make_") ||
+         Name.contains("basic_string_view") ||
+         isOneOf(Name, {"c_str", "data", "format", "forward", "move",
+                        "operator+", "substr", "to_string"});
+}
+
+bool addsKey(const Callee &Called) {
+  return isTableMember(Called) &&
+         isOneOf(Called.Name, {"operator[]", "emplace", "try_emplace",
+                               "insert_or_assign", "insert"});
+}
+
 bool isOpaqueHandle(const DIType *Type) {
   for (const DIType *Each = Type; Each != stripped(Type);
        Each = cast<DIDerivedType>(Each)->getBaseType())

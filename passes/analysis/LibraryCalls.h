@@ -39,6 +39,14 @@ std::optional<unsigned> constructedArgument(const Callee &Called);
 /// Its result lets the holder write the elements of its first argument.
 bool givesRange(const Callee &Called);
 
+/// It writes data from its other arguments into its first, as strcpy does.
+bool fillsFirstArgument(const Callee &Called);
+/// It fills its first argument, or its result holds or shows the data of an
+/// argument. A length or a comparison does not count.
+bool copiesArguments(const Callee &Called);
+/// It may add its second argument to a map or a set as a key.
+bool addsKey(const Callee &Called);
+
 /// A lock, a stream or the like, whose bytes mean nothing to its user.
 bool isOpaqueHandle(const llvm::DIType *Type);
 

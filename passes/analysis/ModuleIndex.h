@@ -76,6 +76,11 @@ public:
   bool isSkipped(const llvm::GlobalVariable &Global) const {
     return Selected.SkippedGlobals.contains(&Global);
   }
+  bool hasSecrets() const { return Selected.HasSecrets; }
+  /// Whether the function returns a reference to something that is skipped.
+  llvm::DenseMap<const llvm::Function *, bool> ReturnsSkipped;
+  /// The `switch` statements of traced functions that test a skipped value.
+  llvm::DenseSet<const llvm::Instruction *> SecretSwitches;
 
 private:
   /// Walks all the debug info, the first time that it is needed.

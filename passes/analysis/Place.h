@@ -32,6 +32,7 @@ struct PathRoot {
 
 /// The argument of `operator[]` or `at`, where it is no plain index.
 struct Key {
+  /// Null for a plain index that is secret.
   llvm::CallBase *Call;
   /// Null for a key that cannot be shown.
   llvm::Value *Argument = nullptr;
@@ -78,6 +79,9 @@ struct Place {
   bool IsTypeGuessed = false;
   /// Its path passes through something that has LSTRACE_SKIP.
   bool IsSkipped = false;
+  /// An index of its path is made from something skipped, and its address would
+  /// give that away.
+  bool HasSecretAddress = false;
   /// It is the compiler's own, or an object that is still being made.
   bool IsTemporary = false;
 

@@ -165,7 +165,9 @@ Place PlaceFinder::inEither(Instruction &Choice, const Address &Where,
 }
 
 void PlaceFinder::noteBinding(Place &Reference, StoreInst &Binding) {
-  if (!objectAt(Binding.getValueOperand(), Binding).IsSkipped)
+  Value *Target = Binding.getValueOperand();
+  if (!isSecret(*Target, Binding) &&
+      !objectAt(Target, Binding).HasSecretAddress)
     return;
   Reference.IsSkipped = true;
   SkippedReferences.insert(Reference.local());
@@ -237,8 +239,10 @@ SmallVector<Place, 1> PlaceFinder::placesOf(const Address &Where,
     else
       Places.push_back(unnamed(Where, What));
   }
-  for (Place &Each : Places)
+  for (Place &Each : Places) {
     startAtCapture(Each, *F.getSubprogram());
+    hideSecretIndices(Each, At);
+  }
   return Places;
 }
 

@@ -31,6 +31,16 @@ public:
   /// A reference to something that is skipped is skipped too, from now on.
   void noteBinding(Place &Reference, llvm::StoreInst &Binding);
 
+  /// Whether the value is skipped data, is made from it, or points at it.
+  bool isSecret(llvm::Value &Used, const llvm::Instruction &At);
+  /// Whether something secret is written straight to that unnamed memory.
+  bool isGivenSecret(llvm::Value &Pointer);
+  /// Whether the callee copies data, and is given a secret in one of its
+  /// arguments from `FirstSource` on.
+  bool copiesSecretFrom(llvm::CallBase &Call, unsigned FirstSource);
+  /// Whether the function returns a reference to something that is skipped.
+  static bool returnsSkipped(llvm::Function &F, ModuleIndex &Index);
+
   ModuleIndex &Index;
   const FunctionVariables &Variables;
 
@@ -64,6 +74,10 @@ private:
   Place unnamed(const Address &Where, const Access &What);
   const llvm::DIType *guessPointee(const Address &Where, const Access &What);
 
+  bool leadsToSecret(llvm::Value &Pointer, const Access &What,
+                     const llvm::Instruction &At);
+  void hideSecretIndices(Place &Found, const llvm::Instruction &At);
+
   const llvm::Function &F;
   const llvm::DataLayout &Layout;
   const llvm::DominatorTree &Dominators;
@@ -72,6 +86,9 @@ private:
   llvm::SmallPtrSet<const llvm::Value *, 4> Open;
   /// A chain of calls is named once, however many of its links are asked for.
   llvm::DenseMap<const llvm::CallBase *, Place> Results;
+  llvm::DenseMap<std::pair<const llvm::Value *, const llvm::Instruction *>,
+                 bool>
+      Secrets;
 };
 
 } // namespace lstrace

@@ -291,6 +291,8 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
   if (Value *Slot = resultSlot(F))
     ReturnsUnstoredByte = hasUnstoredByte(*Slot, Variables);
   WriteEffects Effects(F, Callees);
+  TailCalls =
+      findSelfTailCalls(F, Variables, Effects.origins(), ReturnStatements);
   chooseWatched(Body, Effects);
   // A longjmp goes back by no edge.
   bool FollowsEdges =

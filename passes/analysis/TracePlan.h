@@ -7,6 +7,7 @@
 #include "analysis/CoroutineShape.h"
 #include "analysis/Lifetimes.h"
 #include "analysis/ReturnStatement.h"
+#include "analysis/TailCalls.h"
 
 namespace lstrace {
 
@@ -83,6 +84,7 @@ public:
   /// The one that ran gives the return event its line.
   llvm::SmallVector<llvm::Instruction *, 1> ReturnStatements =
       returnStatements(F, Variables);
+  std::vector<SelfTailCall> TailCalls;
   /// The result is a variable of which some lone byte may never be written.
   bool ReturnsUnstoredByte = false;
   std::deque<WatchedVariable> Watched;

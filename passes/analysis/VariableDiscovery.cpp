@@ -123,11 +123,10 @@ FunctionVariables::FunctionVariables(Function &F,
                                      const DominatorTree &Dominators)
     : Dominators(Dominators) {
   MapVector<const DILocalVariable *, Variable> Found;
-  SmallPtrSet<const Value *, 4> SkippedStorage;
+  SkippedLocals Marked;
   DenseMap<const DILocalVariable *, SmallPtrSet<const Value *, 2>> StoragesOf;
   for (Instruction &I : instructions(F)) {
-    if (variableAnnotationOf(I) == Annotation::Skip)
-      SkippedStorage.insert(I.getOperand(0));
+    Marked.add(I);
     for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
       const DILocalVariable *Info = Record.getVariable();
       bool IsTracked = Record.isDbgAssign();
@@ -165,7 +164,7 @@ FunctionVariables::FunctionVariables(Function &F,
   // Clang declares the parameters first, in their order.
   for (auto &[Info, Local] : Found) {
     if (any_of(StoragesOf[Info], [&](const Value *Storage) {
-          return SkippedStorage.contains(Storage);
+          return Marked.contains(Storage, Info->getName());
         })) {
       Omitted.emplace_back(Info, "it is marked LSTRACE_SKIP");
       Local.IsSkipped = true;

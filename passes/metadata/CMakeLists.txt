@@ -1,4 +1,6 @@
 add_library(lstrace-metadata STATIC
+  Outlines.cpp
+  PaddingMasks.cpp
   PartLists.cpp
   ScalarLayouts.cpp
   SymbolTable.cpp

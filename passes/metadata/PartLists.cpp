@@ -1,3 +1,6 @@
+// A trace may hold no byte of the program's that a reader does not show, since
+// such a byte can be a secret that was there before. So a list is made by
+// marking each bit that a member shows. Every other bit is left out.
 #include "metadata/PartLists.h"
 
 #include "format/Records.h"
@@ -5,6 +8,8 @@
 #include "types/LibraryTypes.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
@@ -18,7 +23,7 @@ namespace {
 
 ValuePart partAt(PartKind Kind, uint64_t Offset, uint64_t Size) {
   assert(Offset + Size <= MaxValueSize);
-  return {Kind, 0, uint16_t(Offset), uint16_t(Size), 0, {}};
+  return {Kind, false, false, uint16_t(Offset), uint16_t(Size), 0, {}};
 }
 
 /// A part, then what is nested in it.
@@ -33,9 +38,10 @@ PartList withNested(ValuePart Part, const PartList &Nested) {
 class PartLister {
 public:
   /// A size of 0 is that of a variable array.
-  PartLister(uint64_t Size, unsigned Nesting)
+  PartLister(uint64_t Size, unsigned Nesting, IsX87Test IsX87)
       : Size(Size && Size < MaxValueSize ? Size : MaxValueSize),
-        Nesting(Nesting), Shown(this->Size), Secret(this->Size) {}
+        Nesting(Nesting), IsX87(IsX87), ShownBits(8 * this->Size),
+        Withheld(this->Size), Secret(this->Size) {}
 
   void add(const DIType *Type, uint64_t Offset) {
     Type = stripped(Type);
@@ -52,7 +58,7 @@ public:
     else if (isRecord(Type))
       addRecord(*Composite, Offset);
     else
-      mark(Shown, Offset, sizeOf(Type));
+      addScalar(*Type, Offset);
   }
 
   /// A derived class may keep a secret in the tail padding.
@@ -68,20 +74,27 @@ public:
       addGroup({partAt(Kind, Offset, 0)});
   }
 
-  bool isPlain() const { return Groups.empty() && Secret.none(); }
+  bool isPlain() const {
+    return Groups.empty() && Secret.none() && ShownBits.all();
+  }
 
-  /// What no member shows is hidden too: padding holds whatever was there.
   PartList finish() {
-    BitVector Hidden = Shown;
-    Hidden.flip() |= Secret;
+    // A container or a choice deals with all of its own bytes.
     for (const PartList &Group : make_second_range(Groups))
-      if (Group[0].Kind != PartKind::VirtualBase)
-        Hidden.reset(Group[0].Offset, Group[0].Offset + Group[0].Size);
-    for (int Start = Hidden.find_first(); Start >= 0;) {
-      int End = Hidden.find_next_unset(Start);
-      End = End < 0 ? int(Size) : End;
-      addGroup({partAt(PartKind::Hidden, Start, End - Start)});
-      Start = Hidden.find_next(End - 1);
+      if (const ValuePart &Part = Group[0]; isHashed(Part.Kind)) {
+        show(Part.Offset, Part.Size);
+        Secret.reset(Part.Offset, Part.Offset + Part.Size);
+      }
+    for (uint64_t Start = 0, End; Start < Size; Start = End) {
+      PartKind Kind = kindOfByte(Start);
+      End = Start + 1;
+      while (Kind != PartKind::PartialByte && End < Size &&
+             kindOfByte(End) == Kind)
+        ++End;
+      ValuePart Part = partAt(Kind, Start, End - Start);
+      Part.How.Limit = Kind == PartKind::PartialByte ? shownBitsOf(Start) : 0;
+      if (Kind != PartKind::End)
+        addGroup({Part});
     }
     PartList List;
     for (const PartList &Group : make_second_range(Groups))
@@ -95,8 +108,39 @@ private:
     Groups.emplace(Group[0].Offset, Group);
   }
 
-  void mark(BitVector &Bytes, uint64_t Offset, uint64_t Length) const {
-    Bytes.set(std::min(Offset, Size), std::min(Offset + Length, Size));
+  static void mark(BitVector &Set, uint64_t First, uint64_t Count) {
+    Set.set(std::min<uint64_t>(First, Set.size()),
+            std::min<uint64_t>(First + Count, Set.size()));
+  }
+
+  void show(uint64_t Offset, uint64_t Length) {
+    mark(ShownBits, 8 * Offset, 8 * Length);
+  }
+
+  uint8_t shownBitsOf(uint64_t Offset) const {
+    uint8_t Bits = 0;
+    for (unsigned Bit = 0; Bit < 8; ++Bit)
+      Bits |= ShownBits[8 * Offset + Bit] << Bit;
+    return Bits;
+  }
+
+  /// End for a byte that is simply copied.
+  PartKind kindOfByte(uint64_t Offset) const {
+    uint8_t Bits = shownBitsOf(Offset);
+    if (Secret[Offset] || (Withheld[Offset] && Bits != UINT8_MAX))
+      return PartKind::Hidden;
+    if (!Bits)
+      return PartKind::Padding;
+    return Bits == UINT8_MAX ? PartKind::End : PartKind::PartialByte;
+  }
+
+  void addScalar(const DIType &Type, uint64_t Offset) {
+    constexpr uint64_t X87Bytes = 10, X87Stride = 16;
+    if (!IsX87(Type))
+      return show(Offset, sizeOf(&Type));
+    // A complex number has two.
+    for (uint64_t Half = 0; Half < sizeOf(&Type); Half += X87Stride)
+      show(Offset + Half, X87Bytes);
   }
 
   /// Which member of a union is alive is not known, so none is followed.
@@ -114,17 +158,19 @@ private:
   void addArray(const DICompositeType &Array, uint64_t Offset) {
     uint64_t Stride = sizeOf(Array.getBaseType());
     uint64_t End = sizeOf(&Array) ? Offset + sizeOf(&Array) : Size;
-    if (!isAggregate(Array.getBaseType()))
-      return mark(Shown, Offset, End - Offset);
+    if (!isAggregate(Array.getBaseType()) && Stride <= sizeof(uint64_t))
+      return show(Offset, End - Offset);
     for (; Stride && Offset < std::min(End, Size); Offset += Stride)
       add(Array.getBaseType(), Offset);
   }
 
   void addMember(const DataMember &Member, uint64_t Offset) {
     Offset += Member.BitOffset / 8;
-    if (Member.BitSize)
-      mark(Member.IsSkipped ? Secret : Shown, Offset,
+    if (Member.BitSize && Member.IsSkipped)
+      mark(Secret, Offset,
            divideCeil(Member.BitOffset % 8 + Member.BitSize, 8));
+    else if (Member.BitSize)
+      mark(ShownBits, 8 * Offset + Member.BitOffset % 8, Member.BitSize);
     else if (Member.IsSkipped)
       mark(Secret, Offset, dataSizeOf(Member.Type));
     else if (sizeOf(Member.Type)) // A flexible array lies outside its struct.
@@ -159,13 +205,14 @@ private:
       return mark(Secret, Offset, Length);
     if (IsInUnion)
       return;
-    PartLister Element(sizeOf(Container.Element), Nesting + 1);
+    PartLister Element(sizeOf(Container.Element), Nesting + 1, IsX87);
     if (Container.Kind == TypeKind::Referent)
       Element.addReferent(Container.Element);
     else
       Element.add(Container.Element, 0);
     ValuePart Part = partAt(Container.Shape, 0, 0);
     Part.IsView = Container.IsView;
+    Part.IsText = Container.Kind == TypeKind::Text;
     Part.How = Container.How;
     if (Part.Kind == PartKind::Counted && Part.How.ElementSize == 1 &&
         Part.How.LengthSize == sizeof(uint64_t) && Element.isPlain())
@@ -174,29 +221,36 @@ private:
             Element.isPlain() ? PartList() : Element.finish());
   }
 
+  /// The index may belong to another member of the union, so it cannot say
+  /// which bytes are alive. They are copied only where another member has them.
+  void addChoiceInUnion(ArrayRef<DataMember> Held, uint64_t Index,
+                        uint64_t IndexSize, uint64_t Offset, uint64_t Length) {
+    {
+      // This still finds the skipped members.
+      SaveAndRestore Scope(ShownBits);
+      for (const DataMember &Each : Held)
+        addMember(Each, Offset);
+    }
+    mark(Withheld, Offset, Length);
+    show(Offset + Index, IndexSize);
+  }
+
   /// `Held` has what each index stands for.
   void addChoice(ArrayRef<DataMember> Held, uint64_t Index, uint64_t IndexSize,
                  uint64_t Offset, uint64_t Length) {
-    bool IsPlain = true;
+    if (IsInUnion)
+      return addChoiceInUnion(Held, Index, IndexSize, Offset, Length);
     PartList Alternatives;
     for (size_t Number = 0; Number <= Held.size(); ++Number) {
-      PartLister Inner(Length, Nesting);
-      Inner.mark(Inner.Shown, Index, IndexSize);
+      PartLister Inner(Length, Nesting, IsX87);
+      Inner.show(Index, IndexSize);
       if (Number < Held.size())
         Inner.addMember(Held[Number], 0);
-      IsPlain &= Inner.isPlain();
       ValuePart Alternative = partAt(PartKind::Alternative, 0, 0);
       Alternative.How.Limit = Number;
       append_range(Alternatives, withNested(Alternative, Inner.finish()));
     }
     Alternatives.emplace_back();
-    if (IsPlain || IsInUnion) {
-      SaveAndRestore Scope(IsInUnion, true);
-      mark(Shown, Offset + Index, IndexSize);
-      for (const DataMember &Each : Held)
-        addMember(Each, Offset);
-      return;
-    }
     ValuePart Choice = partAt(PartKind::Choice, 0, 0);
     Choice.How.Length = std::min<uint64_t>(Index, MaxValueSize);
     Choice.How.LengthSize = IndexSize;
@@ -211,7 +265,7 @@ private:
     case TypeKind::Wrapper:
       return add(Library.Element, Offset + Library.Offset);
     case TypeKind::Bitset:
-      return mark(Shown, Offset, Length);
+      return mark(ShownBits, 8 * Offset, Library.Count);
     case TypeKind::Tuple:
       for (const DataMember &Member : Library.Members)
         addMember(Member, Offset);
@@ -231,9 +285,14 @@ private:
 
   uint64_t Size;
   unsigned Nesting;
+  IsX87Test IsX87;
   bool IsInUnion = false;
-  /// By byte: a member shows it; it must not be copied.
-  BitVector Shown, Secret;
+  /// The bits that some member shows.
+  BitVector ShownBits;
+  /// The bytes that the reader may look for, though no member shows them.
+  BitVector Withheld;
+  /// The bytes that must not be copied, even if another member shows them.
+  BitVector Secret;
   /// Each part with what is nested in it, by its offset.
   std::multimap<uint64_t, PartList> Groups;
 };
@@ -261,8 +320,8 @@ void addNameOfPointee(const DIType *Type, uint64_t Offset, bool MayLookAtObject,
 
 } // namespace
 
-PartList partsOf(const DIType *Type, bool IsReferent) {
-  PartLister Lister(sizeOf(Type), 0);
+PartList partsOf(const DIType *Type, bool IsReferent, IsX87Test IsX87) {
+  PartLister Lister(sizeOf(Type), 0, IsX87);
   if (IsReferent)
     Lister.addReferent(Type);
   else
@@ -271,6 +330,17 @@ PartList partsOf(const DIType *Type, bool IsReferent) {
     Lister.addName(PartKind::DynamicType, 0);
   addNameOfPointee(Type, 0, /*MayLookAtObject=*/true, Lister);
   return Lister.isPlain() ? PartList() : Lister.finish();
+}
+
+PartList partsIn(const Value &List) {
+  const auto *Global = dyn_cast<GlobalVariable>(&List);
+  if (!Global)
+    return {};
+  StringRef Bytes =
+      cast<ConstantDataArray>(Global->getInitializer())->getRawDataValues();
+  PartList Parts(Bytes.size() / sizeof(ValuePart));
+  std::memcpy(Parts.data(), Bytes.data(), Bytes.size());
+  return Parts;
 }
 
 } // namespace lstrace

@@ -15,8 +15,14 @@ inline constexpr unsigned MaxNesting = 3;
 /// With its End; or empty, if copying all of the bytes will do.
 using PartList = std::vector<format::ValuePart>;
 
+/// Whether a scalar is an x87 float, or a complex number of two.
+using IsX87Test = llvm::function_ref<bool(const llvm::DIType &)>;
+
 /// A referent may be a base of a larger object.
-PartList partsOf(const llvm::DIType *Type, bool IsReferent);
+PartList partsOf(const llvm::DIType *Type, bool IsReferent, IsX87Test IsX87);
+
+/// The list that a constant of SymbolTable's holds.
+PartList partsIn(const llvm::Value &List);
 
 } // namespace lstrace
 

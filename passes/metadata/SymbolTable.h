@@ -38,6 +38,9 @@ public:
                       &format::Function::LinkageName)
         ->Test = string(Name);
   }
+  const format::Site &siteAt(format::SiteId Id) const {
+    return Symbols.Sites[Id];
+  }
   /// The type's layout, under the name that the source gives it.
   format::TypeId type(const llvm::DIType *Type);
   const format::Type &operator[](format::TypeId Id) const {
@@ -54,8 +57,10 @@ public:
   /// A referent is an object behind a pointer or a reference, which may be a
   /// base of a larger one.
   Containers containersOf(format::TypeId Id, bool IsReferent = false);
-  /// The list for a pointer to text.
-  llvm::Constant *textContainer();
+  /// The list for a pointer to text, or for such a pointer and then a bound.
+  llvm::Constant *textContainer(bool IsBounded);
+  /// The type's format::Outline; a null pointer for a scalar.
+  llvm::Constant *outlineOf(format::TypeId Id);
 
   /// Leaves the table in the module, for the late pass.
   void store() const;
@@ -83,7 +88,9 @@ private:
   format::Member describeMember(const DataMember &Described, unsigned Nesting);
   const WideFloats &wideFloats();
   format::TypeId intern(const format::Type &Type);
-  llvm::Constant *constantFor(const PartList &List);
+  template <typename Entry>
+  llvm::Constant *constantFor(const std::vector<Entry> &List,
+                              llvm::StringRef Name);
 
   llvm::Module &M;
   llvm::StringRef Directory;
@@ -102,6 +109,7 @@ private:
       ContainersOfType;
   std::optional<WideFloats> Floats;
   llvm::DenseMap<llvm::Constant *, llvm::Constant *> Lists;
+  llvm::DenseMap<format::TypeId, llvm::Constant *> Outlines;
 };
 
 } // namespace lstrace

@@ -1,4 +1,5 @@
 // The part of SymbolTable that turns debug types into layouts.
+#include "metadata/Outlines.h"
 #include "metadata/SymbolTable.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
@@ -121,20 +122,21 @@ TypeId SymbolTable::type(const DIType *Named) {
   return NamedTypes[Named] = Id;
 }
 
-llvm::Constant *SymbolTable::constantFor(const PartList &List) {
+template <typename Entry>
+llvm::Constant *SymbolTable::constantFor(const std::vector<Entry> &List,
+                                         llvm::StringRef Name) {
   if (List.empty())
     return llvm::ConstantPointerNull::get(
         llvm::PointerType::getUnqual(M.getContext()));
-  static_assert(std::has_unique_object_representations_v<ValuePart>);
-  llvm::Constant *Words = llvm::ConstantDataArray::get(
-      M.getContext(),
-      llvm::ArrayRef(reinterpret_cast<const uint32_t *>(List.data()),
-                     List.size() * sizeof(ValuePart) / sizeof(uint32_t)));
-  llvm::Constant *&Global = Lists[Words];
+  static_assert(std::has_unique_object_representations_v<Entry>);
+  std::vector<uint32_t> Words(List.size() * sizeof(Entry) / sizeof(uint32_t));
+  std::memcpy(Words.data(), List.data(), List.size() * sizeof(Entry));
+  llvm::Constant *Array = llvm::ConstantDataArray::get(M.getContext(), Words);
+  llvm::Constant *&Global = Lists[Array];
   if (!Global)
-    Global = new llvm::GlobalVariable(M, Words->getType(), /*isConstant=*/true,
-                                      llvm::GlobalValue::PrivateLinkage, Words,
-                                      "lstrace.containers");
+    Global = new llvm::GlobalVariable(M, Array->getType(), /*isConstant=*/true,
+                                      llvm::GlobalValue::PrivateLinkage, Array,
+                                      Name);
   return Global;
 }
 
@@ -143,17 +145,39 @@ SymbolTable::Containers SymbolTable::containersOf(TypeId Id, bool IsReferent) {
   auto [Known, IsNew] = ContainersOfType.try_emplace({Origin, IsReferent});
   if (!IsNew)
     return Known->second;
-  PartList List = Origin ? partsOf(Origin, IsReferent) : PartList();
+  auto IsX87 = [&](const DIType &Scalar) {
+    const auto *Basic = dyn_cast<llvm::DIBasicType>(&Scalar);
+    if (!Basic || sizeOf(Basic) < 16)
+      return false;
+    Type Layout = describeBasic(*Basic);
+    return (Layout.Members.empty() ? Layout
+                                   : Symbols.Types[Layout.Members[0].Type])
+               .Kind == TypeKind::X87Float;
+  };
+  PartList List =
+      stripped(Origin) ? partsOf(Origin, IsReferent, IsX87) : PartList();
   unsigned Count = 0;
   for (size_t Index = 0; Index < List.size(); Index += 1 + List[Index].Nested)
     Count += isHashed(List[Index].Kind);
-  return Known->second = {constantFor(List), Count};
+  return Known->second = {constantFor(List, "lstrace.containers"), Count};
 }
 
-llvm::Constant *SymbolTable::textContainer() {
-  PartList List(2);
-  List.front().Kind = PartKind::CString;
-  return constantFor(List);
+llvm::Constant *SymbolTable::textContainer(bool IsBounded) {
+  PartList List = {
+      {.Kind = IsBounded ? PartKind::BoundedCString : PartKind::CString}};
+  if (IsBounded)
+    List.push_back({.Kind = PartKind::Padding,
+                    .Offset = sizeof(uint64_t),
+                    .Size = sizeof(uint64_t)});
+  List.emplace_back();
+  return constantFor(List, "lstrace.containers");
+}
+
+llvm::Constant *SymbolTable::outlineOf(TypeId Id) {
+  llvm::Constant *&Known = Outlines[Id];
+  if (!Known)
+    Known = constantFor(makeOutline(Symbols.Types, Id), "lstrace.outline");
+  return Known;
 }
 
 } // namespace lstrace

@@ -2,6 +2,5 @@ add_library(lstrace-selection STATIC
   FunctionSelection.cpp
   RuleList.cpp
   SourceFiles.cpp
-  SourceMarks.cpp
   TypeMarking.cpp)
 target_link_libraries(lstrace-selection PUBLIC lstrace-types)

@@ -66,6 +66,15 @@ StringRef obstacle(const Function &F) {
   return "";
 }
 
+/// Clang keeps the text of each annotation in a global of its own.
+bool hasSkipAnnotation(const Module &M) {
+  return any_of(M.globals(), [](const GlobalVariable &Global) {
+    StringRef Text;
+    return Global.getSection() == "llvm.metadata" &&
+           getConstantStringInfo(&Global, Text) && Text.starts_with(SkipMark);
+  });
+}
+
 class Selector {
 public:
   Selector(Module &M, const Config &Settings) : M(M), Settings(Settings) {
@@ -226,10 +235,11 @@ Selection selectFunctions(Module &M, const Config &Settings) {
            "nothing in '" + M.getSourceFileName() +
                "' is traced, as it has no debug info for variables; compile "
                "with -g");
-  if (!Result.Traced.empty()) {
-    markTypes(M, Chooser.Rules);
-    Result.SkippedGlobals = Chooser.skippedGlobals();
-  }
+  // A file that traces nothing may still define a secret of one that does.
+  Result.SkippedGlobals = Chooser.skippedGlobals();
+  Result.HasSecrets = !Result.SkippedGlobals.empty() || hasSkipAnnotation(M);
+  if (!Result.Traced.empty() || Result.HasSecrets)
+    Result.HasSecrets |= markTypes(M, Chooser.Rules);
   if (Settings.ReportUnusedRules)
     for (const std::string &Rule : Chooser.Rules.unusedRules())
       report(Context, DS_Warning,

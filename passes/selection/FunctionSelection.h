@@ -16,10 +16,12 @@ struct Selection {
   llvm::DenseSet<const llvm::Function *> Annotated;
   /// Those that have LSTRACE_SKIP, or that a list skips.
   llvm::DenseSet<const llvm::GlobalVariable *> SkippedGlobals;
+  /// The module marks something as skipped, or uses a class that does.
+  bool HasSecrets = false;
 };
 
 /// Reports a bad list as an error, and then selects nothing. If it selects a
-/// function, it also marks the skipped members and the views.
+/// function or finds a skip, it also marks the skipped members and the views.
 Selection selectFunctions(llvm::Module &M, const Config &Settings);
 
 } // namespace lstrace

@@ -2,8 +2,6 @@
 
 #include "Diagnostics.h"
 #include "selection/Annotations.h"
-#include "selection/SourceFiles.h"
-#include "selection/SourceMarks.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
 #include "types/SourceNames.h"
@@ -37,11 +35,12 @@ class TypeMarker {
 public:
   TypeMarker(Module &M, RuleList &Rules) : M(M), Rules(Rules) {}
 
-  void run() {
+  bool run() {
     for (DICompileUnit *Unit : M.debug_compile_units())
       findClasses(Unit);
     for (Function &F : M)
       read(F);
+    markByLine();
     for (DICompositeType *Class : Classes) {
       markMembers(*Class);
       findView(*Class);
@@ -49,6 +48,7 @@ public:
     // Last, as a view depends on the marks of its bases' members.
     for (auto &[Class, Names, Origin] : Views)
       addView(*Class, Names, Origin);
+    return HasSkippedMembers;
   }
 
 private:
@@ -68,23 +68,23 @@ private:
 
   void read(Function &F) {
     findClasses(F.getSubprogram());
-    SmallPtrSet<const Value *, 2> SkippedStorage;
+    SkippedLocals Marked;
     SmallVector<DbgVariableRecord *> Records;
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
         findClasses(Record.getVariable());
         Records.push_back(&Record);
       }
-      if (variableAnnotationOf(I) == Annotation::Skip)
-        SkippedStorage.insert(I.getOperand(0));
-      else if (memberAnnotationOf(I) == Annotation::Skip)
+      Marked.add(I);
+      if (memberAnnotationOf(I) == Annotation::Skip)
         takeAnnotation(I);
     }
     for (DbgVariableRecord *Record : Records)
-      if (SkippedStorage.contains(Record->isDbgAssign()
-                                      ? Record->getAddress()
-                                      : Record->getVariableLocationOp(0)))
-        SkippedLocals[Record->getVariable()->getName()].push_back(
+      if (Marked.contains(Record->isDbgAssign()
+                              ? Record->getAddress()
+                              : Record->getVariableLocationOp(0),
+                          Record->getVariable()->getName()))
+        SkippedByName[Record->getVariable()->getName()].push_back(
             Record->getVariable());
   }
 
@@ -99,18 +99,11 @@ private:
     Call.eraseFromParent();
   }
 
-  const SourceMarks &marksOf(const DIFile &File) {
-    const SourceMarks *&Known = MarksOfFile[&File];
-    if (!Known)
-      Known = &Sources.marksOf(locateSource(File));
-    return *Known;
-  }
-
   /// A closure's member has the name of the variable that it copies.
   bool capturesSkipped(const DICompositeType &Class,
                        const DIDerivedType &Member) const {
-    auto Found = SkippedLocals.find(Member.getName());
-    if (!Class.getName().empty() || Found == SkippedLocals.end())
+    auto Found = SkippedByName.find(Member.getName());
+    if (!Class.getName().empty() || Found == SkippedByName.end())
       return false;
     return any_of(Found->second, [&](const DILocalVariable *Local) {
       const DIScope *Scope = Class.getScope();
@@ -133,27 +126,35 @@ private:
     return {templateName(Class), typeName(&Class, /*IsC=*/false)};
   }
 
+  /// Without the front end, all that is known of a member's mark is its line,
+  /// and only if this file names the member.
+  void markByLine() {
+    SmallVector<DIDerivedType *> Members;
+    for (const DICompositeType *Class : Classes)
+      append_range(Members, dataMembersOf(*Class));
+    // A member with a mark shows that the front end has run.
+    if (any_of(Members, [](auto *Member) { return isSkipped(*Member); }))
+      return;
+    for (DIDerivedType *Member : Members) {
+      if (!AnnotatedLines.contains(
+              {Member->getLine(), sys::path::filename(Member->getFilename())}))
+        continue;
+      markSkipped(*Member);
+      report(M.getContext(), DS_Warning,
+             "'" + Member->getName() +
+                 "' is skipped only in the files that name it, because the "
+                 "plugin's front end did not run; load the plugin with "
+                 "-fplugin as well");
+    }
+  }
+
   void markMembers(DICompositeType &Class) {
     bool SkipsAll = verdictOn(Class) == RuleList::Verdict::Skip;
-    SmallVector<DIDerivedType *> Members = dataMembersOf(Class);
-    auto IsInSource = [&](const DIDerivedType *Member) {
-      return Member->getFile() &&
-             marksOf(*Member->getFile())
-                 .Skipped.contains({Member->getLine(), Member->getName()});
-    };
-    for (DIDerivedType *Member : Members) {
-      // Where the source does not say which of a line's members the annotation
-      // is for, all of them are skipped.
-      bool IsAnnotated =
-          AnnotatedLines.contains(
-              {Member->getLine(),
-               sys::path::filename(Member->getFilename())}) &&
-          none_of(Members, [&](const DIDerivedType *Other) {
-            return Other->getLine() == Member->getLine() && IsInSource(Other);
-          });
-      if (SkipsAll || IsAnnotated || IsInSource(Member) ||
-          capturesSkipped(Class, *Member)) {
+    for (DIDerivedType *Member : dataMembersOf(Class)) {
+      if (SkipsAll || capturesSkipped(Class, *Member))
         markSkipped(*Member);
+      if (isSkipped(*Member)) {
+        HasSkippedMembers = true;
         ++SkippedMembers;
       }
     }
@@ -178,13 +179,9 @@ private:
           Views.push_back({&Class, {Pointer, Length}, Origin});
           return;
         }
-    for (const DIDerivedType *Member : dataMembersOf(Class))
-      if (Member->getFile())
-        for (const SourceMarks::View &Each : marksOf(*Member->getFile()).Views)
-          if (Member->getName() == Each.Names.Pointer &&
-              Member->getLine() >= Each.FirstLine &&
-              Member->getLine() <= Each.LastLine)
-            Views.push_back({&Class, Each.Names, Origin});
+    // In C the front end has marked the class, and the names need checking.
+    if (std::optional<ViewMembers> Names = viewMembersOf(Class))
+      Views.push_back({&Class, *Names, Origin});
   }
 
   void addView(DICompositeType &Class, ViewMembers Names, StringRef Origin) {
@@ -205,18 +202,19 @@ private:
 
   Module &M;
   RuleList &Rules;
-  SourceMarkReader Sources;
-  DenseMap<const DIFile *, const SourceMarks *> MarksOfFile;
   DenseSet<const MDNode *> Seen;
   std::vector<DICompositeType *> Classes;
   std::vector<FoundView> Views;
   /// A line, and the name of its file without the folder.
   DenseSet<std::pair<unsigned, StringRef>> AnnotatedLines;
-  StringMap<SmallVector<const DILocalVariable *, 1>> SkippedLocals;
+  StringMap<SmallVector<const DILocalVariable *, 1>> SkippedByName;
+  bool HasSkippedMembers = false;
 };
 
 } // namespace
 
-void markTypes(Module &M, RuleList &Rules) { TypeMarker(M, Rules).run(); }
+bool markTypes(Module &M, RuleList &Rules) {
+  return TypeMarker(M, Rules).run();
+}
 
 } // namespace lstrace

@@ -10,7 +10,8 @@ namespace lstrace {
 
 /// Leaves the marks of types/TypeMarks.h in the debug info, and removes the
 /// annotation calls around skipped members. Reports a bad view as an error.
-void markTypes(llvm::Module &M, RuleList &Rules);
+/// Returns whether any member is skipped.
+bool markTypes(llvm::Module &M, RuleList &Rules);
 
 } // namespace lstrace
 

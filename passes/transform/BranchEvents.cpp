@@ -4,7 +4,10 @@
 #include "transform/ValueOperands.h"
 #include "types/DebugTypes.h"
 
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -20,13 +23,42 @@ static void moveToTest(Tracker &Call, Instruction &Test) {
   Call.moveTo(&Test, HasLine ? *Tested : Test);
 }
 
+/// The number that a `switch` tests may be skipped. It is replaced by the place
+/// of its label among the switch's, which shows as "case 3" or "default".
+static Value *wayTaken(Tracker &Call, SwitchInst &Switch, const DIType *&Type) {
+  IRBuilder<> &Builder = Call.Builder;
+  DIBuilder Types(*Switch.getModule());
+  SmallVector<Metadata *> Names = {Types.createEnumerator("default", 0)};
+  Value *Way = Builder.getInt32(0);
+  for (const auto &Case : Switch.cases()) {
+    // Labels that share their code are one way.
+    auto First = *find_if(Switch.cases(), [&](const auto &Other) {
+      return Other.getCaseSuccessor() == Case.getCaseSuccessor();
+    });
+    Names.push_back(Types.createEnumerator(
+        "case " +
+            toString(Case.getCaseValue()->getValue(), 10, /*Signed=*/true),
+        Case.getSuccessorIndex()));
+    Way = Builder.CreateSelect(
+        Builder.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()),
+        Builder.getInt32(First.getSuccessorIndex()), Way);
+  }
+  Type = Types.createEnumerationType(
+      nullptr, "label", nullptr, 0, 32, 0, Types.getOrCreateArray(Names),
+      const_cast<DIType *>(Call.Index.typeFor(Way->getType(), true)));
+  return Way;
+}
+
 static format::SiteId logTest(Tracker &Call, const UserTest &Test) {
   moveToTest(Call, *Test.At);
   IRBuilder<> &Builder = Call.Builder;
   format::Site Event = Call.site(format::EventKind::Branch);
   Value *Tested = Test.At->getOperand(0);
   const DIType *Type = Call.Index.basicType("bool", 1, dwarf::DW_ATE_boolean);
-  if (auto *Switch = dyn_cast<SwitchInst>(Test.At)) {
+  if (Call.Index.SecretSwitches.contains(Test.At)) {
+    Tested = wayTaken(Call, cast<SwitchInst>(*Test.At), Type);
+    append_range(Event.Cases, seq(1U, Test.At->getNumSuccessors()));
+  } else if (auto *Switch = dyn_cast<SwitchInst>(Test.At)) {
     Type = Test.Type;
     Tested =
         Builder.CreateZExtOrTrunc(Tested, Builder.getIntNTy(8 * sizeOf(Type)));

@@ -4,6 +4,7 @@ add_library(lstrace-transform STATIC
   BranchEvents.cpp
   CallEvents.cpp
   CoroutineEvents.cpp
+  FreshStack.cpp
   FunctionBody.cpp
   InlineCosts.cpp
   Instrument.cpp
@@ -12,6 +13,8 @@ add_library(lstrace-transform STATIC
   PathSites.cpp
   ReferenceFolding.cpp
   Snapshots.cpp
+  TailLoops.cpp
+  TextBounds.cpp
   UnwindPaths.cpp
   ValueOperands.cpp
   ValueProbes.cpp

@@ -5,6 +5,7 @@
 #include "transform/CallEvents.h"
 #include "transform/CoroutineEvents.h"
 #include "transform/LineEvents.h"
+#include "transform/TailLoops.h"
 #include "transform/UnwindPaths.h"
 #include "transform/ValueProbes.h"
 #include "types/DebugTypes.h"
@@ -236,6 +237,7 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
     addBranchEvents(Call, Flow->Tests);
     Symbols.setLines(Call.id(), std::move(Flow->Lines));
   }
+  loopTailCalls(Call, Plan.TailCalls);
 }
 
 } // namespace lstrace

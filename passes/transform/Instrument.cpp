@@ -3,9 +3,11 @@
 #include "Diagnostics.h"
 #include "Traceable.h"
 #include "analysis/PartFinder.h"
+#include "analysis/SecretUses.h"
 #include "selection/Annotations.h"
 #include "transform/Allocations.h"
 #include "transform/AssertionEvents.h"
+#include "transform/FreshStack.h"
 #include "transform/FunctionBody.h"
 #include "transform/InlineCosts.h"
 #include "transform/LinkNotes.h"
@@ -135,6 +137,12 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   for (const GlobalVariable &Global : M.globals())
     if (Index.isSkipped(Global))
       addLinkNote(LinkNote::Skipped, Global);
+  std::optional<FreshStack> Stack;
+  if (Selected.HasSecrets) {
+    addSecretsNote(M);
+    checkSecretUses(Selected, Index);
+    Stack.emplace(M);
+  }
   // All are planned first, as a plan reads the bodies of the callees.
   std::deque<TracePlan> Plans;
   {
@@ -145,9 +153,12 @@ PreservedAnalyses InstrumentPass::run(Module &M,
     for (Function *F : Selected.Traced)
       remarkOn(Plans.emplace_back(*F, Callees, Index, Settings.Prune));
   }
-  if (Plans.empty())
-    return eraseAnnotations(M) ? PreservedAnalyses::none()
-                               : PreservedAnalyses::all();
+  if (Plans.empty()) {
+    if (Stack)
+      Stack->zeroObjects();
+    return eraseAnnotations(M) || Stack ? PreservedAnalyses::none()
+                                        : PreservedAnalyses::all();
+  }
 
   std::optional<CodeVersions> Versions;
   if (Settings.Dormant)
@@ -171,6 +182,8 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   if (Settings.Flow)
     addTestEvidence(M, Symbols, Index);
   markAllocations(Plans, Symbols, Index, /*InUntracedCode=*/!Settings.Dormant);
+  if (Stack)
+    Stack->zeroObjects();
   chargeForMarkers(M, Selected, Index);
   eraseAnnotations(M);
   Symbols.store();

@@ -18,6 +18,11 @@ void addLinkNote(LinkNote Note, const llvm::GlobalObject &Subject);
 llvm::Value *hasLinkNote(llvm::IRBuilderBase &Builder, LinkNote Note,
                          const llvm::GlobalObject &Subject);
 
+/// The note that the program has secrets. The runtime tests it too.
+void addSecretsNote(llvm::Module &M);
+/// As an i1.
+llvm::Value *hasSecretsNote(llvm::IRBuilderBase &Builder);
+
 } // namespace lstrace
 
 #endif

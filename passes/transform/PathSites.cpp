@@ -151,7 +151,7 @@ PathSite describeStore(Tracker &Call, const Place &Target, Value *Pointer) {
       addSubscript(Call, Step, MaxMarkerFields - 1 - Target.IsIndirect,
                    Described);
   }
-  if (Target.IsIndirect) {
+  if (Target.IsIndirect && !Target.HasSecretAddress) {
     Event.Flags |= format::SiteHasAddress;
     Described.Fields.push_back(Pointer);
   }

@@ -1,6 +1,7 @@
 #include "transform/ReferenceFolding.h"
 
 #include "Markers.h"
+#include "metadata/PaddingMasks.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
@@ -34,11 +35,13 @@ static bool fold(const Marker &Old) {
   IRBuilder<> Builder(Old.Call);
   SmallVector<Value *> Values = Old.operands();
   ValueForm Form = ValueForm::Memory;
-  if (isa<ConstantPointerNull>(Old.operand(2)) &&
+  if (PartList Parts = partsIn(*Old.operand(2));
+      isa<Constant>(Old.operand(2)) && isMaskable(Parts) &&
       divideCeil(Size->getZExtValue(), 8) + Values.size() - ValueOperands <=
           MaxMarkerFields) {
     SmallVector<Value *> Words =
         loadWords(Builder, Address, Size->getZExtValue());
+    clearPadding(Builder, Parts, Words);
     append_range(Words, drop_begin(Values, ValueOperands));
     Values = std::move(Words);
     Form = ValueForm::Wide;

@@ -41,10 +41,10 @@ void Snapshots::take(const Step &Each) {
     };
     Unless(LinkNote::Traced, Handed.UnlessTraced);
     Unless(LinkNote::Skipped, Target.Root.External);
-    CallInst *Snapshot =
-        emitSilentHook(Builder, LSTRACE_DECLARED(snapshot),
-                       {Entry, Pointer, Compared,
-                        Builder.getInt32(uint32_t(Handed.How)), Parts.List});
+    CallInst *Snapshot = emitSilentHook(
+        Builder, LSTRACE_DECLARED(snapshot),
+        {Entry, Pointer, Compared, Builder.getInt32(uint32_t(Handed.How)),
+         Parts.List, Call.Symbols.outlineOf(Type)});
     setNoCapture(*Snapshot, 0);
     Snapshot->addParamAttr(1, Attribute::ReadOnly);
     ByStep[&Each].push_back(

@@ -1,5 +1,7 @@
 #include "transform/ValueOperands.h"
 
+#include "metadata/PaddingMasks.h"
+#include "transform/TextBounds.h"
 #include "types/DebugTypes.h"
 
 using namespace llvm;
@@ -56,9 +58,14 @@ Operands fromMemory(Tracker &Call, Memory Object, Site &Event,
   // A class with no members may have no memory of its own.
   if (Size == 1 && !dataSizeOf(Object.Type))
     return {ValueForm::Width1, {Builder.getInt8(0)}};
-  if (Object.IsSure && Size && Parts->isNullValue() &&
+  if (Object.IsSure && Size &&
       divideCeil(Size, 8) + OtherFields <= MaxMarkerFields)
-    return {ValueForm::Wide, loadWords(Builder, Object.Address, Size)};
+    if (PartList List = partsIn(*Parts); isMaskable(List)) {
+      Operands Words = {ValueForm::Wide,
+                        loadWords(Builder, Object.Address, Size)};
+      clearPadding(Builder, List, Words.Values);
+      return Words;
+    }
   return {Object.IsSure ? ValueForm::Memory : ValueForm::Reference,
           {Object.Address, Object.Size ? Object.Size : Builder.getInt64(Size),
            Parts}};
@@ -91,10 +98,15 @@ Operands fromRegister(Tracker &Call, Value *Held, const DIType *Type,
 
 Operands fromText(Tracker &Call, Value *Pointer, Site &Event) {
   Event.Flags |= format::SiteHasText;
+  Value *Bound = textBound(Call.Builder, Pointer);
+  uint64_t Size = (Bound ? 2 : 1) * sizeof(uint64_t);
+  Value *Copy = spill(Call, Pointer, Size);
+  if (Bound)
+    unsanitized(
+        Call.Builder.CreateStore(Bound, Call.offsetBy(Copy, sizeof(uint64_t))));
   return {ValueForm::Memory,
-          {spill(Call, Pointer, sizeof(uint64_t)),
-           Call.Builder.getInt64(sizeof(uint64_t)),
-           Call.Symbols.textContainer()}};
+          {Copy, Call.Builder.getInt64(Size),
+           Call.Symbols.textContainer(/*IsBounded=*/Bound != nullptr)}};
 }
 
 } // namespace lstrace

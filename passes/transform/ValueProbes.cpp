@@ -307,7 +307,9 @@ void logReturn(Tracker &Call, ReturnInst &Return, Value *Line,
     Event.Type = Call.Symbols.type(isReference(Type) ? pointeeOf(Type) : Type);
     auto Returned = find_if(
         Call.F.args(), [](const Argument &A) { return A.hasStructRetAttr(); });
-    if (isReference(Type))
+    if (Call.Index.ReturnsSkipped.lookup(&Call.F))
+      Event.Flags |= format::SiteNotCopied;
+    else if (isReference(Type))
       Shown = fromMemory(
           Call,
           {Result, pointeeOf(Type), /*IsSure=*/false, /*IsReferent=*/true},

@@ -1,47 +1,52 @@
 #include "types/TypeMarks.h"
 
+#include "MarkNames.h"
+
 #include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace llvm;
 
 namespace lstrace {
 
-static constexpr StringLiteral SkipKey = "lstrace.skip";
-static constexpr StringLiteral ViewKey = "lstrace.view";
+/// The kind of annotation that clang itself can put on a member.
+static constexpr StringLiteral TagKey = "btf_decl_tag";
 
-static void annotate(DIDerivedType &Field, StringRef Key, StringRef Text) {
+/// A new tag goes first, so it outranks the earlier ones.
+static void addTag(DIDerivedType &Field, StringRef Text) {
   LLVMContext &Context = Field.getContext();
-  SmallVector<Metadata *> All;
+  SmallVector<Metadata *> All = {MDNode::get(
+      Context, {MDString::get(Context, TagKey), MDString::get(Context, Text)})};
   if (const auto *Earlier = cast_or_null<MDNode>(Field.getRawAnnotations()))
     append_range(All, Earlier->operands());
-  All.push_back(MDNode::get(
-      Context, {MDString::get(Context, Key), MDString::get(Context, Text)}));
   MDNode *Annotations = MDNode::get(Context, All);
   Field.replaceOperandWith(Field.getNumOperands() - 1, Annotations);
   assert(Field.getRawAnnotations() == Annotations &&
          "they are the last operand");
 }
 
-static const MDString *annotation(const DIDerivedType &Field, StringRef Key) {
+/// What follows `Prefix` in the first tag that starts with it.
+static std::optional<StringRef> findTag(const DIDerivedType &Field,
+                                        StringRef Prefix) {
   if (const auto *All = cast_or_null<MDNode>(Field.getRawAnnotations()))
     for (const MDOperand &Each : All->operands())
-      if (const auto &Pair = *cast<MDNode>(Each);
-          Pair.getOperand(0).equalsStr(Key))
-        return cast<MDString>(Pair.getOperand(1));
-  return nullptr;
+      if (const auto *Tag =
+              dyn_cast<MDString>(cast<MDNode>(Each)->getOperand(1)))
+        if (StringRef Text = Tag->getString(); Text.consume_front(Prefix))
+          return Text;
+  return std::nullopt;
 }
 
 void markSkipped(DIDerivedType &Member) {
   if (!isSkipped(Member))
-    annotate(Member, SkipKey, "member");
+    addTag(Member, SkipMark);
 }
 
 bool isSkipped(const DIDerivedType &Member) {
-  return annotation(Member, SkipKey);
+  return findTag(Member, SkipMark).has_value();
 }
 
-/// It holds the class's marks: the place of a class's own annotations differs
-/// between LLVM's versions.
+/// The first field holds the class's marks, because the place of a class's own
+/// annotations differs between LLVM's versions.
 static DIDerivedType *firstField(const DICompositeType &Class) {
   for (DINode *Element : Class.getElements())
     if (auto *Field = dyn_cast<DIDerivedType>(Element))
@@ -50,16 +55,17 @@ static DIDerivedType *firstField(const DICompositeType &Class) {
 }
 
 void markView(DICompositeType &Class, ViewMembers Names) {
-  annotate(*firstField(Class), ViewKey,
-           (Names.Pointer + "," + Names.Length).str());
+  addTag(*firstField(Class),
+         (ViewMark + Names.Pointer + "," + Names.Length).str());
 }
 
 std::optional<ViewMembers> viewMembersOf(const DICompositeType &Class) {
   const DIDerivedType *Field = firstField(Class);
-  const MDString *Names = Field ? annotation(*Field, ViewKey) : nullptr;
+  std::optional<StringRef> Names =
+      Field ? findTag(*Field, ViewMark) : std::nullopt;
   if (!Names)
     return std::nullopt;
-  auto [Pointer, Length] = Names->getString().split(',');
+  auto [Pointer, Length] = Names->split(',');
   return ViewMembers{Pointer, Length};
 }
 

@@ -4,15 +4,19 @@
 #ifndef LSTRACE_FORMAT_VALUEPARTS_H
 #define LSTRACE_FORMAT_VALUEPARTS_H
 
-#include <stdint.h>
+#include "format/Records.h"
 
 namespace lstrace::format {
 
 /// Each comment says what the fields of the part's Walk mean.
 enum class PartKind : uint16_t {
   End,
-  /// Neither copied nor compared: a skipped member, or padding.
+  /// Neither copied nor compared: a skipped member, or what may overlap one.
   Hidden,
+  /// Like Hidden, but no reader looks at it, so zeros may stand for it.
+  Padding,
+  /// One byte, of which only the bits that are set in `Limit` have a meaning.
+  PartialByte,
   /// Compared, but not copied, as it has no known layout.
   Opaque,
   /// Hidden, unless this virtual base is where it is in a complete object: the
@@ -27,12 +31,14 @@ enum class PartKind : uint16_t {
 
   // These take no bytes. They add the text that the pointer there leads to.
   CString,
+  /// A CString, of at most as many bytes as the word after the pointer says.
+  BoundedCString,
   FunctionName,
   /// Of the object that is there, or that the pointer there points at.
   DynamicType,
   PointeeType,
 
-  // Containers. The nested list is for each element.
+  // Containers, from here to the end. The nested list is for each element.
   /// `First` points at `Length` elements, of which there are at most `Limit`,
   /// if that is not 0.
   Counted,
@@ -68,9 +74,13 @@ enum class PartKind : uint16_t {
 /// A change to such a part is found by a hash of it, and not by its bytes.
 constexpr bool isHashed(PartKind Kind) {
   using enum PartKind;
-  return Kind != End && Kind != Hidden && Kind != VirtualBase &&
-         Kind != CString && Kind != FunctionName && Kind != DynamicType &&
-         Kind != PointeeType;
+  return Kind == Opaque || Kind == Choice || Kind >= Counted;
+}
+
+/// What a trace holds of a PartialByte. The fill for unset memory stays whole,
+/// so that the reader still knows it.
+constexpr uint8_t maskedByte(uint8_t Byte, uint8_t Meaningful) {
+  return Byte == UnsetByte ? Byte : Byte & Meaningful;
 }
 
 /// Where a container keeps what leads to its elements.
@@ -98,15 +108,45 @@ inline constexpr unsigned MaxNodeHead = 128;
 struct ValuePart {
   PartKind Kind = PartKind::End;
   /// Its value does not change with the memory that it looks at.
-  uint16_t IsView = 0;
+  bool IsView = false;
+  /// It is shown as a string, and so without its last element if it is cut.
+  bool IsText = false;
   uint16_t Offset = 0;
   uint16_t Size = 0;
   /// This many entries after it are nested in it, with their End.
   uint32_t Nested = 0;
-  Walk How;
+  Walk How = {};
 
   const ValuePart *next() const { return this + 1 + Nested; }
   const ValuePart *nestedList() const { return Nested ? this + 1 : nullptr; }
+  /// For a Choice: the list for what it holds.
+  const ValuePart *alternative(uint64_t Index) const {
+    const ValuePart *Each = nestedList();
+    while (Each->How.Limit != Index && Each->next()->Kind != PartKind::End)
+      Each = Each->next();
+    return Each->nestedList();
+  }
+};
+
+/// A node in the tree of the parts of a type that a path can name. When a call
+/// changes an object that it was handed, only the smallest node that holds the
+/// whole change is shown, and so only that node is recorded.
+struct Outline {
+  enum Kind : uint16_t {
+    Scalar,    ///< Its old value is shown too.
+    CharArray, ///< What follows its NUL matters only as far as it has changed.
+    Whole,     ///< Any other part that a path does not go into.
+    Struct,    ///< Its members follow it.
+    Array,     ///< Its first element follows it.
+  };
+  Kind Is = Whole;
+  /// From the start of the node that it is in.
+  uint16_t FirstBit = 0;
+  uint16_t Bits = 0;
+  /// This many entries after it are nested in it.
+  uint16_t Nested = 0;
+
+  const Outline *next() const { return this + 1 + Nested; }
 };
 
 } // namespace lstrace::format

@@ -22,7 +22,11 @@ struct Watch {
   const uint8_t *Address;
   uint64_t Size;
   const ValuePart *Parts;
-  Watch *NextChanged;
+  union {
+    Watch *NextChanged;
+    /// For a snapshot. Null for a scalar.
+    const Outline *Shape;
+  };
   uint32_t Variable;
   uint16_t ComparedSize;
   /// A store to an element has been recorded since the hashes were made.
@@ -59,7 +63,8 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
 /// Remembers a place that is about to be handed to a call. It may be wild.
 /// `How` is a Comparison.
 void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
-                            uint32_t How, const ValuePart *Parts);
+                            uint32_t How, const ValuePart *Parts,
+                            const Outline *Shape);
 /// If the place has changed, captures it and returns 1. The event must follow.
 uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry);
 }

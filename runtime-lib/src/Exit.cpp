@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __cxa_finalize(void *Library);
+
 namespace lstrace::runtime {
 namespace {
 
@@ -18,8 +21,13 @@ format::FileHeader *ownHeader() {
 /// both have run. Which are last depends on how the runtime was linked.
 void countLastStep() {
   static int StepsLeft = 2;
-  if (!--StepsLeft)
-    noteExit(ComingStatus);
+  if (--StepsLeft)
+    return;
+  // A sanitizer registers its handler before the runtime does, and may end the
+  // process there with a status of its own. This runs such handlers now.
+  if (TheProcess.Settings.Keep == Keep::Failure)
+    __cxa_finalize(nullptr);
+  noteExit(ComingStatus);
 }
 
 [[gnu::destructor(101)]] void afterDestructors() { countLastStep(); }

@@ -15,7 +15,7 @@
 
 /* In a class: shows its values as the string or array that these two data
    members describe. The plugin reads the names from this function's, or in C
-   from the source. */
+   from the assertion's message. */
 #if defined(__clang__) && defined(__cplusplus)
 #define LSTRACE_VIEW(pointer, length)                                          \
   __attribute__((unused)) void                                                 \
@@ -23,6 +23,17 @@
     (void)sizeof(pointer);                                                     \
     (void)sizeof(length);                                                      \
   }
+#elif defined(__clang__)
+/* Before C11, glibc defines a macro for the keyword, which no struct can hold.
+   An empty macro before the parenthesis keeps that one from expanding. */
+#define LSTRACE_NO_EXPANSION
+/* clang-format off */
+#define LSTRACE_VIEW(pointer, length)                                          \
+  _Pragma("clang diagnostic push")                                             \
+  _Pragma("clang diagnostic ignored \"-Wc11-extensions\"")                     \
+  _Static_assert LSTRACE_NO_EXPANSION(1, "lstrace.view " #pointer "," #length);\
+  _Pragma("clang diagnostic pop")
+/* clang-format on */
 #else
 #define LSTRACE_VIEW(pointer, length)
 #endif

@@ -63,6 +63,8 @@ void interposeOnLibc() {
   bool OwnsFaults =
       TheProcess.Settings.Reads == Reads::Direct && canOwnFaults(Calls);
   replaceProcessCalls(Calls);
+  replaceNamingCalls(Calls);
+  replaceAllocationCalls(Calls);
   if (OwnsFaults)
     takeOverHandlers(reinterpret_cast<ActionCall *>(replaceSignalCalls(Calls)));
   if (!Calls.apply())

@@ -8,6 +8,9 @@
 namespace lstrace::runtime {
 namespace {
 
+Replacement Replacements[96];
+size_t Count = 0;
+
 template <typename Visitor> void forEachObject(Visitor Visit) {
   dl_iterate_phdr(
       [](dl_phdr_info *Each, size_t, void *Opaque) {
@@ -70,6 +73,15 @@ uintptr_t LoadedObject::number(int64_t Tag) const {
   return Entry->d_tag == Tag ? Entry->d_un.d_val : 0;
 }
 
+const Replacement *replacementAt(const void *Address) {
+  auto Wanted = reinterpret_cast<uintptr_t>(Address);
+  for (const Replacement *Each = Replacements; Each != Replacements + Count;
+       ++Each)
+    if (Wanted - Each->Old < Each->OldSize || Wanted == Each->New)
+      return Each;
+  return nullptr;
+}
+
 Interposer::Interposer() {
   bool IsProgram = true;
   forEachObject([&](const LoadedObject &Each) {
@@ -91,7 +103,10 @@ void Interposer::add(const char *Name, void *With, void *&Original) {
       return;
     uintptr_t Old = Libc.Base + Symbol.st_value;
     Original = reinterpret_cast<void *>(Old);
-    Replacements[Count++] = {Name, Old, reinterpret_cast<uintptr_t>(With)};
+    if (!With)
+      return;
+    Replacements[Count++] = {Name, Old, Symbol.st_size,
+                             reinterpret_cast<uintptr_t>(With)};
     Lowest = min(Lowest, Old);
     Highest = max(Highest, Old);
   });

@@ -45,6 +45,18 @@ struct LoadedObject {
   }
 };
 
+/// One of libc's functions, and the runtime's that stands in front of it.
+struct Replacement {
+  const char *Name;
+  uintptr_t Old;
+  size_t OldSize;
+  uintptr_t New;
+};
+
+/// The replacement whose old function holds that address, or whose new one
+/// starts there. Null if there is none.
+const Replacement *replacementAt(const void *Address);
+
 /// Gathers replacements, then makes them all. Use it in a constructor, which
 /// keeps other threads from loading a library.
 class Interposer {
@@ -68,16 +80,15 @@ public:
     replace<Name>(prepareAndJump<Prepare, OriginalOf<Name>>);
   }
 
+  /// Sets OriginalOf, and replaces nothing.
+  template <SymbolName Name> void find() {
+    add(Name.Text, nullptr, OriginalOf<Name>);
+  }
+
   /// Returns whether every address could be rewritten.
   bool apply();
 
 private:
-  struct Replacement {
-    const char *Name;
-    uintptr_t Old;
-    uintptr_t New;
-  };
-
   void add(const char *Name, void *With, void *&Original);
   bool rewriteSymbols();
   bool rewriteBindings(const LoadedObject &Importer);
@@ -86,8 +97,6 @@ private:
   LoadedObject Libc;
   bool IsPermanent = false;
   bool IsAhead = false;
-  Replacement Replacements[80];
-  size_t Count = 0;
   /// Of the functions that are replaced.
   uintptr_t Lowest = UINTPTR_MAX, Highest = 0;
 };
@@ -96,6 +105,10 @@ private:
 void *replaceSignalCalls(Interposer &Calls);
 /// Those that fork, exit, close descriptors or protect memory.
 void replaceProcessCalls(Interposer &Calls);
+/// Those that name an address.
+void replaceNamingCalls(Interposer &Calls);
+/// Those that allocate, if the program has secrets.
+void replaceAllocationCalls(Interposer &Calls);
 
 } // namespace lstrace::runtime
 

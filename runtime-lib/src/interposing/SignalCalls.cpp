@@ -85,9 +85,8 @@ void beforeLongjmp(uintptr_t Buffer, uintptr_t) {
     revealMask();
 }
 
-/// When a fiber's function returns, libc goes on in its `uc_link` unseen. That
-/// is safe as long as no context has a fault blocked.
-bool HasLinkedContexts = false;
+/// A fiber that returns to such a context blocks the faults unseen, so the
+/// runtime cannot go on reading directly in a program that has both.
 bool HasBlockedContexts = false;
 
 void noteContexts(bool &Fact) {

@@ -7,6 +7,8 @@
 #include "Thread.h"
 #include "signals/Masks.h"
 
+#include <utility>
+
 namespace lstrace::runtime {
 
 constinit bool LstraceHandlesFaults = false;
@@ -17,15 +19,17 @@ using Handler = void (*)(int, siginfo_t *, void *);
 
 /// What the program asked for. The kernel has the mask and the other flags.
 struct ProgramAction {
-  /// Only a fault's is ever SIG_DFL or SIG_IGN. Any other signal keeps its last
-  /// function, for a delivery that is under way.
+  /// Only a fault's is ever SIG_DFL or SIG_IGN.
   sighandler_t Function;
   int Flags;
   /// It was found in place, and may lack the flag that libc adds.
   bool WasFound;
+
+  bool operator==(const ProgramAction &) const = default;
 };
 constexpr int OverriddenFlags = SA_SIGINFO | SA_RESETHAND | SA_RESTART;
 
+/// The action that each signal was last given through libc.
 ProgramAction ProgramActions[NSIG];
 ActionCall *LibcAction;
 bool HasStoppedHandling = false;
@@ -37,16 +41,56 @@ bool isCopying(ucontext_t &Context) {
          resumeAddress(Context) < reinterpret_cast<uintptr_t>(lstraceCopyEnd);
 }
 
-void onSignal(int Signal, siginfo_t *Info, void *Context);
-void onFault(int Signal, siginfo_t *Info, void *Interrupted);
+void onSignal(int Signal, siginfo_t *Info, void *Context, size_t Stub);
+
+// The kernel is given a stub in place of the program's handler. Each distinct
+// action has a stub of its own, for good. So a program that saves and restores
+// a handler by raw system calls gets the same action back.
+constexpr size_t StubCount = 128;
+ProgramAction StubActions[StubCount];
+size_t StubsUsed = 0;
+/// The stub that stands for each of ProgramActions.
+size_t LatestStubs[NSIG];
+
+template <size_t... Numbers>
+constexpr auto makeStubs(std::index_sequence<Numbers...>) {
+  struct Table {
+    Handler Functions[StubCount];
+  };
+  return Table{[](int Signal, siginfo_t *Info, void *Context) {
+    onSignal(Signal, Info, Context, Numbers);
+  }...};
+}
+constexpr auto Stubs = makeStubs(std::make_index_sequence<StubCount>());
+
+/// StubCount if the address is no stub's.
+size_t stubAt(uintptr_t Address) {
+  size_t Stub = 0;
+  while (Stub < StubCount &&
+         reinterpret_cast<uintptr_t>(Stubs.Functions[Stub]) != Address)
+    ++Stub;
+  return Stub;
+}
+
+size_t stubOf(const struct sigaction &Action) {
+  return stubAt(reinterpret_cast<uintptr_t>(Action.sa_sigaction));
+}
+
+/// StubCount if the action is new, and no stub is left.
+size_t stubFor(const ProgramAction &Asked) {
+  size_t Stub = 0;
+  while (Stub < StubsUsed && StubActions[Stub] != Asked)
+    ++Stub;
+  if (Stub == StubsUsed && Stub < StubCount)
+    StubActions[StubsUsed++] = Asked;
+  return Stub;
+}
 
 /// Makes lstraceTry return null, if the interrupted code is running under it.
 bool abandonTry(ucontext_t &Context) {
   uintptr_t Frame = LstraceFaultMask.TryFrame;
   // Of two signals that come at once, one interrupts the other's handler.
-  if (!Frame ||
-      resumeAddress(Context) == reinterpret_cast<uintptr_t>(onSignal) ||
-      resumeAddress(Context) == reinterpret_cast<uintptr_t>(onFault))
+  if (!Frame || stubAt(resumeAddress(Context)) < StubCount)
     return false;
   stackPointer(Context) = Frame;
   resumeAddress(Context) = reinterpret_cast<uintptr_t>(lstraceTryFailed);
@@ -85,11 +129,6 @@ void callHandler(sighandler_t Function, int Signal, siginfo_t *Info,
     abandonTry(Context);
 }
 
-void onSignal(int Signal, siginfo_t *Info, void *Context) {
-  callHandler(loadAcquire(ProgramActions[Signal].Function), Signal, Info,
-              *static_cast<ucontext_t *>(Context));
-}
-
 /// Sends the signal again as it was. It stays pending while this handler runs.
 void resend(int Signal, siginfo_t *Info, bool ToProcess) {
   changeSignalMask(SIG_BLOCK, signalSetOf(Signal));
@@ -124,8 +163,7 @@ void leavePending(int Signal, siginfo_t *Info, ucontext_t &Context) {
   resend(Signal, Info, /*ToProcess=*/Info->si_code != SI_TKILL);
 }
 
-void onFault(int Signal, siginfo_t *Info, void *Interrupted) {
-  auto &Context = *static_cast<ucontext_t *>(Interrupted);
+void onFault(int Signal, siginfo_t *Info, ucontext_t &Context, size_t Stub) {
   bool WasSent = Info->si_code <= 0 ||
                  (Signal == SIGBUS && Info->si_code == BUS_MCEERR_AO);
   if (!WasSent && isCopying(Context)) {
@@ -138,7 +176,11 @@ void onFault(int Signal, siginfo_t *Info, void *Interrupted) {
     return WasSent ? leavePending(Signal, Info, Context)
                    : dieOf(Signal, Info, Context);
 
-  ProgramAction &Action = ProgramActions[Signal];
+  // The kernel must not reset a fault's handler, so that is done here.
+  ProgramAction Restored = StubActions[Stub];
+  ProgramAction &Action = loadAcquire(LatestStubs[Signal]) == Stub
+                              ? ProgramActions[Signal]
+                              : Restored;
   sighandler_t Function =
       loadAcquire(Action.Flags) & SA_RESETHAND
           ? __atomic_exchange_n(&Action.Function, SIG_DFL, __ATOMIC_ACQ_REL)
@@ -152,8 +194,17 @@ void onFault(int Signal, siginfo_t *Info, void *Interrupted) {
     callHandler(Function, Signal, Info, Context);
 }
 
+[[gnu::noinline]] void onSignal(int Signal, siginfo_t *Info, void *Interrupted,
+                                size_t Stub) {
+  auto &Context = *static_cast<ucontext_t *>(Interrupted);
+  if (isFault(Signal))
+    onFault(Signal, Info, Context, Stub);
+  else
+    callHandler(StubActions[Stub].Function, Signal, Info, Context);
+}
+
 bool isOurHandler(const struct sigaction &Action) {
-  return Action.sa_sigaction == onFault || Action.sa_sigaction == onSignal;
+  return stubOf(Action) < StubCount;
 }
 
 /// An ignored fault is left to the kernel, so that it stays so across `exec`.
@@ -165,10 +216,10 @@ void updateHandlesFaults() {
 }
 
 /// Notes the program's action, and turns it into the one for the kernel.
-void adopt(int Signal, struct sigaction &Action) {
+void adopt(int Signal, struct sigaction &Action, bool WasFound) {
   if (isOurHandler(Action))
     return;
-  ProgramActions[Signal].WasFound = false;
+  ProgramActions[Signal].WasFound = WasFound;
   bool IsDefault = Action.sa_handler == SIG_DFL;
   bool IsIgnored = Action.sa_handler == SIG_IGN;
   storeRelease(ProgramActions[Signal].Flags, Action.sa_flags);
@@ -177,7 +228,11 @@ void adopt(int Signal, struct sigaction &Action) {
   storeRelease(ProgramActions[Signal].Function, Action.sa_handler);
   if (IsIgnored)
     return updateHandlesFaults();
-  Action.sa_sigaction = isFault(Signal) ? onFault : onSignal;
+  size_t Stub = stubFor({Action.sa_handler, Action.sa_flags, WasFound});
+  storeRelease(LatestStubs[Signal], Stub);
+  if (Stub == StubCount)
+    return stopHandlingFaults();
+  Action.sa_sigaction = Stubs.Functions[Stub];
   Action.sa_flags |= SA_SIGINFO | (IsDefault ? SA_RESTART : 0);
   if (isFault(Signal))
     Action.sa_flags &= ~SA_RESETHAND;
@@ -204,11 +259,14 @@ int exchangeCopies(int Signal, struct sigaction *New, struct sigaction &Old) {
   ProgramAction Before = {loadAcquire(ProgramActions[Signal].Function),
                           ProgramActions[Signal].Flags,
                           ProgramActions[Signal].WasFound};
+  size_t StubBefore = LatestStubs[Signal];
   if (Adopts)
-    adopt(Signal, *New);
+    adopt(Signal, *New, /*WasFound=*/false);
   if (LibcAction(Signal, New, &Old))
     return -1;
-  disguise(Old, Before);
+  size_t Stub = stubOf(Old);
+  disguise(Old, Stub == StubCount || Stub == StubBefore ? Before
+                                                        : StubActions[Stub]);
   updateHandlesFaults();
   return 0;
 }
@@ -222,8 +280,7 @@ void takeOverHandlers(ActionCall *Libc) {
     struct sigaction Action;
     if (Libc(Signal, nullptr, &Action))
       continue;
-    adopt(Signal, Action);
-    ProgramActions[Signal].WasFound = true;
+    adopt(Signal, Action, /*WasFound=*/true);
     if (isOurHandler(Action) && Libc(Signal, &Action, nullptr))
       stopHandlingFaults();
   }
@@ -252,9 +309,9 @@ void stopHandlingFaults() {
 bool checkFaultHandlers() {
   for (int Signal : (int[]){SIGSEGV, SIGBUS}) {
     // The kernel's form of an action starts with its handler.
-    Handler Found[4] = {onFault};
+    Handler Found[4] = {Stubs.Functions[0]};
     systemCall(SYS_rt_sigaction, Signal, 0, Found, sizeof(SignalSet));
-    if (Found[0] != onFault)
+    if (stubAt(reinterpret_cast<uintptr_t>(Found[0])) == StubCount)
       stopHandlingFaults();
   }
   return loadAcquire(LstraceHandlesFaults);

@@ -9,6 +9,7 @@ namespace lstrace::runtime {
 static_assert(offsetof(FaultMask, ReadsDirectly) == 0);
 static_assert(offsetof(FaultMask, TryFrame) == LSTRACE_FAULT_TRY_FRAME);
 constinit thread_local volatile FaultMask LstraceFaultMask = {};
+constinit bool HasLinkedContexts = false;
 
 void revealMask() {
   LstraceFaultMask.ReadsDirectly = false;
@@ -37,7 +38,9 @@ bool beginDirectReads() {
     return false;
   SignalsBlocked Blocked;
   SignalSet ToHide = Blocked.Restored & FaultSignals;
-  if (TheProcess.isBorrowed() || (ToHide && pendingSignals() & ToHide) ||
+  if (TheProcess.isBorrowed() ||
+      (ToHide &&
+       (loadAcquire(HasLinkedContexts) || pendingSignals() & ToHide)) ||
       !checkFaultHandlers())
     return false;
   Blocked.Restored &= ~ToHide;

@@ -26,6 +26,11 @@ extern "C"
     [[gnu::tls_model("initial-exec")]] constinit thread_local volatile FaultMask
         LstraceFaultMask;
 
+/// When a fiber's function returns, libc goes on in its `uc_link`, and sets
+/// that context's mask unseen. So once a program has such a fiber, no thread
+/// may keep a mask that differs from the kernel's.
+[[gnu::visibility("hidden")]] extern constinit bool HasLinkedContexts;
+
 inline SignalSet &kernelPart(sigset_t &Signals) {
   return reinterpret_cast<SignalSet &>(Signals);
 }

@@ -1,5 +1,6 @@
 #include "values/Changes.h"
 
+#include "values/ChangedPart.h"
 #include "values/Walker.h"
 
 using namespace lstrace::format;
@@ -27,10 +28,11 @@ uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part, Walker &By) {
 }
 
 /// Calls `OnBytes(Offset, Size)` for each stretch that is compared as it is,
-/// and `OnPart(Part, RecordedHash)` for each part that has a hash.
-template <typename BytesVisitor, typename PartVisitor>
+/// `OnBits(Offset, Mask)` for each byte of which only some bits are, and
+/// `OnPart(Part, RecordedHash)` for each part that has a hash.
+template <typename BytesVisitor, typename BitsVisitor, typename PartVisitor>
 void forEachCompared(const ObjectBytes &Object, const ValuePart *Part,
-                     uint8_t *Shadow, BytesVisitor OnBytes,
+                     uint8_t *Shadow, BytesVisitor OnBytes, BitsVisitor OnBits,
                      PartVisitor OnPart) {
   uint64_t *Hash = hashesOf(Shadow, Object.Size);
   size_t Done = 0;
@@ -44,6 +46,8 @@ void forEachCompared(const ObjectBytes &Object, const ValuePart *Part,
       OnBytes(Done, Part->Offset - Done);
     if (isHashed(Part->Kind) && Part->Offset >= Done && End <= Object.Size)
       OnPart(*Part, *Hash);
+    else if (Part->Kind == PartKind::PartialByte && Part->Offset >= Done)
+      OnBits(Part->Offset, Part->How.Limit);
     Hash += isHashed(Part->Kind);
     Done = max(Done, End);
   }
@@ -82,7 +86,7 @@ Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
 /// The first byte of each hashed part in the shadow says whether it changed.
 [[gnu::noinline]] bool captureWhole(const ObjectBytes &Live,
                                     const ValuePart *Parts, uint8_t *Shadow,
-                                    Walker &Out) {
+                                    const Outline *Shape, Walker &Out) {
   // One copy is compared, recorded and kept, as another thread may be writing.
   size_t Size = Live.Size;
   auto *Now = static_cast<uint8_t *>(__builtin_alloca(2 * Size));
@@ -100,12 +104,18 @@ Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
           store<T>(Bits + At, load<T>(Now + At) ^ load<T>(Shadow + At));
         });
       },
+      [&](size_t Offset, uint8_t Mask) {
+        HasChanged |=
+            (Bits[Offset] = (Now[Offset] ^ Shadow[Offset]) & Mask) != 0;
+      },
       [&](const ValuePart &Part, uint64_t &) {
         HasChanged |= (Bits[Part.Offset] = Shadow[Part.Offset]) != 0;
       });
   copyWords(Shadow, Now, Size);
   if (!HasChanged)
     return false;
+  if (Shape)
+    narrowToChangedPart(*Shape, Object, Bits);
   Cursor End = Out.packObject(Purpose::Record, Object, Parts);
   Out.finish(packDifferences(Out, End, Bits, Size), Object.Address);
   return true;
@@ -134,7 +144,7 @@ void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
   if (!Offset && Length >= Object.Size)
     forgetParts(Object.Size, Parts, Shadow);
   forEachCompared(
-      Object, Parts, Shadow, [](size_t, size_t) {},
+      Object, Parts, Shadow, [](size_t, size_t) {}, [](size_t, uint8_t) {},
       [&](const ValuePart &Part, uint64_t &Hash) {
         if (Part.Offset < Offset + Length && Offset < Part.Offset + Part.Size)
           Hash = hashOf(Object, Part, Scratch);
@@ -142,7 +152,7 @@ void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
 }
 
 bool captureChange(const ObjectBytes &Object, const ValuePart *Parts,
-                   uint8_t *Shadow) {
+                   uint8_t *Shadow, const Outline *Shape) {
   Walker Out;
   // A lone container has no bytes to differ, and is recorded as it was hashed.
   if (isHashed(Parts->Kind) && Parts->Size == Object.Size && !Parts->Offset) {
@@ -163,13 +173,16 @@ bool captureChange(const ObjectBytes &Object, const ValuePart *Parts,
       [&](size_t Offset, size_t Size) {
         HasChanged |= differ(Object.Data + Offset, Shadow + Offset, Size);
       },
+      [&](size_t Offset, uint8_t Mask) {
+        HasChanged |= ((Object.Data[Offset] ^ Shadow[Offset]) & Mask) != 0;
+      },
       [&](const ValuePart &Part, uint64_t &Hash) {
         uint64_t Now = hashOf(Object, Part, Out);
         Shadow[Part.Offset] = Now != Hash;
         HasChanged |= Now != Hash;
         Hash = Now;
       });
-  return HasChanged && captureWhole(Object, Parts, Shadow, Out);
+  return HasChanged && captureWhole(Object, Parts, Shadow, Shape, Out);
 }
 
 } // namespace lstrace::runtime

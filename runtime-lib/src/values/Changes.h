@@ -16,6 +16,8 @@ struct ObjectBytes {
   size_t Size;
   /// Where the object is.
   uintptr_t Address;
+  /// The bytes before this offset are left out of a capture.
+  size_t Start = 0;
 };
 
 /// Sets the hashes to those of an object that has not been constructed.
@@ -28,9 +30,10 @@ void rememberParts(const ObjectBytes &Object, const format::ValuePart *Parts,
 
 /// If the value is not the shadow's, appends a capture of it that has the
 /// difference, and returns true: the caller then appends the event. Either way
-/// the shadow is brought up to date. `Parts` is not null.
+/// the shadow is brought up to date. `Parts` is not null. With a `Shape`, the
+/// capture has only what a reader will show; see ChangedPart.h.
 bool captureChange(const ObjectBytes &Object, const format::ValuePart *Parts,
-                   uint8_t *Shadow);
+                   uint8_t *Shadow, const format::Outline *Shape);
 
 } // namespace lstrace::runtime
 

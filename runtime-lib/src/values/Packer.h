@@ -3,6 +3,7 @@
 #define LSTRACE_RUNTIME_VALUES_PACKER_H
 
 #include "format/Packing.h"
+#include "format/ValueParts.h"
 #include "values/Repeats.h"
 
 namespace lstrace::runtime {
@@ -100,6 +101,24 @@ public:
   }
   void forbidRecord() { IsRecordable = false; }
 
+  /// Whether the last element of a container that is cut is wanted. No reader
+  /// shows a string's, but a change to it still counts.
+  bool takesLast(const format::ValuePart &Of) {
+    if (Of.IsText && isComparing())
+      forbidRecord();
+    return !Of.IsText || isComparing();
+  }
+
+  /// Tokens can be taken back while they are still in the buffer.
+  struct Checkpoint {
+    Cursor At;
+    unsigned Flushes;
+  };
+  Checkpoint checkpoint(Cursor At) const { return {At, Flushes}; }
+  bool canReturnTo(Checkpoint Earlier) const {
+    return Earlier.Flushes == Flushes;
+  }
+
   /// Of all that was written. It is never 0.
   uint64_t hash(Cursor End) const {
     store(End, Block());
@@ -173,11 +192,13 @@ private:
       Next = format::Builtin::More;
     }
     IsRecordable = false;
+    ++Flushes;
     return Buffer;
   }
 
   uint64_t Hash;
   format::Builtin Next = format::Builtin::Value;
+  unsigned Flushes = 0;
   Purpose Use;
   bool IsRecordable;
   uint32_t Header;

@@ -74,8 +74,14 @@ struct QuickWalker {
                                      const ValuePart &Part) {
     if (Part.Kind == PartKind::String)
       return string<IsOutermost>(At, Own, Address, Part);
-    if (Part.Kind == PartKind::Hidden)
+    if (Part.Kind == PartKind::Hidden || Part.Kind == PartKind::Padding)
       return put(At, Tag::Hidden, Part.Size);
+    if (Part.Kind == PartKind::PartialByte) {
+      At[Packer::TokenSize] = maskedByte(*Own, Part.How.Limit);
+      return Packer::commit(At, Tag::Bytes, 1, 1);
+    }
+    if (Part.Kind == PartKind::Choice)
+      return choice(At, Own, Address, Part);
     return IsOutermost ? outermost(At, Own, Address, Part)
                        : container(At, Own, Address, Part);
   }
@@ -83,11 +89,13 @@ struct QuickWalker {
   /// A nested object is in its place, and has the size that its list is for.
   template <bool IsOutermost>
   [[gnu::always_inline]] Cursor parts(Cursor At, Data Object, uintptr_t Address,
-                                      size_t Size, const ValuePart *Part) {
-    size_t Done = 0;
+                                      size_t Size, const ValuePart *Part,
+                                      size_t Done = 0) {
     for (; Part->Kind != PartKind::End; Part = Part->next()) {
       size_t Offset = Part->Offset;
-      if (IsOutermost && Offset + Part->Size > Size)
+      if (IsOutermost && Offset >= Size)
+        break;
+      if (IsOutermost && (Offset < Done || Offset + Part->Size > Size))
         return nullptr;
       if (Offset != Done)
         At = bytes(At, Object + Done, Offset - Done);
@@ -129,6 +137,7 @@ struct QuickWalker {
 
   Cursor outermost(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of);
   Cursor container(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of);
+  Cursor choice(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of);
   Cursor vector(Cursor At, Data Own, const ValuePart &Of);
   Cursor row(Cursor At, uintptr_t First, uint64_t Count, const ValuePart &Of);
   Cursor chain(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of);
@@ -145,6 +154,18 @@ struct QuickWalker {
   ptrdiff_t Budget = ptrdiff_t(Packer::BudgetFactor * Limit);
 };
 
+[[gnu::noinline]] Cursor QuickWalker::choice(Cursor At, Data Own,
+                                             uintptr_t Address,
+                                             const ValuePart &Of) {
+  // The index that picks the parts must be the one that is recorded.
+  uint8_t Copy[128];
+  if (Of.Size > sizeof Copy || Of.How.LengthSize != 1)
+    return nullptr;
+  copyWords(Copy, Own, Of.Size);
+  return parts<true>(At, Copy, Address, Of.Size,
+                     Of.alternative(Copy[Of.How.Length]));
+}
+
 [[gnu::noinline]] Cursor QuickWalker::row(Cursor At, uintptr_t First,
                                           uint64_t Count, const ValuePart &Of) {
   size_t Stride = Of.How.ElementSize;
@@ -157,7 +178,7 @@ struct QuickWalker {
   uintptr_t Last = First + (Count - 1) * Stride;
   if (!Of.Nested) {
     At = bytes(At, at(First), Taken * Stride);
-    if (At && Taken < Count)
+    if (At && Taken < Count && Out.takesLast(Of))
       At = bytes(put(At, Tag::Last), at(Last), Stride);
     return close(At, Count, Of);
   }
@@ -328,9 +349,16 @@ QuickWalker::tree(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of) {
 Cursor walkObjectQuickly(Packer &Out, Cursor At, const ObjectBytes &Object,
                          const ValuePart &Parts) {
   QuickWalker Walker = {Out};
+  const ValuePart *First = &Parts;
+  if (Object.Start) {
+    At = put(At, Tag::Hidden, Object.Start);
+    while (First->Kind != PartKind::End &&
+           First->Offset + First->Size <= Object.Start)
+      First = First->next();
+  }
   return Walker.checked(
       Walker.parts<true>(At, Object.Data ? Object.Data : at(Object.Address),
-                         Object.Address, Object.Size, &Parts));
+                         Object.Address, Object.Size, First, Object.Start));
 }
 
 Cursor walkPartQuickly(Packer &Out, Cursor At, const ObjectBytes &Object,

@@ -140,7 +140,8 @@ Cursor Walker::packRow(Cursor At, const Container &From, Row Elements) {
     size_t Read;
     At = addElements(At, From.Part, {Elements.Address, Taken}, Read);
     IsSound &= Read != 0;
-    if (Taken < Elements.Count && Read == Taken * Stride)
+    if (Taken < Elements.Count && Read == Taken * Stride &&
+        takesLast(From.Part))
       At = addElements(put(At, Tag::Last), From.Part,
                        {Elements.Address + Size - Stride, 1}, Read);
   }

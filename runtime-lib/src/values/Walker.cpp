@@ -94,7 +94,8 @@ Cursor Walker::packOnePart(Purpose Use, const ObjectBytes &Object,
 
 Cursor Walker::packParts(Cursor At, const ObjectBytes &Object,
                          const ValuePart *Part) {
-  size_t Done = 0;
+  size_t Done = Object.Start;
+  At = hide(At, Done);
   for (; Part->Kind != PartKind::End && Part->Offset < Object.Size;
        Part = Part->next()) {
     if (Part->Kind == PartKind::VirtualBase && isBaseInPlace(Object, *Part))
@@ -105,8 +106,14 @@ Cursor Walker::packParts(Cursor At, const ObjectBytes &Object,
       At = copy(At, Tag::Bytes, Object.Data + Done, Offset - Done);
       Done = Offset;
     }
-    if (!Part->Size && Offset + sizeof(uintptr_t) <= Object.Size)
-      At = packText(At, Part->Kind, load<uintptr_t>(Data));
+    if (!Part->Size && Offset == Done &&
+        Offset + sizeof(uintptr_t) <= Object.Size)
+      At = packText(At, Part->Kind, Data);
+    if (Part->Kind == PartKind::PartialByte && Offset == Done) {
+      uint8_t Byte = maskedByte(*Data, Part->How.Limit);
+      At = copy(At, Tag::Bytes, &Byte, 1);
+      ++Done;
+    }
     // Else a virtual base that is elsewhere, a part in that, or one that is
     // cut.
     bool IsWhole = isHashed(Part->Kind) && Offset == Done && End <= Object.Size;
@@ -179,12 +186,8 @@ Cursor Walker::packAnyPart(Cursor At, const uint8_t *Data, uintptr_t Address,
   auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Choice.Part.Size));
   copyWords(Copy, Choice.Data, Choice.Part.Size);
   uint64_t Index = Container{Copy, Choice.Address, Choice.Part}.length();
-  const ValuePart *Alternative = Choice.Part.nestedList();
-  while (Alternative->How.Limit != Index &&
-         Alternative->next()->Kind != PartKind::End)
-    Alternative = Alternative->next();
   return packAnyObject(At, {Copy, Choice.Part.Size, Choice.Address},
-                       Alternative->nestedList());
+                       Choice.Part.alternative(Index));
 }
 
 [[gnu::always_inline]] inline Cursor
@@ -197,6 +200,7 @@ Walker::packContainer(Cursor At, const Container &From) {
     copyWords(Before, From.Data, Size);
   bool OuterIsSound = !Depth++ || IsSound;
   IsSound = true;
+  Checkpoint Start = checkpoint(At);
   At =
       packElements(At, {MayRace ? Before : From.Data, From.Address, From.Part});
   if (!--Depth)
@@ -204,23 +208,27 @@ Walker::packContainer(Cursor At, const Container &From) {
   if (MayRace)
     IsSound &= copySafely(From.Address, Size, After) == Size &&
                !differ(Before, After, Size);
-  if (!IsSound)
+  if (!IsSound) {
+    // What was read is no part of the value, and may be anything.
+    if (canReturnTo(Start))
+      At = put(Start.At, Tag::Flat);
     At = put(At, Tag::Flawed, unsigned(Flaw::Unsound));
+  }
   IsSound = OuterIsSound;
   return At;
 }
 
-/// Up to its NUL, which one byte more than the limit may be.
-Cursor Walker::packCString(Cursor At, uintptr_t Address) {
+/// Up to its NUL, which may be the byte just after the first `Bound`.
+Cursor Walker::packCString(Cursor At, uintptr_t Address, size_t Bound) {
   // Most text is short, and what follows it need not be read.
-  for (size_t Done = 0, Step = 64; Done <= Limit; Step = MaxRun) {
-    size_t Wanted = min(Limit + 1 - Done, Step);
+  for (size_t Done = 0, Step = 64; Done <= Bound; Step = MaxRun) {
+    size_t Wanted = min(Bound + 1 - Done, Step);
     At = reserve(At, Wanted);
     uint8_t *Text = At + TokenSize;
     size_t Read = copySafely(Address + Done, Wanted, Text);
     size_t Length = lengthBeforeNul(Text, Read);
     bool Ends = Length < Read;
-    Length = Ends ? Length + 1 : min(Length, Limit - Done);
+    Length = Ends ? Length + 1 : min(Length, Bound - Done);
     At = commit(At, Tag::Text, Length, Length);
     if (Ends)
       break;
@@ -231,12 +239,16 @@ Cursor Walker::packCString(Cursor At, uintptr_t Address) {
   return At;
 }
 
-Cursor Walker::packText(Cursor At, PartKind Kind, uintptr_t Pointer) {
+Cursor Walker::packText(Cursor At, PartKind Kind, const uint8_t *Data) {
+  auto Pointer = load<uintptr_t>(Data);
   if (!Pointer || !Limit ||
       (Kind == PartKind::PointeeType && !loadSafely(Pointer, Pointer)))
     return At;
   if (Kind == PartKind::CString)
-    return packCString(At, Pointer);
+    return packCString(At, Pointer, Limit);
+  if (Kind == PartKind::BoundedCString)
+    return packCString(At, Pointer,
+                       min(Limit, load<size_t>(Data + sizeof Pointer)));
   Bytes Name = Kind == PartKind::FunctionName ? nameOfFunction(Pointer)
                                               : nameOfVtable(Pointer);
   return copy(At, Tag::Name, Name.Data, Name.Size);

@@ -97,8 +97,8 @@ private:
                      const format::ValuePart &Part);
   Cursor packChoice(Cursor At, const Container &Choice);
   Cursor packContainer(Cursor At, const Container &From);
-  Cursor packText(Cursor At, format::PartKind Kind, uintptr_t Pointer);
-  Cursor packCString(Cursor At, uintptr_t Address);
+  Cursor packText(Cursor At, format::PartKind Kind, const uint8_t *Data);
+  Cursor packCString(Cursor At, uintptr_t Address, size_t Bound);
 
   // Each of these writes a Flat, or an Open and its Close. It clears `IsSound`
   // if the container is not, whatever it has written of the elements.

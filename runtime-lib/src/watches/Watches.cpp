@@ -86,8 +86,9 @@ void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
 }
 
 /// For a value that has parts. Returns whether it has changed.
-bool captureAnyChange(Watch &Entry, const uint8_t *Data) {
-  if (!captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry)))
+bool captureAnyChange(Watch &Entry, const uint8_t *Data,
+                      const Outline *Shape = nullptr) {
+  if (!captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry), Shape))
     return false;
   noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize, Entry.Parts);
   return true;
@@ -185,8 +186,10 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
 }
 
 void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
-                            uint32_t How, const ValuePart *Parts) {
+                            uint32_t How, const ValuePart *Parts,
+                            const Outline *Shape) {
   begin(*Entry, Address, Size, Parts);
+  Entry->Shape = Shape;
   Entry->Compares = Comparison(How);
   uint8_t *Shadow = shadowOf(*Entry);
   if (!Size || copySafely(reinterpret_cast<uintptr_t>(Address),
@@ -204,12 +207,16 @@ uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
     return false;
   uint8_t *Shadow = shadowOf(*Entry);
   if (Entry->Parts && Entry->Compares == Comparison::Value)
-    return captureAnyChange(*Entry, Now);
+    return captureAnyChange(*Entry, Now, Entry->Shape);
   if (!differ(Now, Shadow, Size))
     return false;
   if (Entry->Parts) {
     noteChangeForFlow(Entry->Address, Shadow, Size, Entry->Parts);
     LSTRACE_HOOK(capture_unsure)(Entry->Address, Size, Entry->Parts);
+  } else if (Entry->Shape) {
+    static constexpr ValuePart NoParts;
+    noteChangeForFlow(Entry->Address, Shadow, Size);
+    captureChange(bytesOf(*Entry, Now), &NoParts, Shadow, Entry->Shape);
   } else {
     capturePlainChange(*Entry, Now);
   }

@@ -211,6 +211,8 @@ Value ValueDecoder::decodeOptional(const Type &Layout, Memory From) {
     return Value::unknown(Value::Unset);
   if (Engaged.front() == 0)
     return Form::Null;
+  if (Engaged.front() != 1)
+    return Value::unknown(Value::Unreadable);
   return decode(*Layout.Element, From.from(Layout.Offset),
                 Layout.Element->Size);
 }
