@@ -23,10 +23,6 @@
 // The bytes of records for which one reading of the clock may serve.
 #define LSTRACE_CLOCK_SPAN 1024
 
-// LstraceSignposts has a slot for each KB of the default ring.
-#define LSTRACE_SIGNPOST_SHIFT 10
-#define LSTRACE_SIGNPOST_BITS 16
-
 // The kernel's and glibc's ABI for restartable sequences.
 #define LSTRACE_RSEQ_DESCRIPTOR 8
 

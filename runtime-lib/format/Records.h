@@ -102,7 +102,7 @@ struct [[gnu::packed]] RestatedCall {
 /// of a run that wrote the variables of a restated call. A call's entries are
 /// in order, and no run that has written since the first of them is missing.
 struct [[gnu::packed]] KeptRecord {
-  /// 0 for the start of a capture whose record is in this chunk.
+  /// 0 for the start of a capture whose record is in this chunk, or UnusedRoom.
   Token Call;
   /// Of what follows: the pieces that preceded the record, and the record.
   uint32_t Size;
@@ -111,6 +111,9 @@ struct [[gnu::packed]] KeptRecord {
   /// Earlier records of its run were left out.
   uint16_t IsRepeat;
 };
+
+/// A kept record of this call holds nothing. No call has this token.
+inline constexpr Token UnusedRoom = ~Token{0};
 
 /// An object's bytes past this many are neither copied nor compared.
 inline constexpr uint32_t MaxValueSize = 1024;

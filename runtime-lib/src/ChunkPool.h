@@ -32,6 +32,7 @@ inline void markEmpty(format::ChunkHeader &Chunk) {
 ///   bool reserve(void *, size_t)       may that much of it be written?
 ///   bool isAlive(uint32_t Thread)
 ///   bool retire(ChunkHeader &Chunk)    may a dead thread's chunk be reused?
+///   bool settle(ChunkHeader &Chunk)    may a released chunk be emptied now?
 ///   bool pause()                       lets other threads run; is it worth it?
 template <typename Host> class ChunkPool {
   using ChunkHeader = format::ChunkHeader;
@@ -238,6 +239,10 @@ private:
     }
     if (!compareExchange(Holder.State, State, Owned))
       return false;
+    if (Holder.Memory && !Host::settle(*unitOf(Holder, 0))) {
+      storeRelease(Holder.State, State);
+      return false;
+    }
     storeRelease(Holder.SeizedAt, loadAcquire(Hand));
     if (!Holder.Memory)
       storeRelease(Holder.Memory,

@@ -45,6 +45,10 @@ bool PoolHost::retire(ChunkHeader &Chunk) {
   return true;
 }
 
+bool PoolHost::settle(ChunkHeader &Chunk) {
+  return TheProcess.LastValues.settle(Chunk);
+}
+
 bool PoolHost::pause() {
   // What could not be mapped or copied out never comes free.
   if (TheProcess.File.isFull())
@@ -92,7 +96,8 @@ bool Process::createFile() {
   keepWarningsIn(File.header());
   Clock.describe(*File.header());
   Ring.start(Settings.Size);
-  if (Chunks.start(Settings.Size) && rewriteTablesAfterFork())
+  if (Chunks.start(Settings.Size) && LastValues.start(Settings.Size) &&
+      rewriteTablesAfterFork())
     return true;
   File.noteLoss(Loss::NoSpace);
   return false;

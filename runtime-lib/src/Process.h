@@ -8,6 +8,7 @@
 #include "RingMemory.h"
 #include "TraceFile.h"
 #include "WriteBehind.h"
+#include "kept/Carrier.h"
 
 namespace lstrace::runtime {
 
@@ -17,6 +18,7 @@ struct PoolHost {
   static bool isAlive(uint32_t Thread);
   /// With `mode=all`, copies the chunk to the file's end, and empties it.
   static bool retire(format::ChunkHeader &Chunk);
+  static bool settle(format::ChunkHeader &Chunk);
   static bool pause();
 };
 using Pool = ChunkPool<PoolHost>;
@@ -39,6 +41,7 @@ public:
   WriteBehind Spills;
   RingMemory Ring;
   Pool Chunks;
+  Carrier LastValues;
   ClockCalibration Clock;
   uint32_t Id = 0;
   /// How many forks lie behind this process. A child may have its parent's id.

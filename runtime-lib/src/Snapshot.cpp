@@ -28,6 +28,8 @@ struct Copier {
     auto &Header = *reinterpret_cast<FileHeader *>(Buffer);
     Header.End = HeaderSize;
     long Error = put(HeaderSize);
+    // Any chunk may turn out to be the oldest that is copied.
+    TheProcess.LastValues.settleAll();
     // A second pass takes the tables, so that it has those of every record.
     for (bool Tables : (bool[]){false, true}) {
       ChunkHeader Found;

@@ -3,7 +3,6 @@
 #include "ForkProof.h"
 #include "SafeRead.h"
 #include "Warnings.h"
-#include "kept/LastValues.h"
 #include "kept/OpenCalls.h"
 #include "signals/Masks.h"
 
@@ -52,14 +51,14 @@ bool hasRestartableSequences() {
 
 } // namespace
 
-void Thread::publish(const ChunkHeader *Previous) {
+void Thread::restate(const ChunkHeader *Previous) {
   ChunkHeader &Chunk = *Held.Chunk;
   restateOpenCalls(Chunk, min(Chunk.Block.Size / 4, MaxRestatedSize), Previous,
                    Cursor.Current);
-  // Only a ring loses records, and a copy of the open calls has none.
-  if (Previous && Previous->Base && Previous->LostAfter == Loss::None &&
-      TheProcess.Settings.Mode == Mode::Ring)
-    keepLastValues(Chunk, *Previous, HasFibers);
+}
+
+void Thread::publish() {
+  ChunkHeader &Chunk = *Held.Chunk;
   Chunk.Ticks = readTicks();
   Chunk.Index = NextIndex++;
   Chunk.Thread = Id;
@@ -86,10 +85,11 @@ void Thread::publish(const ChunkHeader *Previous) {
   } Kept;
   Kept.Header.Base = 0;
   restateOpenCalls(Kept.Header, sizeof Kept.Calls, Held.Chunk, Cursor.Current);
-  if (!PoolHost::retire(*Held.Chunk))
+  if (!PoolHost::settle(*Held.Chunk) || !PoolHost::retire(*Held.Chunk))
     return false;
   markEmpty(*Held.Chunk);
-  publish(&Kept.Header);
+  restate(&Kept.Header);
+  publish();
   return true;
 }
 
@@ -111,7 +111,15 @@ bool Thread::renewChunk() {
     return Full.Chunk && reuseChunk();
 
   Held = Fresh;
-  publish(Full.Chunk ? Full.Chunk : AtFork);
+  restate(Full.Chunk ? Full.Chunk : AtFork);
+  // Only a ring loses records. During a pause, calls come and go unrecorded.
+  bool KeepsValues = Full.Chunk && !KeepsAll;
+  bool CallsNest = !HasFibers && !HasPaused;
+  if (KeepsValues)
+    TheProcess.LastValues.prepare(*Full.Chunk, *Held.Chunk, CallsNest);
+  publish();
+  if (KeepsValues)
+    TheProcess.LastValues.link(*Full.Chunk, *Held.Chunk, CallsNest);
   if (!Forking)
     dropForkCopy();
   // The next read checks that no handler or mask has changed unseen.
@@ -129,6 +137,7 @@ bool Thread::renewChunk() {
 
 ChunkHeader *Thread::chunkWithRoom(uint32_t Size) {
   noticeFork();
+  HasPaused |= Pauses != 0;
   if (Pauses || !TheProcess.start())
     return nullptr;
   if (!EndIsWatched)

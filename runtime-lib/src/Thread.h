@@ -38,6 +38,7 @@ struct Thread {
   /// The pthread key's destructor will record the thread's end.
   bool EndIsWatched = false;
   bool HasFibers = false;
+  bool HasPaused = false;
   /// This thread's share of the coroutine instance ids.
   uint64_t NextInstance = 0;
   /// The stack is readable from StackLow to StackTop, and not at StackFloor.
@@ -63,7 +64,8 @@ private:
   format::ChunkHeader *chunkWithRoom(uint32_t Size);
   bool renewChunk();
   bool reuseChunk();
-  void publish(const format::ChunkHeader *Previous);
+  void restate(const format::ChunkHeader *Previous);
+  void publish();
   void dropForkCopy();
 };
 

@@ -1,8 +1,8 @@
-// The scan for last values leaps over long calls that have ended. It misses no
-// store that lies between them, in a caller that is still open.
+// A chunk in which only ended calls ran is not scanned for last values. That
+// misses no store between such calls, in a caller that is still open.
 // RUN: %lstrace-clang --lstrace-all -O2 %s -o %t
-// RUN: bash -ec 'for Depth in 8 10 11 12 14; do rm -f %t.lstrace; \
-// RUN:   LSTRACE_OPTIONS=output=%t.lstrace:size=1M not --crash %t $Depth; \
+// RUN: bash -ec 'for Depth in 12 14 20; do rm -f %t.lstrace; \
+// RUN:   LSTRACE_OPTIONS=output=%t.lstrace:size=8M not --crash %t $Depth; \
 // RUN:   %lstrace stack --json %t.lstrace | FileCheck %s; done'
 #include <signal.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ __attribute__((noinline)) static int branch(int N) {
 __attribute__((noinline)) static void serve(int Depth) {
   int First = 0, Second = 0, Third = 0, Fourth = 0;
   for (int Round = 0; Round < 2000; ++Round) {
-    branch(Depth + Round % 3);
+    branch(Round < 450 ? Depth + Round % 3 : 12);
     if (Round == 101)
       First = Round;
     if (Round == 202)

@@ -1,7 +1,10 @@
 // Calls that outlast the ring keep the last value of each variable, however
 // long ago and however it was written, and no older one.
 // RUN: rm -rf %t && mkdir %t && cd %t
-// DEFINE: %{check} = rm -f trace && env LSTRACE_OPTIONS=output=trace:size=1M not --crash ./serve && %lstrace stack --json trace | FileCheck %s
+// A small ring carries values at once, and a large one when it reuses a chunk.
+// DEFINE: %{check} = bash -ec 'for Size in 1M 8M; do rm -f trace; \
+// DEFINE:   LSTRACE_OPTIONS=output=trace:size=$Size not --crash ./serve; \
+// DEFINE:   %lstrace stack --json trace | FileCheck %s; done'
 // RUN: %lstrace-clang++ --lstrace-all -O2 %s -o serve && %{check}
 // RUN: %lstrace-clang++ --lstrace-all -O0 %s -o serve && %{check}
 #include <csetjmp>
@@ -51,10 +54,10 @@ static int inlined(int Value) { return triple(Value); }
 // CHECK-DAG: "Rare":70001
 // CHECK-DAG: "BeforeJump":9
 // CHECK-DAG: "Text":"oooooooooooooooooooo"
-// CHECK-DAG: "Round":300000
+// CHECK-DAG: "Round":600000
 // CHECK: "function":"main"
 // CHECK-SAME: "Port":617
 int main() {
   int Port = 617;
-  serve(Port, "outer", 300000);
+  serve(Port, "outer", 600000);
 }

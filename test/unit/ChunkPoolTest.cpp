@@ -22,6 +22,7 @@ struct Host {
   static bool reserve(void *, size_t) { return true; }
   static bool isAlive(uint32_t) { return true; }
   static bool retire(format::ChunkHeader &) { return true; }
+  static bool settle(format::ChunkHeader &) { return true; }
   static bool pause() {
     OnPause();
     return true;

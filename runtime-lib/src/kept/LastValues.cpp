@@ -1,9 +1,11 @@
+// A call's last values are in the last record of each of its runs. To find
+// those, the Keeper goes backwards through the records of a full chunk, and
+// then through the records that were kept at its start. The first record that
+// it meets of each call and run becomes a candidate. The room is then shared
+// out among the calls, and the candidates are written in their original order.
 #include "kept/LastValues.h"
 
-#include "ChunkPool.h"
-#include "kept/OpenCalls.h"
 #include "kept/RecordScan.h"
-#include "kept/ScanPolicy.h"
 
 using namespace lstrace::format;
 
@@ -37,46 +39,40 @@ struct Settled {
   const OpenCall *Owner;
 };
 
-/// Goes backwards through a chunk, so the first record that it meets of each
-/// run is the last. It starts as zeros, and is too large for a handler's stack.
+/// It starts as zeros, and is too large for a signal handler's stack.
 class Keeper {
 public:
-  void keep(ChunkHeader &To, const ChunkHeader &Previous, ScanPlan Plan,
-            uint32_t Room) {
-    From = &Previous;
+  /// Writes at most `Room` bytes of kept records, and returns their end.
+  char *keep(const ChunkHeader &To, const ValueSource &Source, char *Start,
+             uint32_t Room) {
+    From = &Source.Full;
+    Out = Start;
     Budget = Room;
-    listCalls(To, Plan.Unseen);
-    uint32_t Unfinished = From->Start;
-    FoundRecord *Own = listKept(Unfinished);
-    if (Plan.First != From->Start)
-      Unfinished = Plan.First;
-    FoundRecord *End =
-        findRecords(*From, Plan, RestatedCalls(To), Unfinished, Own, Starts);
+    listCalls(To, Source.FirstEnded);
+    FoundRecord *Own = listKept(), *End = Own;
+    uint32_t Unfinished = From->Used;
+    if (Source.FirstEnded == NoCallHasEnded)
+      End = findRecords(*From, Unfinished = From->Start, Own, Starts);
     if (!End)
-      return;
-    uint32_t Start = To.Start;
+      return Start;
     if (offerOwn(Own, End, find(To.Current)))
-      offerKept(Plan.CallsNest ? carryOver(To, Own) : Found, Own);
+      offerKept(Source.CallsNest ? carryOver(Own) : Found, Own);
     shareOut();
-    write(To, Plan.End == From->Used ? Unfinished : From->Used);
-    To.Kept = To.Start == Start ? 0 : Start;
-    storeRelease(To.Used, To.Start);
+    write(Unfinished);
+    return Out;
   }
 
 private:
-  void listCalls(const ChunkHeader &To, uint32_t Skipped) {
+  void listCalls(const ChunkHeader &To, Token FirstEnded) {
     CallCount = 0;
     FirstEntry = UINT32_MAX;
     LastSought = 0;
     LastFound = nullptr;
-    for (const RestatedCall &Restated : RestatedCalls(To)) {
-      if (Skipped) {
-        --Skipped;
-        continue;
+    for (const RestatedCall &Restated : RestatedCalls(To))
+      if (Restated.Call < FirstEnded) {
+        Calls[CallCount++] = {Restated.Call, 0};
+        FirstEntry = min(FirstEntry, Restated.Call - From->Base);
       }
-      Calls[CallCount++] = {Restated.Call, 0};
-      FirstEntry = min(FirstEntry, Restated.Call - From->Base);
-    }
   }
 
   OpenCall *find(Token Call) {
@@ -97,20 +93,23 @@ private:
     return Record + recordSize(partOf<uint32_t>(*From, Record));
   }
 
-  /// An unfinished capture comes last, just before the chunk's own records.
-  FoundRecord *listKept(uint32_t &Unfinished) {
-    FoundRecord *Out = Found;
+  FoundRecord *listKept() {
+    FoundRecord *End = Found;
+    EarlierPieces = EarlierPiecesEnd = 0;
     for (uint32_t Offset = From->Kept; Offset && Offset < From->Start;) {
       const auto &Entry = partOf<KeptRecord>(*From, Offset);
       uint32_t First = Offset + sizeof Entry;
+      if (Entry.Size > From->Start - First)
+        break;
       Offset = First + Entry.Size;
       if (!Entry.Call) {
-        Unfinished = First;
-        break;
+        EarlierPieces = First;
+        EarlierPiecesEnd = Offset;
+      } else if (Entry.Call != UnusedRoom) {
+        *End++ = {First, First};
       }
-      *Out++ = {First, First};
     }
-    return Out;
+    return End;
   }
 
   /// A record belongs to the call that the next entry names as its caller. If
@@ -155,7 +154,7 @@ private:
 
   /// The outer calls have seldom written anything new, so what they had kept is
   /// copied in one piece. Returns the first record that is left.
-  const FoundRecord *carryOver(ChunkHeader &To, const FoundRecord *End) {
+  const FoundRecord *carryOver(const FoundRecord *End) {
     const FoundRecord *Next = Found;
     uint32_t Size = 0;
     for (; Next != End; ++Next) {
@@ -164,11 +163,10 @@ private:
         break;
       Size += sizeof(KeptRecord) + entryOf(*Next).Size;
     }
-    if (Size > Budget || CandidateCount == MaxCandidates)
+    if (!Size || Size > Budget || CandidateCount == MaxCandidates)
       return Found;
-    copyBytes(reinterpret_cast<char *>(&To) + To.Start,
-              &partOf<char>(*From, From->Kept), Size);
-    To.Start += Size;
+    copyBytes(Out, &entryOf(*Found), Size);
+    Out += Size;
     Budget -= Size;
     return Next;
   }
@@ -225,6 +223,9 @@ private:
   /// leave its chunk, so the record that it stands for takes its place.
   template <typename Visitor>
   void forEachCopied(uint32_t First, uint32_t End, Visitor Visit) const {
+    // The chunk's first capture may have begun in the chunk before it.
+    if (First == From->Start && EarlierPieces < First)
+      forEachCopied(EarlierPieces, EarlierPiecesEnd, Visit);
     for (uint32_t At = First; At < End; At = max(endOf(At), At + 4)) {
       const auto &Each = partOf<Repetition>(*From, At);
       uint32_t Source = recordId(Each.Header) == uint32_t(Builtin::Repeat) &&
@@ -242,8 +243,10 @@ private:
   }
 
   /// Without its capture, a record still says that the value is not known.
-  void dropCapture(Candidate &Large) const {
+  void dropCapture(Candidate &Large) {
     Large.Place.FirstPiece = Large.Place.Record;
+    if (Large.Place.Record == From->Start)
+      EarlierPieces = EarlierPiecesEnd = 0;
     Large.Size = keptSize(Large.Place.Record, endOf(Large.Place.Record));
   }
 
@@ -267,17 +270,17 @@ private:
     }
   }
 
-  void write(ChunkHeader &To, uint32_t Unfinished) {
-    uint32_t End = To.Start;
+  /// `Unfinished` is where the pieces start that follow the chunk's last run.
+  void write(uint32_t Unfinished) {
+    const char *Limit = Out + Budget;
     auto Put = [&](KeptRecord Entry, uint32_t First, uint32_t Last) {
-      char *Out = reinterpret_cast<char *>(&To) + End;
       forEachCopied(First, Last, [&](uint32_t Source, uint32_t Size) {
         copyBytes(Out + sizeof Entry + Entry.Size, &partOf<char>(*From, Source),
                   Size);
         Entry.Size += Size;
       });
       __builtin_memcpy(Out, &Entry, sizeof Entry);
-      End += sizeof Entry + Entry.Size;
+      Out += sizeof Entry + Entry.Size;
     };
     // In the reverse of the order that they came, which also empties the slots.
     while (CandidateCount) {
@@ -288,15 +291,17 @@ private:
             Each.Place.FirstPiece, endOf(Each.Place.Record));
     }
     if (Unfinished < From->Used &&
-        End - To.Start + keptSize(Unfinished, From->Used) <= Budget)
+        keptSize(Unfinished, From->Used) <= Limit - Out)
       Put({}, Unfinished, From->Used);
-    To.Start = End;
   }
 
   static constexpr uint32_t SlotCount = 2 * MaxCandidates;
   static constexpr uint32_t SettledCount = 256;
 
   const ChunkHeader *From;
+  /// Among its kept records: the start of its first record's capture.
+  uint32_t EarlierPieces, EarlierPiecesEnd;
+  char *Out;
   uint32_t Budget;
   uint32_t CallCount;
   uint32_t CandidateCount;
@@ -331,19 +336,59 @@ void returnKeeper(Keeper *Borrowed) {
   unmapMemory(Borrowed, sizeof(Keeper));
 }
 
+char *addressIn(ChunkHeader &Chunk, uint32_t Offset) {
+  return reinterpret_cast<char *>(&Chunk) + Offset;
+}
+
+/// Returns the offset of the end of what it wrote.
+uint32_t writeLastValues(ChunkHeader &To, const ValueSource &From,
+                         uint32_t Offset, uint32_t Room) {
+  Keeper *Borrowed = borrowKeeper();
+  if (!Borrowed)
+    return Offset;
+  char *End = Borrowed->keep(To, From, addressIn(To, Offset), Room);
+  returnKeeper(Borrowed);
+  return End - addressIn(To, 0);
+}
+
+/// Makes an entry that readers pass over, from that offset to the records.
+void markUnused(ChunkHeader &To, uint32_t Offset) {
+  KeptRecord Entry = {UnusedRoom, uint32_t(To.Start - Offset - sizeof Entry), 0,
+                      0};
+  __builtin_memcpy(addressIn(To, Offset), &Entry, sizeof Entry);
+}
+
 } // namespace
 
-void keepLastValues(ChunkHeader &To, const ChunkHeader &From, bool HasFibers) {
-  ScanPlan Plan =
-      HasFibers ? ScanPlan{From.Start, From.Used} : planScan(To, From);
+void appendLastValues(ChunkHeader &To, const ValueSource &From) {
   // At least half of the chunk is left for new records, and room for any one.
   uint32_t Limit = To.Block.Size - max(To.Block.Size / 2, 640U);
-  if (To.Start == sizeof To || To.Start >= Limit)
+  if (To.Start >= Limit)
     return;
-  if (Keeper *Borrowed = borrowKeeper()) {
-    Borrowed->keep(To, From, Plan, min(Limit - To.Start, MaxKeptSize));
-    returnKeeper(Borrowed);
-  }
+  uint32_t End =
+      writeLastValues(To, From, To.Start, min(Limit - To.Start, MaxKeptSize));
+  To.Kept = End == To.Start ? 0 : To.Start;
+  To.Start = End;
+  storeRelease(To.Used, To.Start);
+}
+
+void leaveRoomForLastValues(ChunkHeader &To) {
+  To.Kept = To.Start;
+  To.Start += sizeof(KeptRecord) + MaxKeptSize + sizeof(KeptRecord);
+  // A reader takes a page of zeros for one that never reached the disk.
+  for (uint32_t Offset = To.Kept; Offset < To.Start; Offset += BlockAlignment)
+    sealAt(To, Offset);
+  markUnused(To, To.Kept);
+  storeRelease(To.Used, To.Start);
+}
+
+void fillInLastValues(ChunkHeader &To, const ValueSource &From) {
+  markUnused(
+      To, writeLastValues(To, From, To.Kept + sizeof(KeptRecord), MaxKeptSize));
+  // The entry that covered the whole room now covers nothing.
+  storeRelease(*reinterpret_cast<uint32_t *>(
+                   addressIn(To, To.Kept + offsetof(KeptRecord, Size))),
+               0);
 }
 
 } // namespace lstrace::runtime

@@ -4,8 +4,6 @@
 
 #include "ChunkPool.h"
 #include "format/Hooks.h"
-#include "kept/OpenCalls.h"
-#include "kept/ScanPolicy.h"
 
 namespace lstrace::runtime {
 
@@ -41,14 +39,11 @@ struct FoundRecord {
 /// Where in a list of records each open call's own begin.
 using CallStarts = FoundRecord * [MaxGroupSize / sizeof(uint32_t) + 2];
 
-/// Lists the records of the plan that have a role, in order, at `Out`, and
-/// returns the list's end. It leaves out what lies between a call's entry and
-/// its end; and of a loop whose laps are alike, all but the last few. `Open`
-/// are the calls that the chunk ends in.
+/// Lists the chunk's records that have a role, in order, at `Out`, and returns
+/// the list's end. It leaves out what lies between a call's entry and its end.
 /// `FirstPiece` is where the first record's pieces start, and becomes where
 /// those after the last record do. Null if the chunk is damaged.
-FoundRecord *findRecords(const format::ChunkHeader &Chunk, const ScanPlan &Plan,
-                         RestatedCalls Open, uint32_t &FirstPiece,
+FoundRecord *findRecords(const format::ChunkHeader &Chunk, uint32_t &FirstPiece,
                          FoundRecord *Out, CallStarts &Scratch);
 
 } // namespace lstrace::runtime

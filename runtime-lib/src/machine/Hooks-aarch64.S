@@ -92,12 +92,6 @@
   .if \kind == enter || \kind == leave
     str x8, [x16, LSTRACE_THREAD_CURRENT]
   .endif
-  .if \kind == enter && \ticks
-    ubfx x7, x8, LSTRACE_SIGNPOST_SHIFT, LSTRACE_SIGNPOST_BITS
-    adrp x6, LstraceSignposts
-    add x6, x6, :lo12:LstraceSignposts
-    str x8, [x6, x7, lsl 3]
-  .endif
   ret
   on_abort
 .endm

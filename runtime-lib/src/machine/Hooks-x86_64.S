@@ -101,13 +101,6 @@
     LSTRACE_FIND_THREAD(%rax)
     mov %rdx, LSTRACE_CURRENT_CALL(%rax)
   .endif
-  .if \kind == enter && \ticks
-    mov %edx, %eax
-    shr $LSTRACE_SIGNPOST_SHIFT, %eax
-    and $(1 << LSTRACE_SIGNPOST_BITS) - 1, %eax
-    lea LstraceSignposts(%rip), %r11
-    mov %rdx, (%r11,%rax,8)
-  .endif
   ret
   on_abort
   .if \kind == enter || \ticks

@@ -31,7 +31,7 @@ def program(rng):
     print("__attribute__((noinline)) static void set(int *To, int N) { *To = N; }")
     print("static int inlined(int N) { return leaf(N) + 1; }")
     print("static int branch(int N) { return N < 1 ? leaf(N) : branch(N - 1) ^ branch(N - 2); }")
-    print("static void spin(void) { for (int N = 0; N < 200000; ++N) leaf(N); raise(SIGKILL); }")
+    print("static void spin(void) { for (int N = 0; N < 500000; ++N) leaf(N); raise(SIGKILL); }")
     for level in range(DEPTH):
         print(f"__attribute__((noinline)) static void level{level}(long Rounds) {{")
         print("int", ", ".join(f"{name} = {rng.randrange(9)}" for name in NAMES), ";")

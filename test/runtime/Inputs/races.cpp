@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 using namespace lstrace::format;
 
@@ -15,11 +16,13 @@ static struct {
   uint8_t Role = RunWritesBefore;
 } Registered;
 
+static int Steps, Rounds;
+
 static void *work(void *) {
   LSTRACE_HOOK(record_1_1)(LSTRACE_HOOK(new_instance)(), 1, &Registered.Run);
   uint8_t Bytes[256] = {};
   uint32_t Header = recordHeader(1, sizeof Header + sizeof Bytes);
-  for (int Step = 0; Step < 300; ++Step)
+  for (int Step = 0; Step < Steps; ++Step)
     lstrace::runtime::thisThread().append(&Header, sizeof Header, Bytes,
                                           sizeof Bytes);
   return nullptr;
@@ -27,7 +30,7 @@ static void *work(void *) {
 
 /// Joins its own threads, so that no other spawner is ordered after them.
 static void *spawn(void *) {
-  for (int Round = 0; Round < 20; ++Round) {
+  for (int Round = 0; Round < Rounds; ++Round) {
     pthread_t Worker;
     pthread_create(&Worker, nullptr, work, nullptr);
     pthread_join(Worker, nullptr);
@@ -35,7 +38,9 @@ static void *spawn(void *) {
   return nullptr;
 }
 
-int main() {
+int main(int, char **Arguments) {
+  Steps = atoi(Arguments[1]);
+  Rounds = atoi(Arguments[2]);
   pthread_t Spawners[8];
   for (pthread_t &Spawner : Spawners)
     pthread_create(&Spawner, nullptr, spawn, nullptr);
