@@ -17,8 +17,8 @@
 // CHECK-NOT:  square
 // RUN: %lstrace stack %t.lstrace --json | FileCheck %s --check-prefix=JSON
 // JSON: {"state":"open",{{.*}}"function":"descend",{{.*}}"arguments":{"depth":0}
-// JSON: "sparse":{"2":7,"5":8},"word":"cut"},"partial":["sparse"]}
-// JSON: {"state":"returned",{{.*}}"value":9}
+// JSON: "sparse":{"2":7,"5":8},"word":"cut"},"partial":["sparse"],"ending":"exited with status 0"}
+// JSON: {"state":"returned",{{.*}}"value":9,
 
 #include <stdlib.h>
 

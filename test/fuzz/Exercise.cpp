@@ -41,7 +41,7 @@ static void exerciseQueries(const Traces &Input, const Event &Stored) {
   if (auto Watched = expectedToOptional(
           WatchedMemory::namedBy(Input, "*", parsePath(Name))))
     readWrites(Input, *Watched,
-               {[](const Event &, const Store &) {}, [](const Event &) {}});
+               {[](const FoundWrite &) {}, [](const Event &) {}});
   printFinalState(nulls(), FinalState::of(Input, 2, Stored.id()), {});
   Filters Tail;
   Tail.Last = 3;

@@ -16,10 +16,11 @@ def ask(command, *arguments):
 
 def open_calls(events):
     """The last values of each open call's numbers and of its array's elements."""
-    calls = {}
+    calls, callers = {}, {}
     for event in events:
         if event["event"] == "enter":
             calls.setdefault(event["call"], {})
+            callers[event["call"]] = event.get("caller")
         elif event["event"] in ("return", "unwind"):
             del calls[event["call"]]
         elif event["event"] == "store" and not event.get("global"):
@@ -30,6 +31,9 @@ def open_calls(events):
                 values["slots"] = list(event["value"])
             elif event["type"] == "int" and event["path"].isidentifier():
                 values[event["path"]] = event["value"]
+            # There, `total` refers to its caller's `sum`.
+            if event["function"] == "bump" and event["path"] == "total":
+                calls[callers[event["call"]]]["sum"] = event["value"]
     return calls
 
 

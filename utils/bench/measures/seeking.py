@@ -9,6 +9,7 @@ from harness import Bench, Row, Words, median
 from library_workloads import SERVICE
 
 ROUNDS_THAT_WRAP = 300
+ROUNDS_OF_CALLS = 3_000_000
 FEW_TRACES = 10
 
 
@@ -43,6 +44,15 @@ def measure(bench: Bench) -> Iterator[Row]:
             "service.cpp, history of one variable": (["history", ring, "work", "checksum"], 2),
         },
     )
+
+    debugged = bench.build("debugged", "debugged.cpp", "--lstrace-all")
+    calls = record(bench, "calls", [debugged, ROUNDS_OF_CALLS, ROUNDS_OF_CALLS - 1000])
+    showing, listing = bench.interleave(
+        lambda: bench.run([bench.lstrace, "show", "--function", "tighten", calls]),
+        lambda: bench.run([bench.lstrace, "history", calls, "tighten", "*limit"]),
+    )
+    label = "show --function of a rare one, against its history"
+    yield Row(label, median(showing), median(listing), "s", limit=2)
 
     tenth = record(bench, "tenth", [service, ROUNDS_THAT_WRAP], "size=6M")
     for query in (["show", "--last", "50"], ["stack"], ["stats"]):

@@ -24,6 +24,7 @@ static void printAsJson(const HistoryEntry &Entry) {
     if (Entry.Cause)
       Json.attributeObject("likely_cause", [&] {
         writePlace(Json, *Entry.Cause->Where);
+        Json.attribute("thread", Entry.Cause->On->Id);
         writeAttribute(Json, "path", spell(Entry.Cause->Steps));
       });
   });
@@ -51,7 +52,7 @@ static void printAsText(const HistoryEntry &Entry, TextStyle Style,
            << Style.paint(Ink::Faint, "  call " + std::to_string(Called.Number))
            << '\n';
   }
-  outs() << "  " << Style.describe(Entry.At, Entry.Stored, Entry.Old)
+  outs() << "  " << Style.describe(Entry.At, Entry.Stored, Entry.Stored.Old)
          << Style.paint(Ink::Faint, "  " + placeOf(*Entry.At.Where)) << '\n';
   if (Entry.Cause)
     printCause(*Entry.Cause, Style);

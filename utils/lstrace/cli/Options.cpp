@@ -193,6 +193,8 @@ FilterOptions::FilterOptions(Command &Owner)
                cl::desc("Only this coroutine, with its callees")),
       Call("call", cl::sub(Owner), cl::value_desc("N"),
            cl::desc("Only this call, with its callees")),
+      First("first", cl::sub(Owner), cl::value_desc("N"),
+            cl::desc("Only the first N events")),
       Last("last", cl::sub(Owner), cl::value_desc("N"),
            cl::desc("Only the last N events")),
       Before("before", cl::sub(Owner), cl::value_desc("N"),
@@ -220,6 +222,7 @@ Expected<Filters> FilterOptions::parse() const {
   Wanted.WithBranches = WithBranches;
   Wanted.Before = Before;
   Wanted.After = After;
+  Wanted.First = ifGiven(First);
   Wanted.Last = ifGiven(Last);
   Wanted.Thread = ifGiven(Thread);
   Wanted.Depth = ifGiven(Depth);
@@ -240,8 +243,9 @@ ShowOptions::ShowOptions(Command &Owner)
       AsJson(Owner) {}
 
 Error ShowOptions::follow(const Traces &Input, const Filters &Wanted) const {
-  if (Wanted.Before || Wanted.After || WithSource)
-    return createStringError("--follow takes no --before, --after or --source");
+  if (Wanted.Before || Wanted.After || Wanted.First || WithSource)
+    return createStringError(
+        "--follow takes no --before, --after, --first or --source");
   Expected<uint64_t> Dropped =
       lstrace::follow(outs(), Input, Wanted,
                       AsJson ? std::nullopt : std::optional(Styling.style()));

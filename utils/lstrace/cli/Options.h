@@ -75,7 +75,7 @@ public:
 private:
   llvm::cl::list<std::string> Functions, Excluded;
   llvm::cl::opt<std::string> Where, Ever;
-  llvm::cl::opt<uint64_t> Instance, Call, Last, Before, After;
+  llvm::cl::opt<uint64_t> Instance, Call, First, Last, Before, After;
   llvm::cl::opt<unsigned> Thread, Depth;
   llvm::cl::opt<bool> WithCallers, WithBranches;
 };

@@ -50,10 +50,13 @@ static Error print(const Traces &Input) {
   Expected<FinalState> State = findState(Input);
   if (!State)
     return State.takeError();
+  bool IsAtEnd = !CallNumber.getNumOccurrences() && !At.getNumOccurrences();
+  std::string Ending =
+      IsAtEnd ? describeEnding(*Input.Files.front(), *State) : "";
   if (AsJson)
-    printFinalStateAsJson(outs(), *State);
+    printFinalStateAsJson(outs(), *State, Ending);
   else
-    printFinalState(outs(), *State, Styling.style());
+    printFinalState(outs(), *State, Styling.style(), Ending);
   return Error::success();
 }
 

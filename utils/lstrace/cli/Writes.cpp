@@ -30,13 +30,23 @@ static Expected<WatchedMemory> findMemory(const Traces &Input) {
   uint64_t Address;
   if (StringRef Digits = StringRef(Target).trim();
       Digits.consume_front_insensitive("0x") && to_integer(Digits, Address, 16))
-    return WatchedMemory{Address};
+    return WatchedMemory::byteAt(Address);
   return createStringError(
       "give a function and a path, or an address that starts with 0x");
 }
 
-static void printAsText(const Event &Written, const Store &Stored,
-                        TextStyle Style) {
+static void printAsJson(const FoundWrite &Found) {
+  printJsonLine(outs(), [&](JsonWriter &Json) {
+    writeEventFields(Json, Found.At);
+    if (Found.Object > 1)
+      Json.attribute("object", Found.Object);
+    if (Found.IsUnordered)
+      Json.attribute("unordered", true);
+  });
+}
+
+static void printAsText(const FoundWrite &Found, TextStyle Style) {
+  const auto &[Written, Stored, Object, IsUnordered] = Found;
   constexpr unsigned MaxCallers = 2;
   std::string Notes = "  " + placeOf(*Written.Where);
   const Call *Above = Written.In->Parent.get();
@@ -48,6 +58,9 @@ static void printAsText(const Event &Written, const Store &Stored,
          << Style.paint(Ink::Faint, Notes + ", thread " +
                                         utostr(Written.On->Id) + ", call " +
                                         utostr(Written.In->Number))
+         << (IsUnordered
+                 ? Style.paint(Ink::Alarm, "  (perhaps before the last one)")
+                 : "")
          << '\n';
 }
 
@@ -56,18 +69,21 @@ static Error print(const Traces &Input) {
   if (!Watched)
     return Watched.takeError();
   TextStyle Style = Styling.style();
-  bool HasWrites = false;
+  unsigned Objects = 0;
   GapPrinter Gaps(Style, AsJson);
-  auto OnWrite = [&](const Event &Written, const Store &Stored) {
-    HasWrites = true;
+  auto OnWrite = [&](const FoundWrite &Found) {
     Gaps.reset();
+    if (std::exchange(Objects, Found.Object) != Found.Object && Objects > 1 &&
+        !AsJson)
+      outs() << Style.paint(Ink::Faint, "another object is there from here on")
+             << '\n';
     if (AsJson)
-      printJsonLine(outs(), Written);
+      printAsJson(Found);
     else
-      printAsText(Written, Stored, Style);
+      printAsText(Found, Style);
   };
   readWrites(Input, *Watched, {OnWrite, Gaps});
-  if (!HasWrites)
+  if (!Objects)
     note("no store to that memory was recorded");
   return Error::success();
 }

@@ -1,10 +1,8 @@
 #include "debug/Breakpoints.h"
 
-#include "debug/ObjectValues.h"
-#include "query/Locals.h"
-#include "query/MemberValues.h"
-
-#include "llvm/ADT/StringSet.h"
+#include "query/ConditionTester.h"
+#include "query/Seeking.h"
+#include "query/Writes.h"
 
 using namespace llvm;
 
@@ -33,83 +31,31 @@ Error Breakpoint::setCondition(const Traces &Input, StringRef Text) {
   return Error::success();
 }
 
-namespace {
-
-/// Keeps, for each open call, the values that some conditions read.
-class ConditionValues {
-public:
-  ConditionValues(const Traces &Input, ArrayRef<Path> Paths) : Members(Paths) {
-    for (PathRef Steps : Paths) {
-      StringRef Name = Steps.front().Name;
-      Names.insert(Name);
-      if (std::optional<Value> Named = findEnumerator(Input, Name))
-        Enumerators[Name] = *Named;
-    }
-  }
-
-  /// Any call may store a member.
-  bool needsEveryEvent() const { return Names.contains("this"); }
-
-  void observe(const Event &Next) {
-    Members.observe(Next);
-    if (Next.Kind == EventKind::Gap) {
-      for (const Call *Open = Next.In; Open; Open = Open->Parent.get())
-        Variables[*Open].markStale();
-    } else if (Next.startsCall()) {
-      Variables[*Next.In].clear();
-      Process = Next.On->Process;
-    } else if (Next.Kind == EventKind::Enter) {
-      Variables[*Next.In].markStale();
-    } else if (Next.isStore() && Names.contains(variableOf(Next).Name)) {
-      Variables[*Next.In].assign(Next, decodeStore(Next));
-    }
-  }
-
-  bool meets(const Condition &Test, const Call &In, uint32_t Line,
-             Anchors &Known) {
-    return Test.holds([&](PathRef Steps) {
-      std::optional<Value> Held;
-      if (PathRef Inside = stepsInThis(Steps); In.This && !Inside.empty())
-        if (const Type *Class = Known.classOf(*In.Callee))
-          Held = Members.find(Process, In.This, *Class, Inside);
-      if (!Held)
-        Held = Variables[In].find(Steps, Line);
-      auto Named = Enumerators.find(Steps.front().Name);
-      return Held || Named == Enumerators.end() ? Held : Named->second;
-    });
-  }
-
-private:
-  StringSet<> Names;
-  StringMap<Value> Enumerators;
-  MemberValues Members;
-  PerCall<Locals> Variables;
-  uint32_t Process = 0;
-};
-
-} // namespace
-
 class Breakpoints::Scanner {
 public:
   Scanner(Breakpoints &Owner, Moment Middle) : Owner(Owner), Middle(Middle) {
     std::vector<Path> Read;
+    FunctionSet Functions;
     for (const std::vector<Breakpoint> &Group : make_second_range(Owner.Groups))
       for (const Breakpoint &Each : Group) {
         if (Each.Test)
           append_range(Read, Each.Test->paths());
         if (Each.Watched)
-          OnData.emplace_back(&Each, *Each.Watched);
+          OnData.emplace_back(&Each, WriteFinder(Owner.Input, *Each.Watched));
         else
           (Each.Exception ? OnExceptions : OnCode).push_back(&Each);
-        HasConditions |= Each.Test.has_value();
+        Functions.insert(Each.Functions.begin(), Each.Functions.end());
       }
-    Values.emplace(Owner.Input, Read);
-    if (!OnData.empty() || Values->needsEveryEvent())
-      Wanted = everything(Owner.Input);
-    for (const Breakpoint *Each :
-         concat<const Breakpoint *>(OnCode, OnExceptions))
-      for (const Function *Callee : Each->Functions)
-        Wanted.Functions[Callee] = Detail::Own;
+    focusOnFunctions(Functions, Detail::Own, Wanted);
+    // A data breakpoint's condition is tested in whichever call makes the
+    // store.
+    if (!Read.empty())
+      Values.emplace(Owner.Input,
+                     OnData.empty() ? Functions
+                                    : cantFail(findFunctions(Owner.Input, {})),
+                     Read);
+    if (!OnData.empty() || (Values && Values->FollowsMemory))
+      focusOnTime(Owner.Input, Wanted);
   }
 
   void scan() {
@@ -118,14 +64,16 @@ public:
         testLine(Found, In);
     };
     Reader Events(Owner.Input, &Wanted);
-    while (const Event *Next = Events.next()) {
+    while (const Event *Next = Events.next(/*WithRenewals=*/true)) {
       // Most events cannot be a hit, and looking for their lines is slow.
-      if (Next->Kind == EventKind::Gap || Finder.isWaiting(*Next->On) ||
-          (!OnCode.empty() && Next->In &&
-           Wanted.Functions.contains(Next->In->Callee)))
+      bool HasBreakpoint =
+          Next->In && Wanted.Functions.contains(Next->In->Callee);
+      if (!Next->renewsMemory() &&
+          (Next->Kind == EventKind::Gap || Finder.isWaiting(*Next->On) ||
+           (!OnCode.empty() && HasBreakpoint)))
         Finder.observe(*Next, Visit);
-      if (HasConditions)
-        Values->observe(*Next);
+      if (Values)
+        Values->observe(*Next, HasBreakpoint || !OnData.empty());
       testEvent(*Next);
       if (Later >= Reach) {
         Owner.Known->To = Owner.Hits.back().At;
@@ -137,7 +85,9 @@ public:
 
 private:
   bool meets(const Breakpoint &Set, const Call &In, uint32_t Line) {
-    return !Set.Test || Values->meets(*Set.Test, In, Line, Known);
+    return !Set.Test || Set.Test->holds([&](PathRef Steps) {
+      return Values->find(In, Steps, Line);
+    });
   }
 
   void add(Stop Hit, int Id) {
@@ -166,10 +116,10 @@ private:
   }
 
   void testEvent(const Event &Next) {
-    if (!OnData.empty())
-      Known.observe(Next);
+    WriteOutline Made = OnData.empty() ? WriteOutline() : Locator.observe(Next);
     for (auto &[Set, Writes] : OnData)
-      if (Writes.isWrite(Next, Known) && meets(*Set, *Next.In, Next.line()))
+      if (Writes.judge(Next, Made) == WriteFinder::Verdict::Writes &&
+          !Next.IsRestated && meets(*Set, *Next.In, Next.line()))
         add(Stop::after(Stop::Kind::Store, Next), Set->Id);
     for (const Breakpoint *Each : OnExceptions)
       if (Next.Kind == Each->Exception)
@@ -181,10 +131,9 @@ private:
   Focus Wanted = stepwise();
   std::vector<const Breakpoint *> OnCode, OnExceptions;
   std::vector<std::pair<const Breakpoint *, WriteFinder>> OnData;
-  bool HasConditions = false;
   std::optional<ConditionValues> Values;
   StopFinder Finder;
-  Anchors Known;
+  WriteLocator Locator;
   size_t Later = 0;
 };
 

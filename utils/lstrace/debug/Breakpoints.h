@@ -2,9 +2,9 @@
 #ifndef LSTRACE_DEBUG_BREAKPOINTS_H
 #define LSTRACE_DEBUG_BREAKPOINTS_H
 
-#include "debug/Objects.h"
 #include "debug/Stops.h"
 #include "query/Condition.h"
+#include "query/Location.h"
 #include "query/Names.h"
 
 namespace lstrace {
@@ -19,7 +19,7 @@ struct Breakpoint {
   llvm::DenseSet<const Site *> Sites = {};
   uint32_t Line = 0;
   /// Or by a store to this.
-  std::optional<Place> Watched = {};
+  std::optional<Location> Watched = {};
   /// Or by an event of this kind, in one of `Functions`.
   std::optional<EventKind> Exception = {};
 

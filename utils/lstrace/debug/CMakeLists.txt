@@ -3,8 +3,7 @@ add_library(lstrace-debug STATIC
   Channel.cpp
   Inspector.cpp
   InspectorExpressions.cpp
-  Objects.cpp
-  ObjectValues.cpp
+  PastMemory.cpp
   Session.cpp
   SessionBreakpoints.cpp
   SessionSources.cpp

@@ -2,37 +2,31 @@
 #ifndef LSTRACE_DEBUG_INSPECTOR_H
 #define LSTRACE_DEBUG_INSPECTOR_H
 
-#include "debug/ObjectValues.h"
+#include "debug/PastMemory.h"
 #include "debug/Window.h"
+#include "query/StateView.h"
 
 namespace lstrace {
 
-/// A variable, a part of one, or what a pointer leads to.
-struct Item {
+/// A value, with the names that the editor has for it.
+struct Item : NamedValue {
   bool hasChildren() const;
   /// It says so if the value is not known, is cut, or may be out of date.
   std::string text() const;
 
-  std::string Name;
-  Value Held = {};
+  std::string Name = "";
   /// Empty if no expression names it.
   Path Steps = {};
-  const Type *Layout = nullptr;
-  std::optional<Place> Where = {};
-  /// Of a pointer.
-  std::optional<Object> Target = {};
-  bool IsStale = false;
-  /// The parts that another thread may have written by now, though its stores
-  /// are listed later.
-  std::vector<Path> Racing = {};
+  bool IsKnownPointer = false;
   /// Of a returned value: its event.
   std::optional<EventId> Result = {};
 };
 
 class Inspector {
 public:
-  Inspector(const Traces &Input, const Window &Around, ObjectValues &Objects,
-            const Stop &Here);
+  Inspector(const Traces &Input, const Window &Around, PastMemory &Past,
+            const Stop &Here)
+      : Input(Input), Around(Around), Past(Past), Here(Here) {}
 
   const Window &window() const { return Around; }
   /// Its frame stands where the stop is, if it is the stop's call.
@@ -40,7 +34,7 @@ public:
 
   /// The parameters and locals that are in scope, and `this`.
   std::vector<Item> locals(uint64_t Call);
-  /// What the call last stored outside its own variables.
+  /// What the call has stored to outside its own variables.
   std::vector<Item> stored(uint64_t Call);
   std::vector<Item> globals(uint64_t Call);
   /// What the call that has just ended returned.
@@ -50,32 +44,23 @@ public:
   llvm::Expected<Item> evaluate(uint64_t Call, llvm::StringRef Expression);
 
 private:
-  /// An object whose value was known at some moment, and may have changed.
-  struct Outdated {
-    Object Target;
-    Moment Since;
-  };
-
-  Item makeItem(Path Steps, Value Held, std::optional<Place> Where,
-                const Type *Layout);
-  Item itemOf(Path Steps, const Object &Target);
-  Item itemOf(const CallState &In, const Locals::Entry &Held);
-  std::optional<Outdated> mayHaveChanged(const CallState &In,
-                                         const Locals::Entry &Held) const;
-  bool isInWindow(const Outdated &Known) const;
-  void bringUpToDate(Item &Old, const Outdated &Known);
-  std::optional<Item> thisOf(const CallState &In);
-  Item partOf(const Item &Whole, const PathStep &Step);
-  std::optional<Item> findRoot(const CallState &In, const PathStep &Root);
+  StateView view();
+  void follow(llvm::ArrayRef<Extent> Wanted);
+  const KnownMemory &memory();
+  void doubtUnorderedWrites();
+  Item itemOf(Path Steps, NamedValue Found);
+  std::vector<Item>
+  itemsOf(const CallState &In,
+          llvm::function_ref<bool(const Locals::Entry &)> IsListed);
   std::optional<Item> find(const CallState &In, PathRef Steps);
 
   const Traces &Input;
   const Window &Around;
-  ObjectValues &Objects;
+  PastMemory &Past;
   const Stop Here;
-  /// Other threads' events before this may have happened already.
-  const Moment Horizon;
   std::map<uint64_t, CallState> Calls;
+  /// At the stop. It is made when it is first needed.
+  std::optional<KnownMemory> Memory;
 };
 
 } // namespace lstrace

@@ -10,42 +10,32 @@ using namespace llvm;
 
 namespace lstrace {
 
-std::optional<Item> Inspector::findRoot(const CallState &In,
-                                        const PathStep &Root) {
-  const Frame &Now = In.Values;
-  if (const Locals::Entry *Held = Now.Variables.holderOf(Root, Now.Line);
-      Held && Held->Subject && !Held->Subject->IsGlobal &&
-      Held->isInScopeAt(Now.Line))
-    return itemOf(In, *Held);
-  std::optional<Item> This = thisOf(In);
-  if (Root.Name == "this")
-    return This;
-  if (This && findPart(*In.Class, Root))
-    return partOf(partOf(*This, {.Kind = StepKind::Dereference}), Root);
-  for (const Object &Each :
-       Objects.globals(Around.standingOf(Now.Number, Here.At).Thread))
-    if (Each.Root->Name == Root.Name ||
-        Each.Root->Name.ends_with("::" + Root.Name.str()))
-      return itemOf(Each.Steps, Each);
-  return std::nullopt;
-}
-
 std::optional<Item> Inspector::find(const CallState &In, PathRef Steps) {
-  auto Descend = [&](Item From, PathRef Rest) {
-    for (const PathStep &Step : Rest)
-      From = partOf(From, Step);
-    return From;
-  };
-  std::optional<Item> Found = findRoot(In, Steps.front());
-  if (Found)
-    Found = Descend(*Found, Steps.drop_front());
-  if (Found && Found->Held.isKnown())
-    return Found;
-  // A path with no layout along it is known if the call has stored to it.
-  for (const Locals::Entry &Each : reverse(In.Values.Variables.entries()))
-    if (!Each.Subject && startsWith(Steps, Each.Steps))
-      return Descend(itemOf(In, Each), Steps.drop_front(Each.Steps.size()));
-  return Found;
+  const Frame &Now = In.Values;
+  const PathStep &Root = Steps.front();
+  const Locals::Entry *Own = Now.Variables.holderOf(Root, Now.Line);
+  std::optional<NamedValue> Found;
+  // A member goes by its bare name too, and so does a global of any call.
+  if (!Own || !Own->isInScopeAt(Now.Line) ||
+      (Own->Subject && Own->Subject->IsGlobal)) {
+    if (const Type *Class = WriteLocator::classOf(*In.Identity);
+        Class && findPart(*Class, Root)) {
+      Path InThis = {PathStep::member("this"), {.Kind = StepKind::Dereference}};
+      append_range(InThis, Steps);
+      return find(In, InThis);
+    }
+    if (Root.Name != "this")
+      for (const Global &Each :
+           Past.globals(Around.standingOf(Now.Number, Here.At).Thread))
+        if (!Found && (Each.Named->Name == Root.Name ||
+                       Each.Named->Name.ends_with("::" + Root.Name.str())))
+          Found = view().part(view().of({Each.Where}), Steps.drop_front());
+  }
+  if ((!Found || !Found->Known.Held.isKnown()) &&
+      (!Own || Own->isInScopeAt(Now.Line)))
+    if (auto Stored = view().find(*In.Identity, Now, Steps, Now.Line))
+      Found = Stored;
+  return Found ? std::optional(itemOf(Path(Steps), *Found)) : std::nullopt;
 }
 
 Expected<Item> Inspector::evaluate(uint64_t Number, StringRef Expression) {
@@ -63,9 +53,9 @@ Expected<Item> Inspector::evaluate(uint64_t Number, StringRef Expression) {
   std::optional<Value> Result =
       Parsed->evaluate([&](PathRef Steps) -> std::optional<Value> {
         if (std::optional<Item> Found = find(In, Steps)) {
-          IsStale |= Found->IsStale || !Found->Racing.empty();
-          return Found->Held.isKnown() ? std::optional(Found->Held)
-                                       : std::nullopt;
+          IsStale |= Found->Known.isStale();
+          const Value &Held = Found->Known.Held;
+          return Held.isKnown() ? std::optional(Held) : std::nullopt;
         }
         std::optional<Value> Named = findEnumerator(Input, Steps.front().Name);
         if (!Named)
@@ -75,9 +65,9 @@ Expected<Item> Inspector::evaluate(uint64_t Number, StringRef Expression) {
   if (!Result && !Missing.empty())
     return createStringError("'" + printable(Missing) +
                              "' has no recorded value here");
-  return Item{.Name = printable(Expression),
-              .Held = Result.value_or(Value()),
-              .IsStale = IsStale};
+  return Item{{{Result.value_or(Value()),
+                IsStale ? std::optional(Value()) : std::nullopt}},
+              printable(Expression)};
 }
 
 } // namespace lstrace

@@ -1,42 +1,11 @@
-// A place between two events, in the order of a stepwise reading. It is the
-// same in every reading, whatever that leaves out.
+// Stretches of a trace, and the directions in which the debugger moves.
 #ifndef LSTRACE_DEBUG_MOMENT_H
 #define LSTRACE_DEBUG_MOMENT_H
 
+#include "query/Moment.h"
 #include "reader/Focus.h"
 
 namespace lstrace {
-
-struct Moment {
-  /// An event has happened at every moment that is greater than this.
-  static Moment before(const Event &Next) {
-    // What the reader infers at a record comes ahead of the record's own steps.
-    constexpr uint32_t FirstRecorded = 1 << 30;
-    EventId Id = Next.id();
-    return {Next.Time, Next.On->Index, Id.Chunk, Id.Offset,
-            2 * (Id.Index + (Id.IsInferred ? 0 : FirstRecorded))};
-  }
-  static Moment after(const Event &Last) { return before(Last).passed(); }
-  static Moment first() { return {0, UINT32_MAX - 1}; }
-  static Moment last() { return {UINT64_MAX, UINT32_MAX}; }
-
-  /// The moment after the event that this one is before.
-  Moment passed() const { return {Time, Thread, Chunk, Offset, Place | 1}; }
-
-  /// A thread's own order does not depend on the clock.
-  bool operator<(const Moment &Other) const {
-    return Thread == Other.Thread
-               ? std::tie(Chunk, Offset, Place) <
-                     std::tie(Other.Chunk, Other.Offset, Other.Place)
-               : std::tie(Time, Thread) < std::tie(Other.Time, Other.Thread);
-  }
-  bool operator==(const Moment &) const = default;
-
-  uint64_t Time = 0;
-  /// As Thread::Index.
-  uint32_t Thread = 0;
-  uint32_t Chunk = 0, Offset = 0, Place = 0;
-};
 
 enum class Direction : uint8_t { Backward, Forward };
 

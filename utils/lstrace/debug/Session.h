@@ -34,7 +34,7 @@ private:
     SourcePaths Files;
     Stepper Steps{Input};
     Breakpoints Set{Input};
-    ObjectValues Objects{Input};
+    PastMemory Objects{Input};
   };
 
   /// What a `variablesReference` stands for.
@@ -145,7 +145,7 @@ private:
   /// been given out before it.
   std::vector<std::pair<Request, int>> BreakpointRequests;
   /// By their `dataId`. Those of an earlier trace are empty.
-  std::vector<std::optional<Place>> Watchable;
+  std::vector<std::optional<Location>> Watchable;
   /// Paths point into the text that they were parsed from.
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Expressions{Arena};

@@ -2,6 +2,7 @@
 #include "debug/Session.h"
 
 #include "query/Questions.h"
+#include "query/Writes.h"
 #include "reader/Syntax.h"
 #include "render/Text.h"
 
@@ -16,7 +17,7 @@ Expected<Question> Session::questionAbout(const Item &Asked) {
   Whole.At = Asked.Result;
   if (Asked.Where) {
     std::optional<LastWrite> Last =
-        Trace->Objects.lastWriteTo(*Asked.Where, Paused->Here.At);
+        lastWriteTo(Trace->Input, *Asked.Where, Paused->Here.At);
     if (!Last)
       return createStringError("the trace has no store to it before this stop");
     Whole.At = Last->Id;

@@ -138,8 +138,12 @@ Response Session::scopes(Arguments Given) {
   if (std::optional<Item> Result = Values.result();
       Result && Call == Paused->Here.Parent)
     Add("Returned", false, [Result] { return std::vector{*Result}; });
-  if (std::vector<Item> Stored = Values.stored(Call); !Stored.empty())
-    Add("Last stored by this call", false, [Stored] { return Stored; });
+  if (any_of(Values.call(Call).Values.Variables.entries(),
+             [](const Locals::Entry &Each) {
+               return !Each.Subject || Each.Subject->IsGlobal;
+             }))
+    Add("Stored by this call", false,
+        [&Values, Call] { return Values.stored(Call); });
   if (Trace->Objects.hasGlobals())
     Add("Globals", true, [&Values, Call] { return Values.globals(Call); });
   return json::Object{{"scopes", std::move(All)}};

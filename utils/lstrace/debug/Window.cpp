@@ -4,29 +4,11 @@ using namespace llvm;
 
 namespace lstrace {
 
-static constexpr size_t MaxSightings = 64;
-
-void CallState::observe(const Event &Next, const Write *Made, Moment At) {
+void CallState::observe(const Event &Next, const Store *Stored) {
   if (Next.Kind == EventKind::Gap)
-    return Values.Variables.markStale();
-  LastEvent = At;
-  if (Next.Kind == EventKind::Line && Next.Source)
-    return Values.moveTo(*Next.Where);
-  Values.observe(Next, Made ? &Made->Stored : nullptr);
-  if (Next.Kind == EventKind::Alias)
-    Aliases[Next.Where->Subject] = aliasTarget(Next);
-  if (!Made || !Made->Stored.Address)
-    return;
-  const Store &Stored = Made->Stored;
-  erase_if(Sightings, [&](const Sighting &Each) {
-    return startsWith(Each.Steps, Stored.Steps);
-  });
-  if (Sightings.size() == MaxSightings) {
-    auto Oldest = find_if(
-        Sightings, [](const Sighting &Each) { return Each.Steps.size() > 1; });
-    Sightings.erase(Oldest == Sightings.end() ? Sightings.begin() : Oldest);
-  }
-  Sightings.push_back({Stored.Steps, {Stored.Layout, Stored.Address}, At});
+    Values.Variables.markStale();
+  else
+    Values.observe(Next, Stored);
 }
 
 Span spanOf(const ChunkSummary &Chunk, uint32_t Thread) {
@@ -76,7 +58,7 @@ CallState Window::stateOf(uint64_t Number, Moment At) const {
     const Entry &Next = Entries[Index];
     if (!(Next.At < At))
       break;
-    State.observe(Next.Kept, Next.Made.get(), Next.At);
+    State.observe(Next.Kept, Next.Made ? &Next.Made->Stored : nullptr);
   }
   return State;
 }

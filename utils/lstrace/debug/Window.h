@@ -3,9 +3,9 @@
 #ifndef LSTRACE_DEBUG_WINDOW_H
 #define LSTRACE_DEBUG_WINDOW_H
 
-#include "debug/Objects.h"
 #include "debug/Stops.h"
 #include "query/Locals.h"
+#include "query/Write.h"
 #include "reader/Reader.h"
 
 namespace lstrace {
@@ -22,33 +22,24 @@ struct Standing {
 
 /// A call at some moment.
 struct CallState {
-  /// The memory that a path named when the call last stored to it.
-  struct Sighting {
-    Path Steps;
-    Object Target;
-    Moment At;
-  };
-
-  void observe(const Event &Next, const Write *Made, Moment At);
+  void observe(const Event &Next, const Store *Stored);
 
   const Call *Identity = nullptr;
-  /// Of `this`, or null.
-  const Type *Class = nullptr;
   Frame Values;
-  std::vector<Sighting> Sightings;
-  /// The references that are bound to its own variables.
-  llvm::SmallDenseMap<const Variable *, Path, 1> Aliases;
-  Moment LastEvent;
 };
 
 class Window {
 public:
+  struct DecodedStore {
+    Store Stored;
+  };
+
   /// An event that outlasts its reading. Its captures do not.
   struct Entry {
     Moment At;
     Event Kept;
     llvm::SmallVector<uint8_t, 32> Record;
-    std::unique_ptr<Write> Made;
+    std::unique_ptr<DecodedStore> Made;
     /// Of a return.
     std::unique_ptr<Value> Result;
     /// Of a throw or a catch.
@@ -72,6 +63,8 @@ public:
   /// Whether a window around that moment would know much more that way.
   bool isNearEdge(Moment At, Direction Way) const;
   const std::deque<Entry> &entries() const { return Entries; }
+  /// What those do to memory.
+  const std::deque<Write> &writes() const { return Writes; }
   /// How many of the entries have happened.
   size_t countBefore(Moment At) const;
   /// Null if none has.
@@ -108,6 +101,7 @@ private:
 
   Span Known;
   std::deque<Entry> Entries;
+  std::deque<Write> Writes;
   std::vector<Stop> Stops;
   std::map<uint64_t, CallLog> Calls;
   std::map<uint32_t, ThreadLog> Threads;

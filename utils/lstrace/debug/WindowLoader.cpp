@@ -2,6 +2,7 @@
 #include "debug/Window.h"
 
 #include "format/Records.h"
+#include "query/Seeking.h"
 #include "render/Text.h"
 
 using namespace llvm;
@@ -21,11 +22,17 @@ public:
         Out.Stops.push_back(Found);
     };
     size_t Later = 0;
-    for (Reader Events(Input, &Wanted); const Event *Next = Events.next();) {
+    for (Reader Events(Input, &Wanted);
+         const Event *Next = Events.next(/*WithRenewals=*/true);) {
       Moment At = Moment::before(*Next);
       if (!(At < Middle) && (Out.Known.To < At || Later++ == Reach)) {
         Out.Known.To = std::min(Out.Known.To, At);
         return;
+      }
+      keepWrites(*Next, At);
+      if (Next->renewsMemory()) {
+        noteAddresses(*Next);
+        continue;
       }
       Finder.observe(*Next, Keep);
       observe(*Next, At);
@@ -110,11 +117,8 @@ private:
     }
     if (Count > Reach)
       Out.Known.From = Last[Count % Reach].At;
-    for (const Seen &Each : concat<Seen>(Last, Open)) {
-      Wanted.Calls[Each.Number] = Detail::LastValues;
-      if (Each.Instance)
-        Wanted.Instances[*Each.Instance] = Detail::LastValues;
-    }
+    for (const Seen &Each : concat<Seen>(Last, Open))
+      focusOnCall(Each.Number, Each.Instance, Detail::LastValues, Wanted);
     Wanted.Calls.erase(0);
   }
 
@@ -128,8 +132,6 @@ private:
     Log->Identity = Entered;
     Log->Identity.Parent = {};
     Log->AtStart.Identity = &Log->Identity;
-    if (Entered.This)
-      Log->AtStart.Class = Bindings.classOf(*Entered.Callee);
   }
 
   static Standing standingAfter(const Event &Last) {
@@ -168,12 +170,12 @@ private:
     return New;
   }
 
-  void observeGap(const Event &Gap, Moment At, bool IsInside) {
+  void observeGap(const Event &Gap, bool IsInside) {
     for (const Call *Open = Gap.In; Open; Open = Open->Parent.get()) {
       if (CallLog *Log = Logs[*Open]; Log && IsInside)
         Log->Entries.push_back(Out.Entries.size() - 1);
       else if (Log)
-        Log->AtStart.observe(Gap, nullptr, At);
+        Log->AtStart.observe(Gap, nullptr);
     }
   }
 
@@ -181,17 +183,37 @@ private:
   /// one is known to replace.
   void observeEarly(const Event &Next, Moment At, CallState &State) {
     if (!Next.isStore())
-      return State.observe(Next, nullptr, At);
+      return State.observe(Next, nullptr);
     auto Whole = LastWhole.find({Next.In->Number, &variableOf(Next)});
     bool HasWhole = Whole != LastWhole.end() && !Next.isArgument();
     if (HasWhole && At < Whole->second)
-      return State.observe(Next, nullptr, At);
+      return State.observe(Next, nullptr);
     // A change gives all of its variable when it is taken as restated.
     Event Taken = Next;
     if (HasWhole && At == Whole->second)
       Taken.IsRestated = Taken.IsLast = true;
-    Write Made(Taken, Anchor());
-    State.observe(Taken, &Made, At);
+    Store Stored = decodeStore(Taken);
+    State.observe(Taken, &Stored);
+    State.Values.CheckedAt = Next.IsRestated ? State.Values.CheckedAt : At;
+  }
+
+  void keepWrites(const Event &Next, Moment At) {
+    WriteOutline Made = Locator.observe(Next);
+    if (At < Out.Known.From)
+      return;
+    if (Next.endsCall())
+      for (const WriteOutline &Each : expiriesOf(Next))
+        Out.Writes.emplace_back(Each, Next, nullptr);
+    if (!Made.concernsMemory())
+      return;
+    Store Stored = Next.isStore() ? decodeStore(Next) : Store();
+    Out.Writes.emplace_back(Made, Next, Next.isStore() ? &Stored : nullptr);
+  }
+
+  void noteAddresses(const Event &Located) {
+    if (CallLog *Log =
+            Located.Kind == EventKind::Locate ? Logs[*Located.In] : nullptr)
+      Log->Identity.Addresses = Located.In->Addresses;
   }
 
   void observe(const Event &Next, Moment At) {
@@ -203,9 +225,8 @@ private:
     if (Next.Kind == EventKind::Gap || !Next.In) {
       if (IsInside)
         keep(Next, At, *On);
-      return observeGap(Next, At, IsInside);
+      return observeGap(Next, IsInside);
     }
-    Bindings.observe(Next);
     if (Next.startsCall())
       begin(*Next.In, IsInside);
     CallLog *Log = Logs[*Next.In];
@@ -219,8 +240,6 @@ private:
       On->InnermostAtStart = Innermost[Next.On->Index];
     if (!Log)
       return;
-    if (!Next.In->Addresses.empty())
-      Log->Identity.Addresses = Next.In->Addresses;
     if (!IsInside) {
       observeEarly(Next, At, Log->AtStart);
       Log->StandingAtStart = After;
@@ -231,7 +250,7 @@ private:
     New.Kept.In = &Log->Identity;
     New.After = After;
     if (Next.isStore())
-      New.Made = std::make_unique<Write>(Next, Bindings.of(Next));
+      New.Made = std::make_unique<DecodedStore>(decodeStore(Next));
   }
 
   const Traces &Input;
@@ -241,7 +260,7 @@ private:
   /// By call: the last store before the window that gives all of a variable.
   DenseMap<std::pair<uint64_t, const Variable *>, Moment> LastWhole;
   StopFinder Finder;
-  Anchors Bindings;
+  WriteLocator Locator;
   PerCall<CallLog *> Logs;
   ThreadLog *On = nullptr;
   std::vector<uint64_t> Innermost;

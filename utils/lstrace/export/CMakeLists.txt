@@ -16,6 +16,7 @@ file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page})page\"" @ONLY)
 add_library(lstrace-export STATIC
   Html.cpp
   PageCauses.cpp
+  PageStates.cpp
   PageTables.cpp
   Perfetto.cpp
   TrackWriter.cpp

@@ -2,13 +2,13 @@
 #include "export/Html.h"
 
 #include "export/PageCauses.h"
+#include "export/PageStates.h"
 #include "render/Ending.h"
 #include "render/Json.h"
 #include "render/Sources.h"
 #include "render/Text.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -47,7 +47,8 @@ std::string describeEnd(const TraceFile &File, const Reader &Finished) {
 class PageData {
 public:
   explicit PageData(const Selection &Chosen)
-      : Chosen(Chosen), Input(Chosen.traces()), Events(Chosen), Files(Input) {}
+      : Chosen(Chosen), Input(Chosen.traces()), Events(Chosen), Files(Input),
+        States(Chosen, Tables) {}
 
   void write(JsonWriter &Json) {
     Json.object([&] {
@@ -58,7 +59,7 @@ public:
           observe(Json, *Next);
       });
       writeRows(Json, "calls", CallRows);
-      writeRows(Json, "variables", VariableRows);
+      States.write(Json);
       writeWholeTrace(Json);
       if (std::optional<std::vector<PageRow>> Rows = listCauses(Chosen, Tables))
         writeRows(Json, "causes", *Rows);
@@ -83,8 +84,6 @@ private:
     const Call *Open = nullptr;
     /// In its creator.
     const Site *CalledAt = nullptr;
-    /// Those whose values the page has, as they are now.
-    SmallPtrSet<const Variable *, 4> Shown = {};
     /// Its row, once it or a callee has an event in the page.
     int64_t Index = None;
 
@@ -93,23 +92,12 @@ private:
     }
   };
 
-  /// What an event says, as indices into the tables.
-  struct Wording {
-    int64_t New = 0, Note = 0;
-    /// The rest of a store's row.
-    PageRow Stored = {};
-  };
-
   /// What the filters do not change: its size, and how it ends.
   void writeWholeTrace(JsonWriter &Json) {
-    uint64_t Count = 0;
-    Reader All(Input, Reader::Unnumbered());
-    while (const Event *Next = All.next())
-      Count += !Next->isHidden();
-    Json.attribute("traceEvents", Count);
+    Json.attribute("traceEvents", States.finish());
     std::vector<std::string> Endings;
     for (const auto &File : Input.Files)
-      if (std::string Text = describeEnd(*File, All); !Text.empty())
+      if (std::string Text = describeEnd(*File, States.reader()); !Text.empty())
         Endings.push_back(Text);
     writeAttribute(Json, "ending", join(Endings, " "));
   }
@@ -145,75 +133,18 @@ private:
     return Calls[Open].Index;
   }
 
-  int64_t rowOf(const Variable &Subject) {
-    auto [Entry, IsNew] =
-        VariableIds.try_emplace(&Subject, VariableRows.size());
-    if (IsNew)
-      VariableRows.push_back({name(Subject.Name), Subject.Line,
-                              Subject.LastLine,
-                              !Subject.IsGlobal && !Subject.IsIndirect});
-    return Entry->second;
-  }
-
-  /// The row of the variable that holds the stored value, and all of its value.
-  PageRow holderOf(const Event &Next, const Store &Stored) {
-    ArrayRef Entries = Values[*Next.In].Variables.entries();
-    const Locals::Entry *Holder =
-        std::ranges::find(Entries, Stored.Subject, &Locals::Entry::Subject);
-    // What the store left outside the variable's own value has an entry too.
-    bool IsApart = !Entries.empty() && !Entries.back().Subject &&
-                   Entries.back().Steps == Stored.Steps;
-    if (Holder == Entries.end() || (IsApart && !Holder->IsStale))
-      return {None, 0};
-    auto &Shown = Calls[*Next.In].Shown;
-    if (Holder->IsStale && !Next.IsRestated) {
-      Shown.erase(Stored.Subject);
-      return {rowOf(*Stored.Subject), Tables.value(Value())};
+  /// An event's value and its note; and a store's path.
+  PageRow describe(const Event &Next) {
+    if (Next.isStore()) {
+      Store Stored = decodeStore(Next);
+      return {Tables.value(Stored.shown()),
+              Tables.text(StringRef(TextStyle().origin(Next)).trim()),
+              name(spell(Stored.Steps))};
     }
-    return {rowOf(*Stored.Subject),
-            Shown.insert(Stored.Subject).second || Next.IsRepeat
-                ? Tables.value(Holder->Held)
-                : Tables.changedValue(Holder->Held,
-                                      PathRef(Stored.Steps).drop_front())};
-  }
-
-  Wording wordStore(const Event &Next) {
-    Store Stored = decodeStore(Next);
-    Frame &In = Values[*Next.In];
-    std::optional<Value> Old = In.Variables.before(Stored);
-    In.observe(Next, &Stored);
-    if (!Events.isShown()) {
-      Calls[*Next.In].Shown.erase(Stored.Subject);
-      return {};
-    }
-    std::optional<uint64_t> Address = memoryOf(Next, Stored);
-    Wording Words = {
-        Tables.value(Stored.shown()),
-        Tables.text(StringRef(TextStyle().origin(Next)).trim()),
-        {name(spell(Stored.Steps)),
-         Old && *Old != Stored.New ? Tables.text(TextStyle().value(*Old)) : 0,
-         Address ? Tables.text(spellAddress(*Address)) : 0,
-         Tables.layout(Stored.Layout)}};
-    Words.Stored.append(holderOf(Next, Stored));
-    return Words;
-  }
-
-  Wording wordOther(const Event &Next) {
-    Values.observe(Next);
-    // Parts that were stored before a gap may be gone.
-    if (Next.Kind == EventKind::Gap || Next.Kind == EventKind::Enter)
-      for (const Call *Open = Next.In; Open; Open = Open->Parent.get()) {
-        Calls[*Open].Shown.clear();
-        if (Next.Kind == EventKind::Enter)
-          break;
-      }
-    if (!Events.isShown())
-      return {};
-    Wording Words = {.Note = Tables.text(TextStyle().describe(Next))};
-    if (Next.Kind == EventKind::Return)
-      if (std::optional<Value> Result = decodeResult(Next))
-        Words.New = Tables.value(*Result);
-    return Words;
+    std::optional<Value> Result =
+        Next.Kind == EventKind::Return ? decodeResult(Next) : std::nullopt;
+    return {Result ? Tables.value(*Result) : 0,
+            Tables.text(TextStyle().describe(Next))};
   }
 
   void observe(JsonWriter &Json, const Event &Next) {
@@ -224,7 +155,6 @@ private:
       if (Creator && Creator == Next.In->Parent.get())
         Calls[*Next.In].CalledAt = Next.In->CalledAt;
     }
-    Wording Words = Next.isStore() ? wordStore(Next) : wordOther(Next);
     if (Events.isShown()) {
       if (!Start)
         Start = Next.Time;
@@ -235,10 +165,13 @@ private:
                      static_cast<int64_t>(std::max(Next.Time, *Start) - *Start),
                      Next.IsTimed,
                      Next.Where ? fileOf(*Next.Where) : None,
-                     Next.Where ? Next.line() : 0,
-                     Words.New,
-                     Words.Note};
-      Row.append(Words.Stored);
+                     Next.Where ? Next.line() : 0};
+      Row.append(describe(Next));
+      const CallState *Caller = Next.startsCall() && Next.In->creator()
+                                    ? Calls[*Next.In].creator()
+                                    : nullptr;
+      Row.append(States.advanceTo(Next, Shown++, Row[1],
+                                  Caller ? Caller->Index : None));
       writeRow(Json, Row);
     }
     if (Next.endsCall())
@@ -258,13 +191,13 @@ private:
   const Traces &Input;
   Selection::Cursor Events;
   Sources Files;
-  Frames Values;
   PerCall<CallState> Calls;
   std::optional<uint64_t> Start;
 
   PageTables Tables;
-  std::vector<PageRow> CallRows, VariableRows;
-  DenseMap<const Variable *, int64_t> VariableIds;
+  PageStates States;
+  int64_t Shown = 0;
+  std::vector<PageRow> CallRows;
   MapVector<std::pair<uint64_t, uint64_t>, bool> ThreadIds;
   MapVector<const SourceFile *, StringRef> FileNames;
 };

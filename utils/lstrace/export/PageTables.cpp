@@ -1,5 +1,6 @@
 #include "export/PageTables.h"
 
+#include "query/Location.h"
 #include "render/Json.h"
 #include "render/Text.h"
 
@@ -68,35 +69,52 @@ int64_t PageTables::value(const Value &Held) {
   return tree(Row);
 }
 
-static bool passesManyParts(const Value *Held, PathRef Steps) {
-  for (; Held && !Steps.empty(); Steps = Steps.drop_front()) {
-    const Value *Part = partOf(*Held, Steps.front());
-    if (Part && Held->Parts.size() > MaxRepeatedParts)
-      return true;
-    Held = Part;
-  }
-  return false;
+static bool hasManyParts(const Value &Held) {
+  return Held.Parts.size() > MaxRepeatedParts ||
+         any_of(Held.Parts, [](const Value::Part &Each) {
+           return hasManyParts(Each.Held);
+         });
 }
 
-int64_t PageTables::changedValue(const Value &Held, PathRef Steps) {
-  if (!passesManyParts(&Held, Steps))
-    return value(Held);
-  return tree({text(TextStyle().value(Held)), /*IsPartial=*/true,
-               nameOf(Steps.front()),
-               changedValue(*partOf(Held, Steps.front()), Steps.drop_front())});
+int64_t PageTables::changedValue(Value &Shown, const Value &Held) {
+  auto NameOf = [](const Value::Part &Each) {
+    return std::pair(Each.Name, Each.Index);
+  };
+  if (Shown.Is != Held.Is || Held.IsKeyed || Held.Last || Shown.Last ||
+      !hasManyParts(Held) ||
+      !std::ranges::equal(Shown.Parts,
+                          ArrayRef(Held.Parts).take_front(Shown.Parts.size()),
+                          {}, NameOf, NameOf))
+    return value(Shown = Held);
+  PageRow Row = {text(TextStyle().value(Held)), /*IsPartial=*/true};
+  Shown.Parts.resize(Held.Parts.size());
+  Shown.IsCut = Held.IsCut;
+  Shown.Length = Held.Length;
+  for (auto [Old, New] : zip(Shown.Parts, Held.Parts)) {
+    if (Old == New)
+      continue;
+    Old.Name = New.Name;
+    Old.Index = New.Index;
+    Row.append(
+        {nameOf(Held.Is == Value::Form::Record ? PathStep::member(New.Name)
+                                               : PathStep::element(New.Index)),
+         changedValue(Old.Held, New.Held)});
+  }
+  return tree(Row);
 }
 
 int64_t PageTables::layout(const Type *Layout) {
   if (auto Found = LayoutIds.find(Layout); Found != LayoutIds.end())
     return Found->second;
   const Type &Inner = unwrap(*Layout);
-  PageRow Row = {static_cast<int64_t>(Layout->Size),
+  PageRow Row = {static_cast<int64_t>(8 * Layout->Size),
                  Inner.Kind == TypeKind::Array ? layout(Inner.Element) : 0};
   for (const Member &Each : Inner.Members)
     if (auto Part = findPart(*Layout, PathStep::member(Each.Name));
-        Part && !Each.Name.empty() && !Part->BitSize)
+        Part && !Each.Name.empty())
       Row.append({nameOf(PathStep::member(Each.Name)),
-                  static_cast<int64_t>(Part->BitOffset / 8),
+                  static_cast<int64_t>(Part->BitOffset),
+                  static_cast<int64_t>(Extent().part(*Part).Bits),
                   layout(Part->Layout)});
   Layouts.push_back(Row);
   return LayoutIds[Layout] = std::ssize(Layouts) - 1;

@@ -23,8 +23,9 @@ public:
   int64_t text(llvm::StringRef Text);
   /// A string's index, or the complement of a tree's.
   int64_t value(const Value &Held);
-  /// Of a large value, only the parts that the steps pass through.
-  int64_t changedValue(const Value &Held, PathRef Steps);
+  /// Of a large value, only the parts that differ from `Shown`, which then
+  /// becomes that value.
+  int64_t changedValue(Value &Shown, const Value &Held);
   /// 0 for none.
   int64_t layout(const Type *Layout);
 

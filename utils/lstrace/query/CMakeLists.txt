@@ -1,5 +1,6 @@
 add_library(lstrace-query STATIC
   Assignment.cpp
+  CallFilter.cpp
   Condition.cpp
   ConditionParser.cpp
   ConditionTester.cpp
@@ -9,17 +10,23 @@ add_library(lstrace-query STATIC
   FlowSources.cpp
   Folding.cpp
   History.cpp
+  KnownMemory.cpp
+  KnownValue.cpp
   LiveSelection.cpp
   Locals.cpp
-  MemberValues.cpp
+  Location.cpp
   Names.cpp
   Operators.cpp
+  ProgramState.cpp
   Question.cpp
   Questions.cpp
   Seeking.cpp
   Selection.cpp
+  StateView.cpp
   Strands.cpp
+  Suspects.cpp
   Why.cpp
+  Write.cpp
   Writes.cpp
 )
 target_link_libraries(lstrace-query PUBLIC lstrace-reader)

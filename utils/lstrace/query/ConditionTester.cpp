@@ -4,88 +4,28 @@ using namespace llvm;
 
 namespace lstrace {
 
-static std::vector<Path> pathsOf(const std::optional<Condition> &Where,
-                                 const std::optional<Condition> &Ever) {
-  std::vector<Path> Paths;
-  for (const std::optional<Condition> *Each : {&Where, &Ever})
-    if (*Each)
-      append_range(Paths, (*Each)->paths());
-  return Paths;
-}
-
-ConditionTester::ConditionTester(const Traces &Input,
+ConditionValues::ConditionValues(const Traces &Input,
                                  const FunctionSet &Functions,
-                                 const std::optional<Condition> &Where,
-                                 const std::optional<Condition> &Ever,
-                                 std::vector<bool> &Meets)
-    : Where(Where), Ever(Ever), Paths(pathsOf(Where, Ever)),
-      Names(Input, Functions), Members(Paths),
-      ReadsAny(reads(Condition::Any) && !Names.has(Condition::Any)),
-      Meets(Meets) {
-  for (PathRef Steps : Paths)
-    if (auto Named = findEnumerator(Input, Steps.front().Name))
-      Enumerators[Steps.front().Name] = *Named;
-}
-
-void ConditionTester::observe(const Event &Next, bool IsCandidate) {
-  Members.observe(Next);
-  if (Next.Kind == EventKind::Gap)
-    for (const Call *Open = Next.In; Open; Open = Open->Parent.get())
-      outdate(*Open);
-  if (!Next.Where)
-    return;
-  Candidate &Tested = Candidates[*Next.In];
-  if (Next.startsCall() && (IsCandidate || Tested.IsTested))
-    Tested = {.Variables = {},
-              .Result = {},
-              .Class = Next.In->This ? Next.Where->Layout : nullptr,
-              .IsTested = IsCandidate};
-  else if (Next.Kind == EventKind::Enter)
-    outdate(*Next.In);
-  if (!IsCandidate)
-    return;
-  Tested.Process = Next.On->Process;
-  bool HasChanged = Paths.empty() || (Tested.Class && reads("this"));
-  if (Next.isStore()) {
-    HasChanged |= assign(Next, Tested);
-  } else if (Next.Kind == EventKind::Return &&
-             (ReadsAny || reads(Condition::Result))) {
-    Tested.Result = decodeResult(Next);
-    HasChanged = true;
-  }
-  if (HasChanged)
-    test(*Next.In);
-}
-
-void ConditionTester::outdate(const Call &Open) {
-  if (!Candidates[Open].IsTested)
-    return;
-  Candidates[Open].Variables.markStale();
-  test(Open);
-}
-
-void ConditionTester::test(const Call &Open) {
-  Candidate &Tested = Candidates[Open];
-  auto ValueOf = [&](PathRef Steps) { return find(Open, Steps); };
-  Tested.HasMet = Tested.HasMet || !Ever || Ever->holds(ValueOf);
-  // A call may never end, so each value is taken for its last.
-  if (Meets.size() <= Open.Serial)
-    Meets.resize(Open.Serial + 1);
-  Meets[Open.Serial] = Tested.HasMet && (!Where || Where->holds(ValueOf));
-}
-
-Error ConditionTester::checkNames() const {
+                                 std::vector<Path> Read)
+    : ProgramState(Input), Paths(std::move(Read)) {
+  FollowsMemory = false;
+  KeepsStore = [this](const Event &Stored) { return mayBeRead(Stored); };
+  forEachSite(Input, Functions, [&](const Site &Where) {
+    FollowsMemory |= Where.Subject && Where.Subject->IsIndirect &&
+                     (reads(Where.Subject->Name) || reads(Condition::Any));
+  });
   for (PathRef Steps : Paths) {
-    StringRef Name = Steps.front().Name;
-    if (Name != Condition::Result && Name != Condition::Any &&
-        !Enumerators.contains(Name))
-      if (Error Failure = Names.check(Steps))
-        return Failure;
+    if (std::optional<Value> Named = findEnumerator(Input, Steps.front().Name))
+      Enumerators[Steps.front().Name] = *Named;
+    for (auto [Step, Next] : zip(Steps, Steps.drop_front()))
+      if (Step.Kind == StepKind::Dereference && Next.Kind == StepKind::Member) {
+        keepMembers(Next.Name);
+        FollowsMemory = true;
+      }
   }
-  return Error::success();
 }
 
-bool ConditionTester::reads(StringRef Name) const {
+bool ConditionValues::reads(StringRef Name) const {
   return any_of(Paths,
                 [&](PathRef Steps) { return Steps.front().Name == Name; });
 }
@@ -99,52 +39,127 @@ static bool mayAffect(PathRef Stored, PathRef Read) {
          Mine[-1].Kind != StepKind::Dereference;
 }
 
-bool ConditionTester::assign(const Event &Next, Candidate &Tested) {
-  const Variable &Subject = variableOf(Next);
-  if (Next.Kind == EventKind::Change)
-    Names.add(Subject);
-  if (!ReadsAny && !reads(Subject.Name))
+bool ConditionValues::mayBeRead(const Event &Stored) const {
+  if (reads(Condition::Any))
+    return true;
+  if (!reads(variableOf(Stored).Name))
     return false;
-  Store Stored = decodeStore(Next);
-  if (!ReadsAny && none_of(Paths, [&](PathRef Read) {
-        return mayAffect(Stored.Steps, Read);
-      }))
-    return false;
-  Tested.Line = Next.Where->Line;
-  // A restated argument is a value that the call had, if not its last.
-  if (Next.IsRestated && Ever && !Tested.HasMet) {
-    Event Entry = Next;
-    Entry.IsRestated = false;
-    Tested.Variables.assign(Entry, Stored);
-    test(*Next.In);
-  }
-  Tested.Variables.assign(Next, Stored);
-  return true;
+  return Stored.Kind != EventKind::Store ||
+         any_of(Paths, [Steps = pathOf(Stored)](PathRef Read) {
+           return mayAffect(Steps, Read);
+         });
 }
 
-std::optional<Value> ConditionTester::find(const Call &Open, PathRef Steps) {
-  const Candidate &Tested = Candidates[Open];
-  StringRef Name = Steps.front().Name;
-  if (ReadsAny && Name == Condition::Any) {
-    Value All(Value::Form::Array);
-    All.Parts.push_back({"", 0, Tested.Result.value_or(Value())});
-    for (const Locals::Entry &Each : Tested.Variables.entries())
-      if (!Each.IsStale)
-        All.Parts.push_back({"", 0, Each.Held});
-    return All;
-  }
-  std::optional<Value> Held;
-  if (Name == Condition::Result)
-    Held = partOf(Tested.Result.value_or(Value()), Steps.drop_front());
-  else if (PathRef Inside = stepsInThis(Steps); Tested.Class && !Inside.empty())
-    Held = Members.find(Tested.Process, Open.This, *Tested.Class, Inside);
-  if (!Held)
-    Held = Tested.Variables.find(Steps, Tested.Line);
-  if (Held && Held->isKnown())
-    return Held;
-  auto Named = Enumerators.find(Name);
+std::optional<Value> ConditionValues::find(const Call &Open, PathRef Steps,
+                                           uint32_t Line) {
+  if (std::optional<NamedValue> Found =
+          viewFor(Open).find(Open, ownFrame(Open), Steps, Line);
+      Found && Found->Known.certain().isKnown())
+    return Found->Known.certain();
+  auto Named = Enumerators.find(Steps.front().Name);
   return Named == Enumerators.end() ? std::nullopt
                                     : std::optional(Named->second);
+}
+
+static std::vector<Path> pathsOf(const Filters &Wanted) {
+  std::vector<Path> Paths;
+  for (const std::optional<Condition> *Each : {&Wanted.Where, &Wanted.Ever})
+    if (*Each)
+      append_range(Paths, (*Each)->paths());
+  return Paths;
+}
+
+ConditionTester::ConditionTester(const Traces &Input, const CallFilter &Wanted,
+                                 CallSet &Meets)
+    : Wanted(Wanted), Names(Input, Wanted.Named),
+      Values(Input, Wanted.Named, pathsOf(Wanted)),
+      ReadsAny(Values.reads(Condition::Any) && !Names.has(Condition::Any)),
+      Meets(Meets) {}
+
+void ConditionTester::observe(const Event &Next) {
+  if (Next.startsCall())
+    Calls[*Next.In] = {Wanted.isCandidate(*Next.In) ? Next.In : nullptr};
+  TestedCall *Tested =
+      Next.In && Calls[*Next.In].Open ? &Calls[*Next.In] : nullptr;
+  bool IsRead = Tested && Next.isStore() && Values.KeepsStore(Next);
+  if (Tested && Next.Kind == EventKind::Change)
+    Names.add(variableOf(Next));
+  if (IsRead)
+    Tested->Line = Next.Where->Line;
+  // A restated argument is a value that the call had, if not its last.
+  if (IsRead && Next.IsRestated && Wanted.Ever) {
+    Event Entry = Next;
+    Entry.IsRestated = false;
+    Values.ownFrame(*Next.In).Variables.assign(Entry, decodeStore(Next));
+    testEver(*Tested);
+  }
+  bool HasChangedMemory = Values.observe(Next, Tested);
+  if (Tested && Next.Kind == EventKind::Return &&
+      (ReadsAny || Values.reads(Condition::Result)))
+    Tested->Result = decodeResult(Next);
+
+  if (Tested && (IsRead || Next.startsCall() || Next.endsCall()))
+    testEver(*Tested);
+  // A callee's store may be to what any of its callers reads.
+  for (const Call *Open = Next.In; Wanted.Ever && HasChangedMemory && Open;
+       Open = Open->Parent.get())
+    if (Calls[*Open].Open)
+      testEver(Calls[*Open]);
+  if (Tested && Next.endsCall())
+    decide(*Tested);
+}
+
+void ConditionTester::finish() {
+  for (TestedCall &Each : Calls)
+    if (Each.Open)
+      decide(Each);
+}
+
+void ConditionTester::testEver(TestedCall &Tested) {
+  if (!Wanted.Ever || Tested.HasMetEver || !holds(*Wanted.Ever, Tested))
+    return;
+  Tested.HasMetEver = true;
+  if (!Wanted.Where)
+    Meets.insert(*Tested.Open);
+}
+
+void ConditionTester::decide(TestedCall &Tested) {
+  if (Wanted.Where && (!Wanted.Ever || Tested.HasMetEver) &&
+      holds(*Wanted.Where, Tested))
+    Meets.insert(*Tested.Open);
+  Tested.Open = nullptr;
+}
+
+bool ConditionTester::holds(const Condition &Test, const TestedCall &Tested) {
+  const Call &Open = *Tested.Open;
+  return Test.holds([&](PathRef Steps) -> std::optional<Value> {
+    StringRef Name = Steps.front().Name;
+    Value Result = Tested.Result.value_or(Value());
+    if (Name == Condition::Result) {
+      std::optional<Value> Part = partOf(Result, Steps.drop_front());
+      return Part && Part->isKnown() ? Part : std::nullopt;
+    }
+    if (!ReadsAny || Name != Condition::Any)
+      return Values.find(Open, Steps, Tested.Line);
+    Value All(Value::Form::Array);
+    All.Parts.push_back({"", 0, Result});
+    const Frame &Own = Values.ownFrame(Open);
+    for (const Locals::Entry &Each : Own.Variables.entries())
+      All.Parts.push_back(
+          {"", 0, Values.viewFor(Open).of(Open, Own, Each).Known.certain()});
+    return All;
+  });
+}
+
+Error ConditionTester::checkNames() const {
+  for (PathRef Steps : Values.Paths) {
+    StringRef Name = Steps.front().Name;
+    if (Name != Condition::Result && Name != Condition::Any &&
+        !Values.isEnumerator(Name))
+      if (Error Failure = Names.check(Steps))
+        return Failure;
+  }
+  return Error::success();
 }
 
 } // namespace lstrace

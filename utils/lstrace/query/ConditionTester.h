@@ -2,54 +2,70 @@
 #ifndef LSTRACE_QUERY_CONDITIONTESTER_H
 #define LSTRACE_QUERY_CONDITIONTESTER_H
 
-#include "query/Condition.h"
-#include "query/Locals.h"
-#include "query/MemberValues.h"
-#include "query/Names.h"
+#include "query/CallFilter.h"
+#include "query/ProgramState.h"
 
 #include "llvm/ADT/StringMap.h"
 
 namespace lstrace {
 
+/// A program's state, narrowed to what some paths read in some functions.
+/// Unless it follows memory, those functions' own events are all that it needs.
+class ConditionValues : public ProgramState {
+public:
+  ConditionValues(const Traces &Input, const FunctionSet &Functions,
+                  std::vector<Path> Paths);
+  ConditionValues(const ConditionValues &) = delete;
+
+  /// Nothing unless the value is certain.
+  std::optional<Value> find(const Call &Open, PathRef Steps, uint32_t Line);
+  bool reads(llvm::StringRef Name) const;
+  bool isEnumerator(llvm::StringRef Name) const {
+    return Enumerators.contains(Name);
+  }
+
+  const std::vector<Path> Paths;
+
+private:
+  bool mayBeRead(const Event &Stored) const;
+
+  llvm::StringMap<Value> Enumerators;
+};
+
 class ConditionTester {
 public:
-  /// `Where` is for a call's last values, and `Ever` for those at any time.
-  /// `Meets` gets a bit for each call, by its serial number.
-  ConditionTester(const Traces &Input, const FunctionSet &Functions,
-                  const std::optional<Condition> &Where,
-                  const std::optional<Condition> &Ever,
-                  std::vector<bool> &Meets);
+  /// The calls that meet the filter's conditions are added to `Meets`.
+  ConditionTester(const Traces &Input, const CallFilter &Wanted,
+                  CallSet &Meets);
 
-  /// Takes every event. Only a candidate's call is tested.
-  void observe(const Event &Next, bool IsCandidate);
+  ProgramState &state() { return Values; }
+  /// Takes every event, with those that renew memory.
+  void observe(const Event &Next);
+  /// The open calls are judged by their values so far.
+  void finish();
   /// An error if a condition reads what none of the functions has.
   llvm::Error checkNames() const;
 
 private:
-  struct Candidate {
-    Locals Variables;
-    std::optional<Value> Result;
-    const Type *Class = nullptr;
-    uint32_t Process = 0;
+  struct TestedCall {
+    /// Null unless it is open, and a candidate.
+    const Call *Open = nullptr;
+    std::optional<Value> Result = {};
+    /// Of its last store that was read, which decides among equal names.
     uint32_t Line = 0;
-    bool IsTested = false;
-    bool HasMet = false;
+    bool HasMetEver = false;
   };
 
-  bool reads(llvm::StringRef Name) const;
-  bool assign(const Event &Next, Candidate &Tested);
-  void test(const Call &Open);
-  void outdate(const Call &Open);
-  std::optional<Value> find(const Call &Open, PathRef Steps);
+  void testEver(TestedCall &Tested);
+  void decide(TestedCall &Tested);
+  bool holds(const Condition &Test, const TestedCall &Tested);
 
-  const std::optional<Condition> &Where, &Ever;
-  std::vector<Path> Paths;
+  const CallFilter &Wanted;
   KnownNames Names;
-  MemberValues Members;
-  llvm::StringMap<Value> Enumerators;
+  ConditionValues Values;
   bool ReadsAny;
-  PerCall<Candidate> Candidates;
-  std::vector<bool> &Meets;
+  PerCall<TestedCall> Calls;
+  CallSet &Meets;
 };
 
 } // namespace lstrace

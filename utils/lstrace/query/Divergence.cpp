@@ -1,5 +1,6 @@
 #include "query/Divergence.h"
 
+#include "query/ProgramState.h"
 #include "query/Strands.h"
 
 #include "llvm/ADT/Hashing.h"
@@ -121,11 +122,28 @@ void findFirstParting(const Traces &InputA, const Summaries &A,
   }
 }
 
-std::vector<Frame> stackOf(const Call *Innermost, Frames &Values) {
-  std::vector<Frame> Stack;
-  for (; Innermost; Innermost = Innermost->Parent.get())
-    Stack.push_back(Values[*Innermost]);
-  return Stack;
+/// Reads up to a position, and gives `Observe` the events before it. `Visit`
+/// gets the event there, or null, and the innermost call that was open before
+/// that.
+void readUpTo(const Traces &Input, Position At,
+              function_ref<void(const Event &)> Observe,
+              function_ref<void(const Event *, const Call *)> Visit) {
+  // The call that the strand's last event left it in.
+  const Call *Left = nullptr;
+  uint64_t Index = 0;
+  StrandReader Events(Input);
+  while (std::optional<StrandReader::Item> Next = Events.next(Observe)) {
+    const Event &Happened = *Next->Happened;
+    if (Next->Strand == At.Strand && Index++ == At.Index)
+      return Visit(&Happened, Happened.startsCall() ? Happened.In->Parent.get()
+                                                    : Happened.In);
+    Observe(Happened);
+    if (Happened.endsCall() && Happened.In == Left)
+      Left = nullptr;
+    if (Next->Strand == At.Strand)
+      Left = Happened.endsCall() ? Happened.In->Parent.get() : Happened.In;
+  }
+  Visit(nullptr, Left && !Left->IsClosed ? Left : nullptr);
 }
 
 } // namespace
@@ -153,27 +171,30 @@ Comparison compare(const Traces &InputA, const Traces &InputB) {
 
 void visitPosition(const Traces &Input, Position At,
                    function_ref<void(const Event *, ArrayRef<Frame>)> Visit) {
-  Frames Values;
-  // The call that the strand's last event left it in.
-  const Call *Left = nullptr;
-  uint64_t Index = 0;
-  StrandReader Events(Input);
-  while (std::optional<StrandReader::Item> Next = Events.next()) {
-    const Event &Happened = *Next->Happened;
-    if (Next->Strand == At.Strand && Index++ == At.Index) {
-      const Call *Innermost =
-          Happened.startsCall() ? Happened.In->Parent.get() : Happened.In;
-      if (Innermost && Happened.startsCall() && Happened.In->CalledAt)
-        Values[*Innermost].moveTo(*Happened.In->CalledAt);
-      return Visit(&Happened, stackOf(Innermost, Values));
-    }
-    Values.observe(Happened);
-    if (Happened.endsCall() && Happened.In == Left)
-      Left = nullptr;
-    if (Next->Strand == At.Strand)
-      Left = Happened.endsCall() ? Happened.In->Parent.get() : Happened.In;
-  }
-  Visit(nullptr, stackOf(Left && !Left->IsClosed ? Left : nullptr, Values));
+  // The first reading finds the calls, so that the second decodes only theirs.
+  DenseSet<uint64_t> Serials;
+  readUpTo(
+      Input, At, [](const Event &) {},
+      [&](const Event *, const Call *Open) {
+        for (; Open; Open = Open->Parent.get())
+          Serials.insert(Open->Serial);
+      });
+  ProgramState State(Input);
+  PerCall<bool> IsOnStack;
+  auto Observe = [&](const Event &Next) {
+    if (Next.startsCall())
+      IsOnStack[*Next.In] = Serials.contains(Next.In->Serial);
+    State.observe(Next, Next.In && IsOnStack[*Next.In]);
+  };
+  readUpTo(Input, At, Observe, [&](const Event *Happened, const Call *Open) {
+    std::vector<Frame> Stack;
+    for (; Open; Open = Open->Parent.get())
+      Stack.push_back(State.frameOf(*Open));
+    if (!Stack.empty() && Happened && Happened->startsCall() &&
+        Happened->In->CalledAt)
+      Stack.front().moveTo(*Happened->In->CalledAt);
+    Visit(Happened, Stack);
+  });
 }
 
 } // namespace lstrace

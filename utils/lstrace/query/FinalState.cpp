@@ -1,5 +1,6 @@
 #include "query/FinalState.h"
 
+#include "query/ProgramState.h"
 #include "query/Seeking.h"
 
 using namespace llvm;
@@ -7,16 +8,16 @@ using namespace llvm;
 namespace lstrace {
 namespace {
 
-/// The last calls that have ended, in a ring that reuses their memory.
+/// The last calls that have ended, in a ring.
 class RecentCalls {
 public:
-  void add(const Event &Ending, Frame &Last, size_t Capacity, bool HasValues) {
+  void add(const Event &Ending, Frame Last, size_t Capacity, bool HasValues) {
     if (Capacity == 0)
       return;
     if (Ring.size() < Capacity)
       Ring.emplace_back();
     FinalState::EndedCall &Oldest = Ring[Count++ % Capacity];
-    std::swap(Oldest.Last, Last);
+    Oldest.Last = std::move(Last);
     Oldest.How = Ending.Kind;
     Oldest.Result = HasValues && Ending.Kind == EventKind::Return
                         ? decodeResult(Ending)
@@ -37,18 +38,26 @@ private:
 
 class Replayer {
 public:
-  /// Only the calls that the focus names get values.
-  Replayer(const Traces &Input, const Focus &Wanted, size_t RecentCount)
+  /// Only the calls that the focus names get values. What others write counts
+  /// from the time `From` on, if that is given.
+  Replayer(const Traces &Input, const Focus &Wanted, size_t RecentCount,
+           std::optional<uint64_t> From = std::nullopt)
       : Events(Input, &Wanted), Wanted(Wanted), RecentCount(RecentCount),
-        Recent(Events.threads().size()) {}
+        From(From), Recent(Events.threads().size()), Values(Input) {
+    Values.FollowsMemory = From.has_value();
+  }
 
   FinalState replay() {
-    while (const Event *Next = Events.next())
+    while (const Event *Next = Events.next(/*WithRenewals=*/true))
       observe(*Next);
     collectThreads();
     collectOtherCalls();
     return std::move(State);
   }
+
+  /// After that: the time from which others may have written the open calls'
+  /// locals.
+  uint64_t LocalsCheckedAt = UINT64_MAX;
 
 private:
   struct Tracked {
@@ -60,32 +69,36 @@ private:
 
   void observe(const Event &Next) {
     if (Next.Kind == EventKind::Gap) {
-      Values.observe(Next);
       State.Gaps.insert(Next.Cause);
       // That one is about a single coroutine, which is restated at once.
       GapCount += Next.Cause != GapCause::MissingHop;
     }
-    if (!Next.Where)
+    if (Next.startsCall())
+      Calls[*Next.In].HasValues =
+          Wanted.ofNumber(Next.In->Number) != Detail::Nothing;
+    bool HasValues = Next.In && Calls[*Next.In].HasValues;
+    // Before that time, only some of the others' stores are read.
+    if (HasValues || !Next.isStore() || (From && Next.Time >= *From))
+      Values.observe(Next, HasValues);
+    if (!Next.Where || Next.renewsMemory())
       return;
     Tracked &Own = Calls[*Next.In];
-    if (Next.startsCall())
-      Own.HasValues = Wanted.ofNumber(Next.In->Number) != Detail::Nothing;
-    if (Own.HasValues)
-      Values.observe(Next);
-    else if (!Next.isStore())
-      Values[*Next.In].observe(Next, nullptr);
     Own.Open = Next.endsCall() ? nullptr : Next.In;
     Own.GapsBefore = GapCount;
     if (Next.Kind == EventKind::Line)
       return;
     LastThread = Next.On;
     if (Next.endsCall() && !Next.isHidden())
-      Recent[Next.On->Index].add(Next, Values[*Next.In], RecentCount,
-                                 Own.HasValues);
+      Recent[Next.On->Index].add(Next,
+                                 HasValues ? Values.frameOf(*Next.In)
+                                           : Values.ownFrame(*Next.In),
+                                 RecentCount, Own.HasValues);
   }
 
   Frame takeFrame(const Call &Open) {
-    Frame Taken = std::move(Values[Open]);
+    Frame Taken = Values.frameOf(Open);
+    if (!Open.Addresses.empty())
+      LocalsCheckedAt = std::min(LocalsCheckedAt, Taken.CheckedAt.Time);
     if (Open.LastSite != Taken.Where)
       Taken.moveTo(*Open.LastSite);
     Calls[Open].Open = nullptr;
@@ -126,8 +139,9 @@ private:
   Reader Events;
   const Focus &Wanted;
   size_t RecentCount;
+  std::optional<uint64_t> From;
   std::vector<RecentCalls> Recent;
-  Frames Values;
+  ProgramState Values;
   PerCall<Tracked> Calls;
   const Thread *LastThread = nullptr;
   uint64_t GapCount = 0;
@@ -136,27 +150,41 @@ private:
 
 } // namespace
 
+static void forEachFrame(const FinalState &State,
+                         function_ref<void(const Frame &)> Visit) {
+  for (const FinalState::ThreadState &Each : State.Threads) {
+    for_each(Each.Open, Visit);
+    for (const FinalState::EndedCall &Ended : Each.Recent)
+      Visit(Ended.Last);
+  }
+  for_each(State.Parked, Visit);
+  for (const FinalState::Coroutine &Each : State.Suspended)
+    Visit(Each.Last);
+}
+
 FinalState FinalState::of(const Traces &Input, size_t RecentCount,
                           std::optional<EventId> At) {
   Focus Wanted;
   Wanted.End = At;
   focusOnLastCalls(Input, RecentCount, Wanted);
   // The first reading finds the calls, so that the second decodes only theirs.
-  FinalState Outlined = Replayer(Input, Wanted, RecentCount).replay();
-  auto Want = [&](const Frame &Each) {
-    Wanted.Calls[Each.Number] = Detail::LastValues;
-    if (Each.Instance)
-      Wanted.Instances[*Each.Instance] = Detail::LastValues;
-  };
-  for (const ThreadState &Each : Outlined.Threads) {
-    for_each(Each.Open, Want);
-    for (const EndedCall &Ended : Each.Recent)
-      Want(Ended.Last);
-  }
-  for_each(Outlined.Parked, Want);
-  for (const Coroutine &Each : Outlined.Suspended)
-    Want(Each.Last);
-  return Replayer(Input, Wanted, RecentCount).replay();
+  forEachFrame(
+      Replayer(Input, Wanted, RecentCount).replay(), [&](const Frame &Each) {
+        focusOnCall(Each.Number, Each.Instance, Detail::LastValues, Wanted);
+      });
+  Replayer OwnValues(Input, Wanted, RecentCount);
+  FinalState AsSeen = OwnValues.replay();
+  // A third reads all that others may have written there since.
+  uint64_t From = OwnValues.LocalsCheckedAt;
+  forEachFrame(AsSeen, [&](const Frame &Called) {
+    for (const Locals::Entry &Each : Called.Variables.entries())
+      if (Each.Where)
+        From = std::min(From, Each.Since.Time);
+  });
+  if (From == UINT64_MAX)
+    return AsSeen;
+  focusOnTime(Input, Wanted, From);
+  return Replayer(Input, Wanted, RecentCount, From).replay();
 }
 
 void FinalState::keepStackOf(uint64_t Call) {

@@ -1,6 +1,6 @@
 #include "query/History.h"
 
-#include "query/Names.h"
+#include "query/Seeking.h"
 #include "reader/Syntax.h"
 
 using namespace llvm;
@@ -8,194 +8,130 @@ using namespace llvm;
 namespace lstrace {
 namespace {
 
-constexpr size_t MaxSuspects = 16;
 constexpr size_t MaxCallsOfSuspect = 4;
-
-bool contains(const Value &Whole, const Value &Part) {
-  return Whole == Part || any_of(Whole.Parts, [&](const Value::Part &Each) {
-           return contains(Each.Held, Part);
-         });
-}
-
-std::optional<AddressRange> rangeOf(const Event &From, const Store &Stored) {
-  std::optional<uint64_t> Start = memoryOf(From, Stored);
-  if (!Start || !Stored.Layout)
-    return std::nullopt;
-  return AddressRange(
-      *Start,
-      SaturatingAdd(*Start, std::max<uint64_t>(Stored.Layout->Size, 1)));
-}
 
 StringRef rootOf(const Event &Stored) {
   return Stored.Kind == EventKind::Change ? variableOf(Stored).Name
                                           : Stored.Where->Steps.front().Name;
 }
 
-/// The functions' own events, and the callees of those of their calls in which
-/// the variable is changed from elsewhere.
+/// The functions' own events; and all that happens, on any thread, between a
+/// change to the variable from elsewhere and its call's event before that.
 Focus focusOn(const Traces &Input, const FunctionSet &Functions,
               StringRef Root) {
   Focus Needed;
-  bool MayBeChanged = false;
-  for (const Function *Each : Functions)
-    Needed.Functions[Each] = Detail::Own;
-  forEachSite(Input, Functions, [&](const Site &Where) {
-    MayBeChanged |= Where.Kind == EventKind::Change;
-  });
-  if (!MayBeChanged)
+  focusOnFunctions(Functions, Detail::Own, Needed);
+  if (none_of(Functions, std::mem_fn(&Function::HasWatches)))
     return Needed;
   Focus Widened = Needed;
+  PerCall<uint64_t> LastStores;
+  uint64_t From = 0, To = 0;
   Reader Events(Input, &Needed);
   while (const Event *Next = Events.next()) {
-    if (Next->Kind != EventKind::Change ||
-        !Functions.contains(Next->In->Callee) || rootOf(*Next) != Root)
+    if (!Next->Where || !Functions.contains(Next->In->Callee))
       continue;
-    Widened.Calls[Next->In->Number] = Detail::All;
-    if (Next->In->HasInstance)
-      Widened.Instances[Next->In->Instance] = Detail::All;
+    bool IsWanted = Next->isStore() && rootOf(*Next) == Root;
+    if (IsWanted && Next->Kind == EventKind::Change) {
+      // Stretches that follow each other are taken together.
+      if (To && To < LastStores[*Next->In])
+        focusOnTime(Input, Widened, std::exchange(From, LastStores[*Next->In]),
+                    To);
+      From = To ? std::min(From, LastStores[*Next->In]) : LastStores[*Next->In];
+      To = Next->Time;
+    }
+    if (IsWanted || Next->startsCall())
+      LastStores[*Next->In] = Next->Time;
   }
+  if (To)
+    focusOnTime(Input, Widened, From, To);
   return Widened;
 }
 
 class HistoryReader {
 public:
   HistoryReader(const FunctionSet &Functions, KnownNames &Names,
-                const Focus &Needed, StringRef PathText, HistoryVisitor Visitor)
-      : Functions(Functions), Names(Names), Needed(Needed),
-        Wanted(parsePath(PathText)), Visitor(Visitor) {}
+                StringRef PathText, HistoryVisitor Visitor)
+      : Functions(Functions), Names(Names), Wanted(parsePath(PathText)),
+        Visitor(Visitor) {}
 
   void observe(const Event &Next) {
-    if (Next.Kind == EventKind::Gap) {
-      Values.observe(Next);
+    if (Next.startsCall())
+      IsWatched[*Next.In] = Functions.contains(Next.In->Callee);
+    bool IsOwn = Next.In && IsWatched[*Next.In];
+    if (Next.renewsMemory()) {
+      if (IsOwn && Next.Kind == EventKind::Locate &&
+          Next.Where->Subject->Name == Wanted.front().Name)
+        Writers.watch(Next);
+      return;
+    }
+    if (Next.Kind == EventKind::Gap)
       Visitor.OnGap(Next);
-    }
-    if (!Next.Where)
-      return;
-    State &Own = Calls[*Next.In];
-    if (Next.startsCall()) {
-      const Call *Above = Next.In->Parent.get();
-      Own.IsWatched = Functions.contains(Next.In->Callee);
-      Own.IsChanged =
-          Own.IsWatched && Needed.ofNumber(Next.In->Number) == Detail::All;
-      Own.IsBeneathChanged =
-          Above && (Calls[*Above].IsChanged || Calls[*Above].IsBeneathChanged);
-      Own.Suspects.clear();
-    }
-    if (!Own.IsWatched && !Own.IsBeneathChanged)
-      return;
-    if (Next.isStore())
-      observeStore(Next, Own);
-    else
+    if (IsOwn && Next.Kind == EventKind::Change)
+      Names.add(variableOf(Next));
+    if (IsOwn && Next.isStore() && rootOf(Next) == Wanted.front().Name)
+      report(Next);
+    else if (!Next.isStore() ||
+             (Next.isArgument() && (IsOwn || !Next.IsPicked)))
       Values.observe(Next);
-    if (Next.endsCall())
-      passSuspectsUp(*Next.In, Own);
+    if (auto [New, Owner] = Writers.observe(Next); New)
+      describe(*New, Next, Owner);
   }
 
 private:
-  struct State {
-    bool IsWatched = false;
-    /// The variable is changed from elsewhere in this call, or in one above it.
-    bool IsChanged = false;
-    bool IsBeneathChanged = false;
-    /// The latest last.
-    std::vector<Suspect> Suspects;
-    /// Those before this one precede a store of the call's own.
-    size_t FirstFresh = 0;
-  };
-
-  void observeStore(const Event &Next, State &Own) {
-    const Variable &Subject = variableOf(Next);
-    if (Own.IsWatched && Next.Kind == EventKind::Change)
-      Names.add(Subject);
-    bool IsWanted = Own.IsWatched && rootOf(Next) == Wanted.front().Name;
-    bool IsSuspect =
-        (Own.IsChanged || Own.IsBeneathChanged) && Subject.IsIndirect;
-    if (!IsWanted && !IsSuspect && !Next.isArgument()) {
-      if (Next.Kind != EventKind::Change)
-        Own.FirstFresh = Own.Suspects.size();
-      return;
+  void describe(Suspect &New, const Event &From, uint64_t Owner) {
+    Store Stored = decodeStore(From);
+    New.Target = Extent::ofStore(From, Stored);
+    New.Steps = std::move(Stored.Steps);
+    New.Written = std::move(Stored.New);
+    for (const Call *Open = From.In;
+         Open && Open->Number != Owner && New.Calls.size() < MaxCallsOfSuspect;
+         Open = Open->Parent.get()) {
+      Frame &Called = New.Calls.emplace_back();
+      Called.Where = Values[*Open].Where;
+      Called.Arguments = Values[*Open].Arguments;
+      Called.IsRestated = Values[*Open].IsRestated;
     }
+  }
+
+  void report(const Event &Next) {
     Store Stored = decodeStore(Next);
-    if (IsWanted)
-      report(Next, Stored, Own);
-    else if (Next.isArgument())
-      Values.observe(Next, &Stored);
-    if (Next.Kind == EventKind::Change || Next.isArgument())
-      return;
-    Own.FirstFresh = Own.Suspects.size();
-    if (IsSuspect)
-      addSuspect(
-          Own,
-          {Next.Where, Stored.Steps, Stored.New, rangeOf(Next, Stored), {}});
-  }
-
-  void report(const Event &Next, const Store &Stored, const State &Own) {
     Frame &In = Values[*Next.In];
-    std::optional<Value> Old = In.Variables.before(Stored);
+    Stored.Old = In.Variables.before(Next, Stored);
     In.observe(Next, &Stored);
-    PathRef Steps = Stored.Steps;
-    Store Narrowed = Stored;
-    if (!startsWith(Steps, Wanted)) {
-      if (!startsWith(Wanted, Steps))
-        return;
-      PathRef Inner = PathRef(Wanted).drop_front(Steps.size());
-      std::optional<Value> Part = partOf(Stored.New, Inner);
-      Old = Old ? partOf(*Old, Inner) : std::nullopt;
-      if (!Part || (Next.isFromElsewhere() && Old == Part))
-        return;
-      std::optional<Member> Place =
-          findPart(*Stored.Subject->Layout, PathRef(Wanted).drop_front());
-      Narrowed.Layout = Place ? Place->Layout : nullptr;
-      Narrowed.Steps = Wanted;
-      Narrowed.Address.reset();
-      Narrowed.New = std::move(*Part);
-      Narrowed.Text.reset();
-    }
-    Narrowed.Old = Old;
-    const Suspect *Cause = Next.Kind == EventKind::Change
-                               ? blame(Own, Narrowed.New, rangeOf(Next, Stored))
-                               : nullptr;
-    Visitor.OnValue({Next, In, Narrowed, Old, Cause});
-  }
-
-  static const Suspect *blame(const State &Own, const Value &New,
-                              std::optional<AddressRange> Changed) {
-    for (const Suspect &Each : reverse(drop_begin(
-             Own.Suspects, std::min(Own.FirstFresh, Own.Suspects.size()))))
-      if ((!Changed || !Each.Memory || Changed->intersects(*Each.Memory)) &&
-          (contains(Each.Written, New) || contains(New, Each.Written)))
-        return &Each;
-    return nullptr;
-  }
-
-  static void addSuspect(State &To, Suspect New) {
-    if (To.Suspects.empty())
-      To.FirstFresh = 0;
-    if (To.Suspects.size() == MaxSuspects) {
-      To.Suspects.erase(To.Suspects.begin());
-      To.FirstFresh -= To.FirstFresh != 0;
-    }
-    To.Suspects.push_back(std::move(New));
-  }
-
-  void passSuspectsUp(const Call &Ended, State &Own) {
-    const Call *Above = Ended.Parent.get();
-    if (!Above || !Own.IsBeneathChanged)
+    if (!startsWith(Stored.Steps, Wanted) && !narrow(Next, Stored))
       return;
-    for (Suspect &Each : Own.Suspects) {
-      if (Each.Calls.size() < MaxCallsOfSuspect)
-        Each.Calls.emplace_back(Values[Ended]).Variables.clear();
-      addSuspect(Calls[*Above], std::move(Each));
-    }
+    const Suspect *Cause =
+        Next.Kind == EventKind::Change ? Writers.blame(Next, Stored) : nullptr;
+    Visitor.OnValue({Cause ? Cause->credit(Next) : Next, In, Stored, Cause});
+  }
+
+  /// Leaves only the wanted part of a store to what holds that. False if the
+  /// store says nothing of that part.
+  bool narrow(const Event &Next, Store &Stored) const {
+    if (!startsWith(Wanted, Stored.Steps))
+      return false;
+    PathRef Inner = PathRef(Wanted).drop_front(Stored.Steps.size());
+    std::optional<Value> Part = partOf(Stored.New, Inner);
+    Stored.Old = Stored.Old ? partOf(*Stored.Old, Inner) : std::nullopt;
+    if (!Part || (Next.isFromElsewhere() && Stored.Old == Part))
+      return false;
+    std::optional<Member> Named =
+        findPart(*Stored.Subject->Layout, PathRef(Wanted).drop_front());
+    Stored.Layout = Named ? Named->Layout : nullptr;
+    Stored.Steps = Wanted;
+    Stored.Address.reset();
+    Stored.New = std::move(*Part);
+    Stored.Text.reset();
+    return true;
   }
 
   const FunctionSet &Functions;
   KnownNames &Names;
-  const Focus &Needed;
   Path Wanted;
   HistoryVisitor Visitor;
-  PerCall<State> Calls;
+  PerCall<bool> IsWatched;
   Frames Values;
+  Suspects Writers;
 };
 
 } // namespace
@@ -207,9 +143,9 @@ Error readHistory(const Traces &Input, const std::string &FunctionGlob,
     return Functions.takeError();
   KnownNames Names(Input, *Functions);
   Focus Needed = focusOn(Input, *Functions, parsePath(PathText).front().Name);
-  HistoryReader History(*Functions, Names, Needed, PathText, Visitor);
+  HistoryReader History(*Functions, Names, PathText, Visitor);
   Reader Events(Input, &Needed);
-  while (const Event *Next = Events.next())
+  while (const Event *Next = Events.next(/*WithRenewals=*/true))
     History.observe(*Next);
   return Names.check(parsePath(PathText));
 }

@@ -8,7 +8,8 @@ namespace lstrace {
 
 struct LiveSelection::Node {
   Owner Creator;
-  uint64_t Serial = 0;
+  /// As in a CallSet.
+  uint64_t Key = 0;
   enum : uint8_t { Plain, Undecided, Chosen, Excluded } Is = Plain;
   std::string Opening;
   enum : uint8_t { Unprinted, Printed, Introduced } OpeningIs = Unprinted;
@@ -24,48 +25,37 @@ struct LiveSelection::Node {
 
 LiveSelection::LiveSelection(const Traces &Input, const Filters &Wanted,
                              std::function<void(StringRef)> Print)
-    : Input(Input), Wanted(Wanted), Print(std::move(Print)) {}
-
-/// A glob that matches nothing yet may match code that has not run.
-static FunctionSet functionsSoFar(const Traces &Input,
-                                  ArrayRef<std::string> Globs) {
-  FunctionSet All;
-  for (const std::string &Glob : Globs)
-    if (auto Found = expectedToOptional(findFunctions(Input, Glob)))
-      All.insert(Found->begin(), Found->end());
-  return All;
-}
+    : Input(Input), Wanted(Wanted), Print(std::move(Print)), Meets(Input) {}
 
 void LiveSelection::findFunctions() {
   size_t Count = Input.Files.front()->tables().size();
   if (std::exchange(TableCount, Count) == Count)
     return;
-  Functions = Wanted.Functions.empty()
-                  ? cantFail(lstrace::findFunctions(Input, {}))
-                  : functionsSoFar(Input, Wanted.Functions);
-  Excluded = functionsSoFar(Input, Wanted.Excluded);
-  if (!Tester && (Wanted.Where || Wanted.Ever))
-    Tester.emplace(Input, Functions, Wanted.Where, Wanted.Ever, Meets);
+  // A glob that matches nothing yet may match code that has not run.
+  consumeError(Wanted.matchFunctions(Input));
+  // Likewise, that code may store through pointers.
+  if (!Tester && Wanted.hasConditions())
+    Tester.emplace(Input, Wanted, Meets).state().FollowsMemory = true;
 }
 
 bool LiveSelection::isCandidate(const Call &Open) const {
   if (!Wanted.choosesCalls())
     return !Open.creator() || (!Wanted.Depth && Wanted.Excluded.empty());
-  return Functions.contains(Open.Callee) && Wanted.admits(Open);
+  return Wanted.isCandidate(Open);
 }
 
 LiveSelection::Owner LiveSelection::observe(const Event &Next) {
   if (Tester)
-    Tester->observe(Next, Next.Where && isCandidate(*Next.In));
-  if (!Next.Where)
+    Tester->observe(Next);
+  if (!Next.Where || Next.renewsMemory())
     return nullptr;
   if (!Next.startsCall())
     return Nodes[*Next.In];
   Owner New = std::make_shared<Node>();
-  New->Serial = Next.In->Serial;
+  New->Key = Meets.keyOf(*Next.In);
   if (const Call *Creator = Next.In->creator())
     New->Creator = Nodes[*Creator];
-  if (Excluded.contains(Next.In->Callee))
+  if (Wanted.excludes(*Next.In))
     New->Is = Node::Excluded;
   else if (isCandidate(*Next.In))
     New->Is = Tester ? Node::Undecided : Node::Chosen;
@@ -89,8 +79,9 @@ LiveSelection::Node *LiveSelection::deciderOf(Node &In) const {
   return Nearest;
 }
 
-bool LiveSelection::mayShow(const Owner &In) const {
-  return !In || Wanted.WithCallers || deciderOf(*In);
+bool LiveSelection::mayShow(const Event &Next, const Owner &In) const {
+  return Wanted.admits(Next) && (In ? Wanted.WithCallers || deciderOf(*In)
+                                    : Wanted.admitsOutsideCalls(Next));
 }
 
 void LiveSelection::add(const Owner &In, std::string Text, bool IsOpening) {
@@ -130,7 +121,7 @@ void LiveSelection::introduceCallers(Node &Chosen) {
 }
 
 void LiveSelection::decide(Node &Candidate) {
-  bool IsChosen = Candidate.Serial < Meets.size() && Meets[Candidate.Serial];
+  bool IsChosen = Meets.contains(Candidate.Key);
   Candidate.Is = IsChosen ? Node::Chosen : Node::Plain;
   if (IsChosen)
     introduceCallers(Candidate);
@@ -144,17 +135,18 @@ void LiveSelection::decide(Node &Candidate) {
 void LiveSelection::settle(const Event &Next) {
   Node *In = Next.Where ? Nodes[*Next.In].get() : nullptr;
   if (In && In->Is == Node::Undecided &&
-      (Next.endsCall() ||
-       (!Wanted.Where && In->Serial < Meets.size() && Meets[In->Serial])))
+      (Next.endsCall() || Meets.contains(In->Key)))
     decide(*In);
 }
 
 Error LiveSelection::finish() {
+  if (Tester)
+    Tester->finish();
   std::vector<Node *> Open;
   for (const Owner &Each : Nodes)
     if (Each && Each->Is == Node::Undecided)
       Open.push_back(Each.get());
-  std::ranges::sort(Open, {}, &Node::Serial);
+  std::ranges::sort(Open, {}, &Node::Key);
   for (Node *Each : Open)
     decide(*Each);
   return lstrace::findFunctions(Input, Wanted.Functions).takeError();

@@ -4,7 +4,6 @@
 #define LSTRACE_QUERY_LIVESELECTION_H
 
 #include "query/ConditionTester.h"
-#include "query/Selection.h"
 
 namespace lstrace {
 
@@ -17,17 +16,18 @@ public:
   struct Node;
   using Owner = std::shared_ptr<Node>;
 
-  /// It leaves `Last`, `Before`, `After` and `Thread` to its user.
+  /// It leaves `First`, `Last`, `Before` and `After` to its user.
   LiveSelection(const Traces &Input, const Filters &Wanted,
                 std::function<void(llvm::StringRef)> Print);
 
   /// Call it after each refresh of the trace.
   void findFunctions();
 
-  /// Takes every event, before its line. Null for an event of no call.
+  /// Takes every event, with those that renew memory, before its line. Null for
+  /// an event of no call.
   Owner observe(const Event &Next);
-  /// Whether a line of that call could be printed.
-  bool mayShow(const Owner &In) const;
+  /// Whether the event's line could be printed.
+  bool mayShow(const Event &Next, const Owner &In) const;
   /// `IsOpening` is for a call's entry and arguments.
   void add(const Owner &In, std::string Text, bool IsOpening);
   /// Takes every event again, after its line.
@@ -52,11 +52,10 @@ private:
   void introduceCallers(Node &Chosen);
 
   const Traces &Input;
-  const Filters &Wanted;
+  CallFilter Wanted;
   std::function<void(llvm::StringRef)> Print;
   size_t TableCount = 0;
-  FunctionSet Functions, Excluded;
-  std::vector<bool> Meets;
+  CallSet Meets;
   std::optional<ConditionTester> Tester;
   PerCall<Owner> Nodes;
   uint64_t Dropped = 0;

@@ -12,7 +12,7 @@ namespace lstrace {
 /// Keeps a call's memory bounded, whatever it writes.
 static constexpr size_t MaxPlaces = 16;
 
-bool Locals::updateHolders(const Store &Stored) {
+bool Locals::updateHolders(const Event &From, const Store &Stored) {
   bool IsHeld = false;
   for (Entry &Each : Entries) {
     if (Each.Steps.size() >= Stored.Steps.size() ||
@@ -24,13 +24,15 @@ bool Locals::updateHolders(const Store &Stored) {
         PathRef(Stored.Steps).drop_front(Each.Steps.size()), Stored.shown());
     Each.IsStale |= Made == Effect::Outdated;
     Each.IsArgument &= Made == Effect::None;
+    if (Made != Effect::None)
+      Each.At = Moment::before(From);
     IsHeld |= Made == Effect::Assigned && !Each.IsStale;
   }
   return IsHeld;
 }
 
-void Locals::assignPlace(const Store &Stored) {
-  if (updateHolders(Stored))
+void Locals::assignPlace(const Event &From, const Store &Stored) {
+  if (updateHolders(From, Stored))
     return;
   // What is left of a place that holds this one would be out of date.
   erase_if(Entries, [&](const Entry &Each) {
@@ -40,8 +42,11 @@ void Locals::assignPlace(const Store &Stored) {
   if (size_t(std::ranges::count(Entries, nullptr, &Entry::Subject)) ==
       MaxPlaces)
     Entries.erase(std::ranges::find(Entries, nullptr, &Entry::Subject));
+  Moment At = Moment::before(From);
   Entries.push_back(
-      {nullptr, Stored.Steps, Stored.shown(), false, false, ++Stores});
+      {nullptr, Stored.Steps, Stored.shown(),
+       /*IsStale=*/From.IsRestated && !From.IsLast, /*IsArgument=*/false, At,
+       At, Stored.Address ? Extent::ofStore(From, Stored) : Extent()});
 }
 
 void Locals::assignBase(const Event &From, const Store &Stored) {
@@ -58,6 +63,12 @@ void Locals::assignBase(const Event &From, const Store &Stored) {
                 : std::nullopt;
     Part.Steps.back() = PathStep::member(Named ? Named->Name : Each.Name);
     Part.New = Each.Held;
+    std::optional<Member> Inner =
+        findPart(*Stored.Layout, PathStep::member(Each.Name));
+    Part.Layout = Inner ? Inner->Layout : Stored.Layout;
+    Part.Address = Inner && !Inner->BitSize && Stored.Address
+                       ? std::optional(*Stored.Address + Inner->BitOffset / 8)
+                       : std::nullopt;
     assign(From, Part);
   }
 }
@@ -75,7 +86,7 @@ void Locals::assign(const Event &From, const Store &Stored) {
   PathRef Inside = PathRef(Stored.Steps).drop_front();
   std::optional<Member> Part = findPart(*Subject.Layout, Inside);
   if (!Part)
-    return assignPlace(Stored);
+    return assignPlace(From, Stored);
 
   auto Found = std::ranges::find(Entries, &Subject, &Entry::Subject);
   // In the order of their declarations, wherever the ring has cut the call.
@@ -85,6 +96,11 @@ void Locals::assign(const Event &From, const Store &Stored) {
   if (Found == Entries.end())
     Found = Entries.insert(find_if(Entries, IsLater),
                            {&Subject, {Stored.Steps.front()}, Value()});
+  Found->At = Moment::before(From);
+  if (Inside.empty() || !Found->Held.isKnown())
+    Found->Since = Found->At;
+  if (Stored.Address)
+    Found->Where = Extent::ofVariable(From, Stored);
   if (Found->IsStale)
     Found->Held = Value();
   assignPart(Found->Held, *Subject.Layout, Inside, Stored.shown());
@@ -95,7 +111,6 @@ void Locals::assign(const Event &From, const Store &Stored) {
            !Subject.IsIndirect)
     Found->IsPartlyWatched |= any_of(Inside, std::mem_fn(&PathStep::isIndex));
   Found->IsArgument = From.isArgument();
-  Found->StoredAt = ++Stores;
 }
 
 void Locals::forget(const PathStep &Root) {
@@ -109,7 +124,11 @@ void Locals::markStale() {
     Each.IsStale = true;
 }
 
-std::optional<Value> Locals::before(const Store &Stored) const {
+std::optional<Value> Locals::before(const Event &From,
+                                    const Store &Stored) const {
+  // Any number of stores may have been lost between two that are restated.
+  if (From.IsRestated)
+    return std::nullopt;
   std::optional<Value> Old = Stored.Old;
   auto Found = std::ranges::find(Entries, Stored.Subject, &Entry::Subject);
   // Others can write behind a pointer, or far into a large object, with no
@@ -136,7 +155,7 @@ bool Locals::Entry::hides(const Entry &Other, uint32_t Line) const {
       Subject->LastLine != Other.Subject->LastLine)
     return std::pair(Subject->Line, Subject->Column) >
            std::pair(Other.Subject->Line, Other.Subject->Column);
-  return StoredAt > Other.StoredAt;
+  return Other.At < At;
 }
 
 const Locals::Entry *Locals::holderOf(PathRef Steps, uint32_t Line) const {
@@ -147,13 +166,16 @@ const Locals::Entry *Locals::holderOf(PathRef Steps, uint32_t Line) const {
   return Best;
 }
 
-std::optional<Value> Locals::find(PathRef Steps, uint32_t Line) const {
-  const Entry *Holder = holderOf(Steps, Line);
-  if (!Holder || Holder->IsStale)
-    return std::nullopt;
-  std::optional<Value> Part =
-      partOf(Holder->Held, Steps.drop_front(Holder->Steps.size()));
-  return Part && Part->isKnown() ? Part : std::nullopt;
+KnownValue Locals::Entry::asSeen() const {
+  KnownValue Seen = {Held};
+  const Type *Layout = Subject ? &unwrap(*Subject->Layout) : nullptr;
+  if (IsStale || (IsPartlyWatched && Layout->Kind != TypeKind::Array))
+    Seen.Certain.emplace();
+  else if (IsPartlyWatched)
+    erase_if(Seen.Certain.emplace(Held).Parts, [&](const Value::Part &Each) {
+      return (Each.Index + 1) * Layout->Element->Size > format::MaxValueSize;
+    });
+  return Seen;
 }
 
 void Frame::observe(const Event &Next, const Store *Stored) {
@@ -161,9 +183,13 @@ void Frame::observe(const Event &Next, const Store *Stored) {
     Variables.clear();
     Arguments.clear();
     IsRestated = Next.IsRestated;
-  } else if (Next.Kind == EventKind::Enter || Next.Kind == EventKind::Line) {
+    CheckedAt = Moment::first();
+  } else if (Next.Kind == EventKind::Enter ||
+             (Next.Kind == EventKind::Line && !Next.Source)) {
     Variables.markStale();
   }
+  if (Next.Source && !Next.IsRestated)
+    CheckedAt = Moment::before(Next);
   Process = Next.On->Process;
   Thread = Next.On->Id;
   Number = Next.In->Number;
@@ -196,9 +222,11 @@ void Frames::observe(const Event &Next, const Store *Stored) {
       All[*Open].Variables.markStale();
   else if (Next.In)
     All[*Next.In].observe(Next, Stored);
-  if (Next.startsCall() && Next.In->CalledAt && !Next.IsPicked &&
-      Next.In->Parent.get())
-    All[*Next.In->Parent.get()].moveTo(*Next.In->CalledAt);
+  const Call *Caller = Next.In ? Next.In->Parent.get() : nullptr;
+  if (Caller && Next.startsCall() && Next.In->CalledAt && !Next.IsPicked)
+    All[*Caller].moveTo(*Next.In->CalledAt);
+  if (Caller && Next.Kind == EventKind::Return)
+    All[*Caller].CheckedAt = Moment::before(Next);
 }
 
 } // namespace lstrace

@@ -1,8 +1,10 @@
-// The last values of a call's variables, put together from its stores.
+// A call's variables as that call last saw them, put together from its own
+// stores. ProgramState adds what other calls and threads have written since.
 #ifndef LSTRACE_QUERY_LOCALS_H
 #define LSTRACE_QUERY_LOCALS_H
 
-#include "reader/Details.h"
+#include "query/KnownValue.h"
+#include "query/Moment.h"
 
 namespace lstrace {
 
@@ -17,11 +19,23 @@ public:
     bool IsStale = false;
     /// Nothing has been stored in it since the call began.
     bool IsArgument = false;
-    uint64_t StoredAt = 0;
+    /// Of the last store to it, and of the last to all of it.
+    Moment At = {}, Since = {};
+    /// Unless it is a local, whose address its call has.
+    Extent Where = {};
+    /// From ProgramState::frameOf: as KnownValue::staleMembers.
+    std::vector<llvm::StringRef> StaleMembers = {};
     /// It has an element so far in that a change from elsewhere would go
     /// unseen.
     bool IsPartlyWatched = false;
 
+    bool isLocal() const {
+      return Subject && !Subject->IsIndirect && !Subject->IsGlobal;
+    }
+    Extent extentIn(const Call &Open) const {
+      return isLocal() ? Extent::ofLocal(Open, *Subject) : Where;
+    }
+    KnownValue asSeen() const;
     bool isInScopeAt(uint32_t Line) const;
     /// Whether a name that both have means this one, at that line.
     bool hides(const Entry &Other, uint32_t Line) const;
@@ -32,23 +46,21 @@ public:
   void clear() { Entries.clear(); }
 
   /// What the store is about to replace, if that is certain.
-  std::optional<Value> before(const Store &Stored) const;
+  std::optional<Value> before(const Event &From, const Store &Stored) const;
   /// The entry that the path means at that line, or null.
   const Entry *holderOf(PathRef Steps, uint32_t Line) const;
-  /// Nothing if it is not known, or is stale.
-  std::optional<Value> find(PathRef Steps, uint32_t Line) const;
+  llvm::MutableArrayRef<Entry> entries() { return Entries; }
   llvm::ArrayRef<Entry> entries() const { return Entries; }
 
 private:
   /// Returns whether one of them now has the stored value.
-  bool updateHolders(const Store &Stored);
+  bool updateHolders(const Event &From, const Store &Stored);
   /// Stores to parts of it were lost.
   void forget(const PathStep &Root);
-  void assignPlace(const Store &Stored);
+  void assignPlace(const Event &From, const Store &Stored);
   void assignBase(const Event &From, const Store &Stored);
 
   std::vector<Entry> Entries;
-  uint64_t Stores = 0;
 };
 
 /// A call as it stands: what is shown of it in a stack.
@@ -60,6 +72,11 @@ struct Frame {
     Line = Reached.Line;
   }
 
+  /// From when on the writes of others matter to that entry.
+  Moment neededSince(const Locals::Entry &Own) const {
+    return Own.isLocal() ? CheckedAt : Own.Since;
+  }
+
   uint32_t Process = 0;
   uint32_t Thread = 0;
   uint64_t Number = 0;
@@ -67,6 +84,8 @@ struct Frame {
   /// Where it stands.
   const Site *Where = nullptr;
   uint32_t Line = 0;
+  /// When it last ran, and so reported the changes to its locals.
+  Moment CheckedAt = Moment::first();
   /// Its entry was lost, and so may its arguments be.
   bool IsRestated = false;
   std::vector<std::pair<llvm::StringRef, Value>> Arguments;

@@ -154,6 +154,38 @@ Error KnownNames::check(PathRef Steps) const {
   return noSuch("no recorded variable is named", Root, Names);
 }
 
+/// "Node" for "const Node *" and for "std::unique_ptr<Node, ...>".
+static StringRef pointeeName(StringRef Name) {
+  Name.consume_back("const");
+  if (Name = Name.rtrim(); !Name.consume_back("*") && !Name.consume_back("&")) {
+    Name = Name.split('<').second;
+    int Depth = 0;
+    Name = Name.take_until([&](char Letter) {
+      Depth += (Letter == '<') - (Letter == '>');
+      return Depth < 0 || (Depth == 0 && Letter == ',');
+    });
+  }
+  Name.consume_front("const ");
+  return Name.trim();
+}
+
+const Type *TypeFinder::pointeeOf(const Type &Pointer) {
+  if (unwrap(Pointer).Kind != TypeKind::Pointer)
+    return nullptr;
+  if (ByName.empty())
+    for (const auto &Each : Input.Files.front()->tables())
+      for (const Type &Layout : Each->Types) {
+        if (Layout.Kind == TypeKind::Opaque || Layout.Kind == TypeKind::Char ||
+            Layout.Name.empty())
+          continue;
+        const Type *&Named =
+            ByName.try_emplace(Layout.Name, &Layout).first->second;
+        if (Named && Named->Size != Layout.Size)
+          Named = nullptr;
+      }
+  return ByName.lookup(pointeeName(Pointer.Name));
+}
+
 std::optional<Value> findEnumerator(const Traces &Input, StringRef Name) {
   std::optional<Value> Found;
   Name = Name.substr(Name.rfind(':') + 1);

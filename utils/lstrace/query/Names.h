@@ -38,6 +38,20 @@ private:
   llvm::DenseSet<llvm::StringRef> StoredMembers;
 };
 
+/// A table gives no pointer its target's layout, so that is found by its name.
+class TypeFinder {
+public:
+  explicit TypeFinder(const Traces &Input) : Input(Input) {}
+
+  /// What a pointer or a smart pointer of that type leads to, or null.
+  const Type *pointeeOf(const Type &Pointer);
+
+private:
+  const Traces &Input;
+  /// Null for a name that layouts of several sizes have.
+  llvm::StringMap<const Type *> ByName;
+};
+
 /// For a path that starts with `this->`: the steps after that.
 PathRef stepsInThis(PathRef Steps);
 

@@ -161,7 +161,11 @@ std::optional<bool> contains(const Value &Whole, const Value &Part) {
     });
   else
     return std::nullopt;
-  if (!IsFound && (Whole.isTruncated() || Part.IsCut))
+  bool HasUnknown =
+      !Whole.IsKeyed && any_of(Whole.Parts, [](const Value::Part &Each) {
+        return !Each.Held.isKnown();
+      });
+  if (!IsFound && (Whole.isTruncated() || HasUnknown || Part.IsCut))
     return std::nullopt;
   return IsFound;
 }

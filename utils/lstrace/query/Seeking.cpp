@@ -19,6 +19,36 @@ static const ChunkSummary *chunkOf(const Traces &Input, EventId Id) {
   return Summaries ? Summaries->find(Id.Chunk) : nullptr;
 }
 
+void focusOnFunctions(const FunctionSet &Functions, Detail Needs,
+                      Focus &Wanted) {
+  for (const Function *Each : Functions)
+    Wanted.Functions[Each] = std::max(Wanted.Functions[Each], Needs);
+}
+
+void focusOnCall(uint64_t Number, std::optional<uint64_t> Instance,
+                 Detail Needs, Focus &Wanted) {
+  Wanted.Calls[Number] = Needs;
+  if (Instance)
+    Wanted.Instances[*Instance] = Needs;
+}
+
+void focusOnEvent(const Traces &Input, EventId Id, Focus &Wanted) {
+  Wanted.Whole.insert(chunkOf(Input, Id));
+}
+
+void focusOnTime(const Traces &Input, Focus &Wanted, uint64_t From,
+                 uint64_t To) {
+  for (Chunks Each : threadsOf(Input)) {
+    const ChunkSummary *First = partition_point(
+        Each, [&](const ChunkSummary &Chunk) { return Chunk.LastTime < From; });
+    // The chunk before may have the key of the first one's first store.
+    if (First != Each.begin() && First != Each.end())
+      --First;
+    for (; First != Each.end() && First->FirstTime <= To; ++First)
+      Wanted.Whole.insert(First);
+  }
+}
+
 uint64_t focusOnLastEvents(const Traces &Input, uint64_t Count,
                            std::optional<uint32_t> Thread, Focus &Wanted) {
   std::vector<Chunks> Threads = threadsOf(Input);
@@ -32,16 +62,7 @@ uint64_t focusOnLastEvents(const Traces &Input, uint64_t Count,
         return (Sum += Each->Events) > Count;
       });
   uint64_t From = Enough == Counted.end() ? 0 : (*Enough)->FirstTime;
-  for (Chunks Each : Threads) {
-    const ChunkSummary *First = find_if(Each, [&](const ChunkSummary &Chunk) {
-      return Chunk.LastTime >= From;
-    });
-    // The chunk before may have the key of the first one's first store.
-    if (First != Each.begin() && First != Each.end())
-      --First;
-    for (; First != Each.end(); ++First)
-      Wanted.Whole.insert(First);
-  }
+  focusOnTime(Input, Wanted, From);
   return From;
 }
 
@@ -62,7 +83,7 @@ void focusOnLastCalls(const Traces &Input, uint64_t Count, Focus &Wanted) {
 
 Error checkEvent(const Traces &Input, EventId Id) {
   Focus Wanted;
-  Wanted.Whole.insert(chunkOf(Input, Id));
+  focusOnEvent(Input, Id, Wanted);
   Reader Events(Input, &Wanted);
   while (const Event *Next = Events.next())
     if (Next->id() == Id && !Next->isHidden())
@@ -73,7 +94,7 @@ Error checkEvent(const Traces &Input, EventId Id) {
 Expected<EventId> lastEventOf(const Traces &Input, uint64_t Call) {
   std::optional<EventId> Last;
   Focus Wanted;
-  Wanted.Calls[Call] = Detail::LastValues;
+  focusOnCall(Call, std::nullopt, Detail::LastValues, Wanted);
   Reader Events(Input, &Wanted);
   while (const Event *Next = Events.next())
     if (Next->Where && Next->In->Number == Call && !Next->isHidden() &&

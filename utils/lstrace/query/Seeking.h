@@ -1,10 +1,21 @@
-// Chooses the chunks that a query has to read whole, and finds events in them.
+// The ways from what a query needs to the chunks that are read. Each `focusOn`
+// adds to a Focus, by which the reader passes over the rest.
 #ifndef LSTRACE_QUERY_SEEKING_H
 #define LSTRACE_QUERY_SEEKING_H
 
-#include "reader/Reader.h"
+#include "query/Names.h"
 
 namespace lstrace {
+
+void focusOnFunctions(const FunctionSet &Functions, Detail Needs,
+                      Focus &Wanted);
+void focusOnCall(uint64_t Number, std::optional<uint64_t> Instance,
+                 Detail Needs, Focus &Wanted);
+/// Makes whole the chunk that holds the event.
+void focusOnEvent(const Traces &Input, EventId Id, Focus &Wanted);
+/// Leaves nothing out between those times. By default, that is nothing at all.
+void focusOnTime(const Traces &Input, Focus &Wanted, uint64_t From = 0,
+                 uint64_t To = UINT64_MAX);
 
 /// Makes whole the chunks that hold about the last `Count` events, of one
 /// thread or of all. Returns the time from which nothing is left out; 0 for all

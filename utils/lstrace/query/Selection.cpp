@@ -7,47 +7,79 @@ using namespace llvm;
 
 namespace lstrace {
 
-static bool isSet(const std::vector<bool> &Bits, const Call &Open) {
-  return Open.Serial < Bits.size() && Bits[Open.Serial];
-}
-
 Expected<Selection> Selection::create(const Traces &Input, Filters Given) {
   Selection Chosen(Input, std::move(Given));
   const Filters &Wanted = Chosen.Wanted;
-  if (Error Failure =
-          findFunctions(Input, Wanted.Functions).moveInto(Chosen.Functions))
+  if (Error Failure = Chosen.Wanted.matchFunctions(Input))
     return Failure;
-  if (!Wanted.Excluded.empty())
-    if (Error Failure =
-            findFunctions(Input, Wanted.Excluded).moveInto(Chosen.Excluded))
-      return Failure;
   if (Wanted.Call && Input.Files.size() == 1)
     if (Error Failure = lastEventOf(Input, *Wanted.Call).takeError())
       return Failure;
-  if (Wanted.Where || Wanted.Ever)
+  if (Wanted.hasConditions())
     if (Error Failure = Chosen.findCallsThatMeetConditions())
       return Failure;
+  // The events around a match may be anywhere.
+  if (Wanted.choosesCalls() && Input.Files.size() == 1 && !Wanted.Before &&
+      !Wanted.After)
+    Chosen.seekChosenCalls();
   if (Wanted.WithCallers)
     Chosen.findCallers();
   if (Wanted.Before || Wanted.After)
     Chosen.findContext();
   if (Wanted.Last)
     Chosen.seekLastEvents();
+  Chosen.MostEvents = Wanted.First.value_or(UINT64_MAX);
   return Chosen;
 }
 
-void Selection::findCallers() {
-  Reader Events(*Input);
-  while (const Event *Next = Events.next()) {
-    if (!Next->startsCall() || !isChosen(*Next->In))
-      continue;
-    IsAboveChosen.resize(Next->In->Serial);
-    for (const Call *Above = Next->In->creator();
-         Above && Above->Serial < IsAboveChosen.size() &&
-         !IsAboveChosen[Above->Serial];
-         Above = Above->creator())
-      IsAboveChosen[Above->Serial] = true;
+/// A first reading outlines the chosen calls. Later ones read only the chunks
+/// that those were seen in, but whole, so that every field is exact.
+void Selection::seekChosenCalls() {
+  // Naming more calls than this would cost more than reading them all.
+  constexpr size_t MostCalls = 100'000;
+  Focus Outlined;
+  if (Wanted.Call)
+    focusOnCall(*Wanted.Call, std::nullopt, Detail::Outline, Outlined);
+  else if (!Wanted.hasConditions() && !Wanted.Instance)
+    focusOnFunctions(Wanted.Named, Detail::Outline, Outlined);
+  for (uint64_t Number = 0; Number < MeetsConditions.keyLimit(); ++Number) {
+    if (MeetsConditions.contains(Number))
+      focusOnCall(Number, std::nullopt, Detail::Outline, Outlined);
+    if (Outlined.Calls.size() > MostCalls)
+      return;
   }
+  Needed = std::move(Outlined);
+  focusOnMatches();
+}
+
+void Selection::focusOnMatches() {
+  Focus Found;
+  bool HasThreads = Input->Files.front()->threads().size() > 1;
+  PerCall<uint64_t> Starts;
+  uint32_t LastChunk = UINT32_MAX;
+  for (Cursor Matches(*this); const Event *Next = Matches.next();) {
+    if (!Matches.IsMatch)
+      continue;
+    if (std::exchange(LastChunk, Next->Chunk) != Next->Chunk)
+      focusOnEvent(*Input, Next->id(), Found);
+    if (Next->startsCall())
+      Starts[*Next->In] = Next->Time;
+    // Another thread may be the one that has changed its locals meanwhile.
+    if (HasThreads && Next->endsCall() && Next->In->Callee->HasWatches)
+      focusOnTime(*Input, Found, Starts[*Next->In], Next->Time);
+  }
+  Needed = std::move(Found);
+}
+
+void Selection::findCallers() {
+  Reader Events(*Input, Needed ? &*Needed : nullptr);
+  while (const Event *Next = Events.next())
+    if (Next->startsCall() && isChosen(*Next->In))
+      for (const Call *Above = Next->In->creator();
+           Above && IsAboveChosen.insert(*Above);)
+        Above = Above->creator();
+  if (Needed)
+    focusOnMatches();
 }
 
 void Selection::findContext() {
@@ -86,8 +118,8 @@ bool Selection::countLastEvents(uint64_t ExactFrom) {
 void Selection::seekLastEvents() {
   // Other filters go by all that is above a call, which only a whole reading
   // has.
-  if (!Wanted.choosesCalls() && !Wanted.Depth && Excluded.empty() &&
-      Context.empty())
+  if (!Wanted.choosesCalls() && !Wanted.Depth && Wanted.Excluded.empty() &&
+      Context.empty()) {
     for (uint64_t Count = *Wanted.Last;;
          Count = SaturatingMultiplyAdd<uint64_t>(Count, 8, 1)) {
       uint64_t From =
@@ -97,32 +129,31 @@ void Selection::seekLastEvents() {
       if (countLastEvents(From))
         return;
     }
-  Needed.reset();
+    Needed.reset();
+  }
   countLastEvents(0);
 }
 
 Error Selection::findCallsThatMeetConditions() {
-  ConditionTester Tester(*Input, Functions, Wanted.Where, Wanted.Ever,
-                         MeetsConditions);
-  Reader Events(*Input);
-  while (const Event *Next = Events.next())
-    Tester.observe(*Next, Next->Where && isCandidate(*Next->In));
+  ConditionTester Tester(*Input, Wanted, MeetsConditions);
+  Focus Own;
+  focusOnFunctions(Wanted.Named, Detail::Own, Own);
+  bool NeedsAll = Tester.state().FollowsMemory || Wanted.Functions.empty() ||
+                  Input->Files.size() > 1;
+  Reader Events(*Input, NeedsAll ? nullptr : &Own);
+  while (const Event *Next = Events.next(/*WithRenewals=*/true))
+    Tester.observe(*Next);
+  Tester.finish();
   return Tester.checkNames();
 }
 
-bool Selection::isCandidate(const Call &Open) const {
-  return (Wanted.Functions.empty() || Functions.contains(Open.Callee)) &&
-         Wanted.admits(Open);
-}
-
 bool Selection::isChosen(const Call &Open) const {
-  if (Excluded.contains(Open.Callee))
+  if (Wanted.excludes(Open))
     return false;
   if (!Wanted.choosesCalls())
     return !Open.creator();
-  if (Wanted.Where || Wanted.Ever)
-    return isSet(MeetsConditions, Open);
-  return isCandidate(Open);
+  return Wanted.hasConditions() ? MeetsConditions.contains(Open)
+                                : Wanted.isCandidate(Open);
 }
 
 const Call *Selection::Cursor::creatorOf(const Call &Started) {
@@ -134,19 +165,18 @@ const Call *Selection::Cursor::creatorOf(const Call &Started) {
 
 Selection::Cursor::Verdict Selection::Cursor::judge(const Event &Next) {
   if (!Next.Where)
-    return Next.Kind == EventKind::Gap || !Chosen.Wanted.choosesCalls()
-               ? Verdict::Matches
-               : Verdict::Dropped;
+    return Chosen.Wanted.admitsOutsideCalls(Next) ? Verdict::Matches
+                                                  : Verdict::Dropped;
   Role &Own = Roles[*Next.In];
   if (Next.startsCall()) {
     const Call *Creator = Next.In->creator();
     std::optional<uint32_t> Above =
         Creator ? Roles[*Creator].Level : std::nullopt;
-    Own = {std::nullopt, isSet(Chosen.IsAboveChosen, *Next.In)};
+    Own = {std::nullopt, Chosen.IsAboveChosen.contains(*Next.In)};
     if (Chosen.isChosen(*Next.In))
       Own.Level = 0;
     else if (Above && Above != Chosen.Wanted.Depth &&
-             !Chosen.Excluded.contains(Next.In->Callee))
+             !Chosen.Wanted.excludes(*Next.In))
       Own.Level = *Above + 1;
   }
   if (Own.Level ||
@@ -161,22 +191,40 @@ bool Selection::Cursor::isInContext() {
   return !Context.empty() && Context.front().first <= Seen;
 }
 
+const Event *Selection::Cursor::nextOfAnyCall() {
+  const Event *Next = Events.next(/*WithRenewals=*/HasThreads);
+  if (!HasThreads)
+    return Next;
+  for (; Next && Next->renewsMemory();
+       Next = Events.next(/*WithRenewals=*/true))
+    if (Next->Kind == EventKind::Locate)
+      Writers.watch(*Next);
+  if (!Next)
+    return nullptr;
+  if (Next->Kind == EventKind::Change && Writers.hasAnyFor(*Next))
+    if (const Suspect *Cause = Writers.blame(*Next, decodeStore(*Next)))
+      Next = &(Credited = Cause->credit(*Next));
+  Writers.observe(*Next);
+  return Next;
+}
+
 const Event *Selection::Cursor::next() {
-  while (const Event *Next = Events.next()) {
-    // A loss that belongs to no thread may be this one's.
-    bool Counts =
-        (!Next->isHidden() ||
-         (Chosen.Wanted.WithBranches && Next->Kind == EventKind::Branch)) &&
-        (Chosen.Wanted.Thread.value_or(Next->On->Id) == Next->On->Id ||
-         Next->On->IsWholeProcess);
+  while (const Event *Next = nextOfAnyCall()) {
+    // The last call that is shown still needs all of its arguments.
+    bool IsPastFirst =
+        Passed - std::min(Passed, Chosen.EventsToSkip) >= Chosen.MostEvents;
+    if (IsPastFirst && !Next->isArgument())
+      break;
+    bool Counts = Chosen.Wanted.admits(*Next);
     Seen += Counts;
     Verdict Given = judge(*Next);
     if (!Chosen.Context.empty() && Given != Verdict::Matches)
       Given = isInContext() ? Verdict::Matches : Verdict::ForState;
     if (Given == Verdict::Dropped)
       continue;
+    IsMatch = Given == Verdict::Matches;
     IsShown =
-        Counts && Given == Verdict::Matches && ++Passed > Chosen.EventsToSkip;
+        Counts && IsMatch && !IsPastFirst && ++Passed > Chosen.EventsToSkip;
     bool EndsUnshown = Next->Where &&
                        Next->In->Serial < Chosen.EndedAt.size() &&
                        Chosen.EndedAt[Next->In->Serial] <= Chosen.EventsToSkip;

@@ -16,10 +16,13 @@ size_t StrandReader::strandOf(const Thread &On) {
   return Found->second;
 }
 
-std::optional<StrandReader::Item> StrandReader::next() {
-  const Event *Next = Events.next();
-  while (Next && Next->Kind == EventKind::Forget)
-    Next = Events.next();
+std::optional<StrandReader::Item>
+StrandReader::next(function_ref<void(const Event &)> OnHidden) {
+  const Event *Next;
+  while ((Next = Events.next(/*WithRenewals=*/bool(OnHidden))) &&
+         (Next->Kind == EventKind::Forget || Next->renewsMemory()))
+    if (OnHidden)
+      OnHidden(*Next);
   if (!Next)
     return std::nullopt;
   if (!Next->In)

@@ -19,8 +19,9 @@ public:
     /// Strands are numbered from 0, as they appear.
     size_t Strand;
   };
-  /// Nothing at the end.
-  std::optional<Item> next();
+  /// Nothing at the end. The hidden events on the way go to `OnHidden`.
+  std::optional<Item>
+  next(llvm::function_ref<void(const Event &)> OnHidden = nullptr);
 
 private:
   size_t strandOf(const Thread &On);

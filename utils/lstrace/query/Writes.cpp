@@ -1,52 +1,124 @@
 #include "query/Writes.h"
 
-#include "query/Names.h"
+#include "query/Seeking.h"
 
 using namespace llvm;
 
 namespace lstrace {
 
-static uint64_t bytesOf(const Member &Part) {
-  return Part.BitSize ? divideCeil(Part.BitOffset % 8 + Part.BitSize, 8)
-                      : std::max<uint64_t>(Part.Layout->Size, 1);
+using Verdict = WriteFinder::Verdict;
+
+Verdict WriteFinder::judge(const Event &Next, const WriteOutline &Made) {
+  const Extent &Holder = Watched.Holder;
+  bool IsOwners = Holder.Local && Next.In && Next.In->Number == Holder.Owner;
+  if (IsOwners && Next.endsCall())
+    IsAlive = false;
+  if (!Made.Target)
+    return Verdict::Unrelated;
+  bool IsNamed = IsOwners && Made.Target.Local == Holder.Local;
+  IsAlive |= IsNamed;
+  // An argument is stored before the trace says where.
+  if (IsNamed && Next.isArgument() && !Next.IsRestated)
+    return Verdict::Writes;
+  if (!IsAlive ||
+      !(Made.Target.overlaps(Holder) || Made.Anchor.overlaps(Holder) ||
+        Made.Target.overlaps(Element)))
+    return Verdict::Unrelated;
+  if (Made.Is != Write::Renewal)
+    return judgeStore(Next, Made);
+  if (Holder.Local) {
+    IsAlive = IsNamed || !Made.Target.Local;
+    return Verdict::Unrelated;
+  }
+  Known.observe(Next, Made, /*IsWanted=*/false);
+  HasValue = false;
+  return Made.Target.covers(Holder) ? Verdict::Renews : Verdict::Unrelated;
 }
 
-static WatchedMemory partAt(uint64_t Address, const Member &Part) {
-  return {Address + Part.BitOffset / 8, bytesOf(Part)};
+Verdict WriteFinder::judgeStore(const Event &Next,
+                                const WriteOutline &Outline) {
+  // A reference to it may be bound in every call, and decoding is slow.
+  if (Outline.Is == Write::Sighting && HasValue && !Next.IsRestated)
+    return Verdict::Unrelated;
+  Store Stored = decodeStore(Next);
+  Write Made(Outline, Next, &Stored);
+  bool IsByPath = Made.touches(Watched);
+  if (!IsByPath && !Made.Target.overlaps(Element))
+    return Verdict::Unrelated;
+  if (IsByPath && !Watched.Beyond.empty() && Made.Is == Write::Store) {
+    // A container that has changed as a whole may have moved its elements.
+    if (!Made.Element)
+      Element = {};
+    else if (Made.Element->Beyond == Watched.Beyond)
+      Element = Made.Target;
+  }
+  Value Old = Made.IsFromElsewhere ? Known.read(Watched).Held : Value();
+  Known.observe(Made, /*IsWanted=*/true);
+  HasValue = true;
+  if (Next.Where->Flags & format::SiteIsBinding)
+    return Verdict::Unrelated;
+  Value New = Made.IsFromElsewhere ? Known.read(Watched).Held : Value();
+  // A container may have changed without having that element at all.
+  bool IsAbsent = !Watched.Beyond.empty() && !Made.New.isTruncated();
+  return Made.IsFromElsewhere && Old == New && (Old.isKnown() || IsAbsent)
+             ? Verdict::Repeats
+             : Verdict::Writes;
+}
+
+Path WriteFinder::nameIn(const Event &From) const {
+  Store Stored = decodeStore(From);
+  if (Path Inner;
+      Extent::ofStore(From, Stored).findSteps(Watched.Holder, Inner))
+    append_range(Stored.Steps, concat<const PathStep>(Inner, Watched.Beyond));
+  return Stored.Steps;
+}
+
+/// Calls `Visit(Event, Verdict)` for every event, while that returns true.
+template <typename Visitor>
+static void judgeAll(const Traces &Input, WriteFinder &Finder, Visitor Visit) {
+  WriteLocator Locator;
+  Reader Events(Input);
+  while (const Event *Next = Events.next(/*WithRenewals=*/true))
+    if (!Visit(*Next, Finder.judge(*Next, Locator.observe(*Next))))
+      return;
+}
+
+std::optional<LastWrite> lastWriteTo(const Traces &Input,
+                                     const Location &Wanted, Moment At) {
+  std::optional<LastWrite> Last;
+  WriteFinder Finder(Input, Wanted);
+  judgeAll(Input, Finder, [&](const Event &Next, Verdict Given) {
+    if (!(Moment::before(Next) < At))
+      return false;
+    if (Given == Verdict::Renews)
+      Last.reset();
+    else if (Given == Verdict::Writes && !Next.IsRestated)
+      Last = {Next.id(), Finder.nameIn(Next)};
+    return true;
+  });
+  return Last;
 }
 
 /// What the steps name, if that can be told from this event of their function.
-static std::optional<WatchedMemory> memoryAt(const Event &Next, PathRef Steps) {
-  if (PathRef Inside = stepsInThis(Steps); Next.Kind == EventKind::Enter &&
-                                           Next.In->This && !Inside.empty() &&
-                                           Next.Where->Layout)
-    if (std::optional<Member> Part = findPart(*Next.Where->Layout, Inside))
-      return partAt(Next.In->This, *Part);
-  if (!Next.isStore() || variableOf(Next).Name != Steps.front().Name)
-    return std::nullopt;
-  Store Stored = decodeStore(Next);
-  std::optional<uint64_t> Address = memoryOf(Next, Stored);
-  const Variable &Root = *Stored.Subject;
-  std::optional<Member> Wanted = findPart(*Root.Layout, Steps.drop_front());
-  std::optional<Member> Written =
-      findPart(*Root.Layout, PathRef(Stored.Steps).drop_front());
-  // Any store to a variable's own bytes says where all of them are.
-  if (Wanted && Written && (Address || !Root.IsIndirect)) {
-    WatchedMemory Found =
-        Address ? partAt(*Address - Written->BitOffset / 8, *Wanted)
-                : WatchedMemory();
-    if (!Root.IsIndirect && !Root.IsGlobal) {
-      Found.Owner = Next.In->Number;
-      Found.Local = &Root;
-      Found.Steps.assign(Steps.begin(), Steps.end());
-    }
-    return Found;
+static std::optional<Location> locationAt(const Event &Next, PathRef Steps) {
+  Location Found;
+  if (const Type *Class = WriteLocator::classOf(*Next.In);
+      Class && !stepsInThis(Steps).empty() &&
+      (Next.Kind == EventKind::Enter || Next.endsCall())) {
+    Found =
+        Location{Extent::at(Next.In->This, *Class)}.part(stepsInThis(Steps));
+  } else if (Next.isStore() && variableOf(Next).Name == Steps.front().Name) {
+    Store Stored = decodeStore(Next);
+    // Any store to a variable's own bytes says where all of them are.
+    Found = Location{Extent::ofVariable(Next, Stored)}.part(Steps.drop_front());
+    if ((!Found.Holder || !Found.Beyond.empty()) &&
+        startsWith(Steps, Stored.Steps))
+      Found = Location{Extent::ofStore(Next, Stored)}.part(
+          Steps.drop_front(Stored.Steps.size()));
   }
-  if (Address && startsWith(Steps, Stored.Steps))
-    if (std::optional<Member> Part =
-            findPart(*Stored.Layout, Steps.drop_front(Stored.Steps.size())))
-      return partAt(*Address, *Part);
-  return std::nullopt;
+  return Found.Holder && (Found.Beyond.empty() || Found.isElement())
+             ? std::optional(Found)
+             : std::nullopt;
 }
 
 Expected<WatchedMemory> WatchedMemory::namedBy(const Traces &Input,
@@ -57,8 +129,7 @@ Expected<WatchedMemory> WatchedMemory::namedBy(const Traces &Input,
     return Functions.takeError();
   KnownNames Names(Input, *Functions);
   Focus Needed;
-  for (const Function *Each : *Functions)
-    Needed.Functions[Each] = Detail::Own;
+  focusOnFunctions(*Functions, Detail::Own, Needed);
   std::optional<WatchedMemory> Last;
   Reader Events(Input, &Needed);
   while (const Event *Next = Events.next()) {
@@ -66,8 +137,17 @@ Expected<WatchedMemory> WatchedMemory::namedBy(const Traces &Input,
       continue;
     if (Next->Kind == EventKind::Change)
       Names.add(variableOf(*Next));
-    if (std::optional<WatchedMemory> Named = memoryAt(*Next, Steps))
-      Last = std::move(Named);
+    // An element's own address says more than its container's does.
+    if (std::optional<Location> Named = locationAt(*Next, Steps);
+        Named &&
+        (Named->Beyond.empty() || !Last || !Last->Where.Beyond.empty()))
+      Last = {std::move(*Named), Moment::before(*Next)};
+    // So that a local which is located after its first store has its address.
+    if (Last && Next->endsCall() &&
+        Last->Where.Holder.Owner == Next->In->Number)
+      Last->Where =
+          Location{Extent::ofLocal(*Next->In, *Last->Where.Holder.Local)}.part(
+              Steps.drop_front());
   }
   if (Last)
     return *Last;
@@ -78,50 +158,48 @@ Expected<WatchedMemory> WatchedMemory::namedBy(const Traces &Input,
       " gives that path's address; `history` shows the paths that were stored");
 }
 
-static bool mayTouch(const Event &Next, const WatchedMemory &Watched) {
-  if (Next.Where->Flags & format::SiteIsBinding)
-    return false;
-  if (Next.In->Number == Watched.Owner && &variableOf(Next) == Watched.Local)
-    return true;
-  if (!Watched.Address || !mayHaveMemory(Next))
-    return false;
-  return !Next.Where->hasAddress() ||
-         (Next.lastField() < *Watched.Address + Watched.Size &&
-          *Watched.Address <
-              Next.lastField() +
-                  std::max<uint64_t>(Next.Where->Layout->Size, 1));
-}
-
-static bool touches(const Event &Next, const Store &Stored,
-                    const WatchedMemory &Watched) {
-  std::optional<uint64_t> Start = memoryOf(Next, Stored);
-  if (!Start || !Watched.Address)
-    return Stored.Subject == Watched.Local &&
-           (startsWith(Stored.Steps, Watched.Steps) ||
-            startsWith(Watched.Steps, Stored.Steps));
-  return *Start < *Watched.Address + Watched.Size &&
-         *Watched.Address < *Start + std::max<uint64_t>(Stored.Layout->Size, 1);
+/// When the life of the watched object began.
+static Moment birthOf(const Traces &Input, const WatchedMemory &Watched) {
+  Moment Birth = Moment::first();
+  WriteFinder Finder(Input, Watched.Where);
+  if (Watched.NamedAt && !Watched.Where.Holder.Local)
+    judgeAll(Input, Finder, [&](const Event &Next, Verdict Given) {
+      if (*Watched.NamedAt < Moment::before(Next))
+        return false;
+      if (Given == Verdict::Renews)
+        Birth = Moment::before(Next);
+      return true;
+    });
+  return Birth;
 }
 
 void readWrites(const Traces &Input, const WatchedMemory &Watched,
                 WritesVisitor Visitor) {
-  bool IsAlive = !Watched.Owner;
-  Reader Events(Input);
-  while (const Event *Next = Events.next()) {
-    if (Next->Kind == EventKind::Gap)
-      Visitor.OnGap(*Next);
-    if (!Next->Where)
-      continue;
-    if (Next->In->Number == Watched.Owner) {
-      if (Next->endsCall())
-        break;
-      IsAlive = true;
+  Moment Birth = birthOf(Input, Watched);
+  unsigned Objects = 0;
+  bool IsNewObject = true;
+  // The last store's thread, until the clock has said by when that was made.
+  const Thread *Unsettled = nullptr;
+  WriteFinder Finder(Input, Watched.Where);
+  judgeAll(Input, Finder, [&](const Event &Next, Verdict Given) {
+    if (Next.On == Unsettled && Next.IsTimed)
+      Unsettled = nullptr;
+    if (Next.Kind == EventKind::Gap)
+      Visitor.OnGap(Next);
+    if (Given == Verdict::Unrelated || !(Birth < Moment::before(Next)))
+      return true;
+    if (Given == Verdict::Renews) {
+      IsNewObject = true;
+      return !Watched.NamedAt;
     }
-    if (!Next->isStore() || !IsAlive || !mayTouch(*Next, Watched))
-      continue;
-    if (Store Stored = decodeStore(*Next); touches(*Next, Stored, Watched))
-      Visitor.OnWrite(*Next, Stored);
-  }
+    if (Given == Verdict::Repeats && !Watched.Where.Beyond.empty())
+      return true;
+    Objects += std::exchange(IsNewObject, false);
+    Visitor.OnWrite(
+        {Next, decodeStore(Next), Objects, Unsettled && Unsettled != Next.On});
+    Unsettled = Next.IsTimed ? nullptr : Next.On;
+    return true;
+  });
 }
 
 } // namespace lstrace

@@ -139,6 +139,10 @@ const Variable &variableOf(const Event &Stored) {
              : *Stored.Where->Subject;
 }
 
+Value decodeChangedVariable(const Event &Changed) {
+  return decodeCaptured(Changed, *variableOf(Changed).Layout);
+}
+
 Store decodeStore(const Event &Stored) {
   if (Stored.Kind == EventKind::Change)
     return decodeChange(Stored);
@@ -162,25 +166,10 @@ Store decodeStore(const Event &Stored) {
   return Decoded;
 }
 
-static std::optional<uint64_t> addressOfLocal(const Event &Stored) {
-  for (auto [Local, Address] : Stored.In->Addresses)
-    if (Local == &variableOf(Stored))
-      return Address;
-  return std::nullopt;
-}
-
 bool mayHaveMemory(const Event &Stored) {
-  return Stored.Where->hasAddress() || addressOfLocal(Stored);
-}
-
-std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored) {
-  if (Stored.Address)
-    return Stored.Address;
-  std::optional<uint64_t> Start = addressOfLocal(From);
-  std::optional<Member> Part =
-      findPart(*Stored.Subject->Layout, PathRef(Stored.Steps).drop_front());
-  return Start && Part ? std::optional(*Start + Part->BitOffset / 8)
-                       : std::nullopt;
+  return Stored.Where->hasAddress() ||
+         is_contained(make_first_range(Stored.In->Addresses),
+                      &variableOf(Stored));
 }
 
 std::optional<Value> decodeResult(const Event &Returned) {

@@ -34,9 +34,9 @@ const Variable &variableOf(const Event &Stored);
 Path pathOf(const Event &Stored);
 /// For a Store or a Change.
 Store decodeStore(const Event &Stored);
-/// As Store::Address, but also of a local that the trace has located.
-std::optional<uint64_t> memoryOf(const Event &From, const Store &Stored);
-/// False if memoryOf() would give nothing. It decodes nothing.
+/// For a Change that is captured: all of its variable.
+Value decodeChangedVariable(const Event &Changed);
+/// Whether the trace says where the store's target is. It decodes nothing.
 bool mayHaveMemory(const Event &Stored);
 /// Of a Return, a Branch or a Check.
 std::optional<Value> decodeResult(const Event &Returned);

@@ -26,6 +26,8 @@ struct Thread {
 
   /// It stands in for the threads that a loss cannot be placed in.
   bool IsWholeProcess = false;
+  /// How often it has gone from one fiber to another so far.
+  uint32_t Switches = 0;
 };
 
 /// Refers to one of a call's times on a thread's stack, and is null once its
@@ -131,6 +133,9 @@ struct Event {
   /// The reader's own: it turns into each of this many stores in turn.
   uint16_t StoresAfter = 0;
   const Thread *On = nullptr;
+  /// For a change from elsewhere: another thread, if a query has found that the
+  /// change was made there.
+  const Thread *MadeOn = nullptr;
   /// For a gap or a mark, the innermost open call, or null.
   const Call *In = nullptr;
   /// Null for a gap, and for a mark that is outside all calls.

@@ -140,7 +140,7 @@ Expected<std::vector<PackMember>> readPack(StringRef Packed) {
 
 Error writePack(raw_ostream &OS, ArrayRef<PackMember> Members) {
   std::string Manifest = FirstLine.str() + '\n';
-  std::vector<StringRef> Pieces = {""};
+  std::vector<std::pair<StringRef, bool>> Pieces = {{}};
   uint64_t Total = 0;
   for (const PackMember &Each : Members) {
     StringRef Bytes = Each.Bytes->getBuffer();
@@ -154,16 +154,27 @@ Error writePack(raw_ostream &OS, ArrayRef<PackMember> Members) {
                {"size", Bytes.size()}})
         << '\n';
     for (size_t Done = 0; Done < Bytes.size(); Done += FrameSize)
-      Pieces.push_back(Bytes.substr(Done, FrameSize));
+      Pieces.emplace_back(Bytes.substr(Done, FrameSize),
+                          Each.Bytes->getBufferKind() ==
+                              MemoryBuffer::MemoryBuffer_MMap);
   }
   if (Total > MaxPackSize || Manifest.size() > MaxManifestSize)
     return tooLarge();
-  Pieces.front() = Manifest;
-  std::vector<std::string> Frames(Pieces.size());
-  parallelFor(0, Pieces.size(),
-              [&](size_t Index) { Frames[Index] = compress(Pieces[Index]); });
-  for (const std::string &Frame : Frames)
-    OS << Frame;
+  Pieces.front().first = Manifest;
+  // A few frames at a time, so that a large trace takes no more memory.
+  constexpr size_t FramesAtOnce = 16;
+  for (ArrayRef Left = Pieces; !Left.empty();) {
+    std::vector<std::string> Frames(std::min(Left.size(), FramesAtOnce));
+    parallelFor(0, Frames.size(), [&](size_t Index) {
+      auto [Bytes, IsMapped] = Left[Index];
+      Frames[Index] = compress(Bytes);
+      if (IsMapped)
+        madvise(const_cast<char *>(Bytes.data()), Bytes.size(), MADV_DONTNEED);
+    });
+    for (const std::string &Frame : Frames)
+      OS << Frame;
+    Left = Left.drop_front(Frames.size());
+  }
   return Error::success();
 }
 

@@ -90,6 +90,8 @@ struct Function {
   std::vector<format::LineHash> Lines;
   /// Of a member function's `this`, or null.
   const Type *Class = nullptr;
+  /// It has locals that others may write.
+  bool HasWatches = false;
 };
 
 struct Guard {

@@ -265,8 +265,10 @@ void ThreadReplay::replayMoment(const Record &Next) {
   auto Target = [&] { return loadUnaligned<format::Transfer>(Fields).Call; };
   switch (static_cast<Builtin>(Next.Id)) {
   case Builtin::Switch:
+    ++Identity.Switches;
     return Stack.switchTo(Target());
   case Builtin::Land:
+    ++Identity.Switches;
     return Stack.land(Target());
   case Builtin::Vfork:
     return returnFromVfork(loadUnaligned<format::VforkReturn>(Fields));

@@ -28,6 +28,8 @@ struct Strand {
   Outline::Passage Text;
   /// The serial number of the call that a reader takes the next line to be in.
   uint64_t Current = 0;
+  /// The thread of its last line, and how often that had switched fibers.
+  std::pair<uint32_t, uint32_t> Fiber;
   /// A call whose line waits for the rest of its arguments.
   Node *Unannounced = nullptr;
   const Site *LastSource = nullptr;
@@ -102,7 +104,7 @@ private:
     std::optional<Value> Old;
     if (Next.isStore()) {
       Stored = decodeStore(Next);
-      Old = Values[*Next.In].Variables.before(*Stored);
+      Old = Values[*Next.In].Variables.before(Next, *Stored);
     }
     Values.observe(Next, Stored ? &*Stored : nullptr);
 
@@ -166,6 +168,7 @@ private:
       announce(*Each->In);
       Each->In->Unannounced = Each;
       Each->In->Current = Each->Serial;
+      Each->In->Fiber = {On.Index, On.Switches};
     }
     HasCalls = true;
   }
@@ -175,7 +178,7 @@ private:
     Own.Depth = Creator ? Creator->Depth + 1 : 0;
     Own.In = Creator ? Creator->In : strandOf(On);
     if (Creator)
-      returnTo(*Creator);
+      returnTo(*Creator, On);
     announce(*Own.In);
     if (Own.Open->Callee->IsCoroutine)
       Own.In = std::make_shared<Strand>(Own.In->Text.nest());
@@ -189,6 +192,7 @@ private:
     const Frame &Called = Values[*Own->Open];
     const Site &Start = Called.Where->Owner->Start;
     std::string Notes = "  " + printable(sys::path::filename(Start.File));
+    Notes += ", call " + std::to_string(Called.Number);
     if (Called.Instance)
       Notes += ", instance " + std::to_string(*Called.Instance);
     if (Called.IsRestated || !Own->HasShownEntry)
@@ -205,19 +209,24 @@ private:
     return File.IsNewer ? " (newer than the trace)" : "";
   }
 
-  /// Says so, if the last lines were another fiber's.
-  void returnTo(Node &Own) {
+  /// Says so if the last lines were another call's: a fiber's, or those of a
+  /// callee whose own caller the filters have left out.
+  void returnTo(Node &Own, const Thread &On) {
     announce(*Own.In);
+    std::pair Fiber(On.Index, On.Switches);
+    bool HasSwitched = On.Switches && Own.In->Fiber != Fiber;
+    Own.In->Fiber = Fiber;
     if (std::exchange(Own.In->Current, Own.Serial) != Own.Serial)
-      printLine(*Own.In, 0, Own.Depth,
-                Style.paint(Ink::Keyword, "back in ") +
-                    Style.signature(Values[*Own.Open]));
+      printLine(
+          *Own.In, 0, Own.Depth,
+          Style.paint(Ink::Keyword, HasSwitched ? "back in " : "still in ") +
+              Style.signature(Values[*Own.Open]));
   }
 
   Strand &prepare(Node &Own, const Thread &On) {
     if (!Own.In)
       begin(Own, On);
-    returnTo(Own);
+    returnTo(Own, On);
     return *Own.In;
   }
 

@@ -8,18 +8,29 @@
 
 namespace lstrace {
 
+/// Only with flow does the trace name the callees that are not traced.
+inline bool callsAbort(const Site &Where) {
+  return Where.Kind == EventKind::Line &&
+         (Where.Detail == "abort" || Where.Detail == "__assert_fail");
+}
+
 /// Goes after "the process". Empty if it ended well, as far as is known.
-inline std::string describeEnding(const TraceFile &File, bool HasOpenCalls) {
+/// `Last` is the site of a thread's last event.
+inline std::string describeEnding(const TraceFile &File, bool HasOpenCalls,
+                                  const Site *Last = nullptr) {
   if (File.isLive())
     return "was still running";
   if (std::optional<int> Status = File.exitStatus())
     return *Status || HasOpenCalls
                ? "exited with status " + std::to_string(*Status)
                : "";
-  if (File.signal())
-    return std::string("crashed (") + strsignal(File.signal()) + ')';
+  if (sigabbrev_np(File.signal()))
+    return std::string("crashed with SIG") + sigabbrev_np(File.signal()) +
+           " (" + strsignal(File.signal()) + ')';
+  if (Last && callsAbort(*Last))
+    return "aborted with SIGABRT";
   if (File.header().Version > 1)
-    return "crashed, was killed, called exec, or had not ended yet";
+    return "crashed or aborted, was killed, called exec, or had not ended yet";
   return HasOpenCalls ? "crashed, was killed, or called exit" : "";
 }
 

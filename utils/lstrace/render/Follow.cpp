@@ -25,8 +25,11 @@ public:
 
   void drain(Reader &Events) {
     Chosen.findFunctions();
-    while (const Event *Next = Events.next())
-      take(*Next);
+    while (const Event *Next = Events.next(/*WithRenewals=*/true))
+      if (Next->renewsMemory())
+        Chosen.observe(*Next);
+      else
+        take(*Next);
     endOpening();
   }
 
@@ -48,11 +51,7 @@ private:
     if (!ContinuesOpening)
       endOpening();
     LiveSelection::Owner In = Chosen.observe(Next);
-    bool IsShown =
-        !Next.isHidden() && Chosen.mayShow(In) &&
-        (In || Next.Kind == EventKind::Gap || !Wanted.choosesCalls()) &&
-        (Wanted.Thread.value_or(Next.On->Id) == Next.On->Id ||
-         Next.On->IsWholeProcess);
+    bool IsShown = Chosen.mayShow(Next, In);
     if (Lines)
       Lines->observe(Next, IsShown);
     else if (IsShown)

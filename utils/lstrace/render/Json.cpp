@@ -112,7 +112,9 @@ void writeStoreFields(JsonWriter &Json, const Event &Shown,
     writeAttribute(Json, "address", spellAddress(*Stored.Address));
   if (Shown.isFromElsewhere()) {
     Json.attribute("indirect", true);
-    if (!Shown.Where->Detail.empty())
+    if (Shown.MadeOn)
+      Json.attribute("by_thread", Shown.MadeOn->Id);
+    else if (!Shown.Where->Detail.empty())
       writeAttribute(Json, "callee", Shown.Where->Detail);
   }
   if (Stored.Old && Stored.Old->isKnown())

@@ -1,5 +1,7 @@
 #include "render/Stack.h"
 
+#include "render/Ending.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -48,8 +50,11 @@ static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
     if (isHidden(Each, Called))
       OS << Style.paint(Ink::Faint,
                         "  (of line " + utostr(Each.Subject->Line) + ")");
-    if (Each.IsStale || Each.IsPartlyWatched)
-      OS << Style.paint(Ink::Alarm, "  (may be out of date)");
+    if (Each.IsStale)
+      OS << Style.paint(Ink::Alarm,
+                        "  (" + printable(join(Each.StaleMembers, ", ")) +
+                            (Each.StaleMembers.empty() ? "" : " ") +
+                            "may be out of date)");
     OS << '\n';
   }
 }
@@ -81,9 +86,22 @@ static void printThread(raw_ostream &OS, const FinalState::ThreadState &Shown,
   }
 }
 
-void printFinalState(raw_ostream &OS, const FinalState &State,
-                     TextStyle Style) {
+std::string describeEnding(const TraceFile &File, const FinalState &State) {
+  const Site *Last = nullptr;
+  for (const FinalState::ThreadState &Each : State.Threads)
+    if (!Each.Open.empty() && (!Last || callsAbort(*Each.Open.front().Where)))
+      Last = Each.Open.front().Where;
+  std::string Text = describeEnding(File, /*HasOpenCalls=*/Last, Last);
+  return !Text.empty()       ? Text
+         : File.exitStatus() ? "exited with status 0"
+                             : "ended";
+}
+
+void printFinalState(raw_ostream &OS, const FinalState &State, TextStyle Style,
+                     StringRef Ending) {
   ListSeparator Blank("\n");
+  if (!Ending.empty())
+    OS << Blank << "The process " << Ending << ".\n";
   for (const FinalState::ThreadState &Each : State.Threads)
     printThread(OS << Blank, Each, Style);
   if (!State.Threads.empty() && State.Threads.front().Open.empty())
@@ -141,14 +159,19 @@ void writeFrameFields(JsonWriter &Json, const Frame &Called) {
     if (!Entries.empty())
       writeStrings(Json, Key, make_first_range(Entries));
   };
-  ListNames("stale", [](const Locals::Entry *Each) {
-    return Each->IsStale || Each->IsPartlyWatched;
-  });
+  ListNames("stale", [](const Locals::Entry *Each) { return Each->IsStale; });
+  std::vector<std::string> StaleMembers;
+  for (const auto &[Name, Each] : ByName)
+    for (StringRef Member : Each->StaleMembers)
+      StaleMembers.push_back(Name + '.' + Member.str());
+  if (!StaleMembers.empty())
+    writeStrings(Json, "stale_members", StaleMembers);
   ListNames("partial",
             [](const Locals::Entry *Each) { return Each->Held.isTruncated(); });
 }
 
-void printFinalStateAsJson(raw_ostream &OS, const FinalState &State) {
+void printFinalStateAsJson(raw_ostream &OS, const FinalState &State,
+                           StringRef Ending) {
   auto Print = [&](StringRef Name, const Frame &Called,
                    const std::optional<Value> &Result = std::nullopt) {
     printJsonLine(OS, [&](JsonWriter &Json) {
@@ -156,6 +179,8 @@ void printFinalStateAsJson(raw_ostream &OS, const FinalState &State) {
       writeFrameFields(Json, Called);
       if (Result)
         writeWithNotes(Json, "value", *Result);
+      if (!Ending.empty())
+        writeAttribute(Json, "ending", Ending);
     });
   };
   for (const FinalState::ThreadState &Each : State.Threads) {

@@ -13,9 +13,14 @@ void printFrames(llvm::raw_ostream &OS, llvm::ArrayRef<Frame> Stack,
                  TextStyle Style);
 void writeFrameFields(JsonWriter &Json, const Frame &Called);
 
+/// Goes after "the process".
+std::string describeEnding(const TraceFile &File, const FinalState &State);
+
+/// `Ending` says how the process ended. It is empty for an earlier moment.
 void printFinalState(llvm::raw_ostream &OS, const FinalState &State,
-                     TextStyle Style);
-void printFinalStateAsJson(llvm::raw_ostream &OS, const FinalState &State);
+                     TextStyle Style, llvm::StringRef Ending = "");
+void printFinalStateAsJson(llvm::raw_ostream &OS, const FinalState &State,
+                           llvm::StringRef Ending = "");
 
 } // namespace lstrace
 

@@ -163,6 +163,8 @@ std::string TextStyle::gap(GapCause Cause) const {
 std::string TextStyle::origin(const Event &Stored) const {
   if (!Stored.isFromElsewhere())
     return "";
+  if (Stored.MadeOn)
+    return paint(Ink::Keyword, " by thread " + utostr(Stored.MadeOn->Id));
   StringRef Callee = Stored.Where->Detail;
   return paint(Ink::Keyword, Callee.empty() ? " from elsewhere"
                                             : " during " + printable(Callee));

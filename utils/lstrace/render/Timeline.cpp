@@ -38,7 +38,7 @@ void Timeline::observe(const Event &Next, bool IsShown) {
   std::optional<Value> Old;
   if (Next.isStore()) {
     Stored = decodeStore(Next);
-    Old = Values[*Next.In].Variables.before(*Stored);
+    Old = Values[*Next.In].Variables.before(Next, *Stored);
   }
   Values.observe(Next, Stored ? &*Stored : nullptr);
   if (!IsShown)

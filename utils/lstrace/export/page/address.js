@@ -25,18 +25,21 @@ class Address {
     const event = (callee && placeOfCall(callee)) ?? events[Number(fields.get("event")) - 1];
     const path = fields.get("watch") ?? "";
     const store = events[Number(fields.get("store")) - 1] ?? storesTo(event?.call?.events ?? [], path)[0];
-    details.subject = store && { store, path };
+    details.subject = store && { store, path, chosenAt: fields.has("chosen") ? event : undefined };
+    [details.call, details.callFor] = [calls[Number(fields.get("call")) - 1] ?? store?.call, details.subject];
     details.tab = ["writes", "why"].find((tab) => tab === fields.get("view")) ?? "history";
     details.allCalls.checked = fields.has("all");
     return event;
   }
 
   /** @param {TraceEvent} current */
-  write({ index, callee }) {
-    const { subject, tab, allCalls } = this.details;
+  write(current) {
+    const { index, callee } = current;
+    const { subject, call, tab, allCalls } = this.details;
     const fields = {
       event: index + 1, callee: callee && callee.index + 1, watch: subject?.path,
-      store: subject && subject.store.index + 1, view: tab !== "history" && tab, all: Number(allCalls.checked),
+      store: subject && subject.store.index + 1, call: subject && call && call.index + 1,
+      chosen: Number(tab === "why" && subject?.chosenAt === current), view: tab !== "history" && tab, all: Number(allCalls.checked),
     };
     this.wanted = `#${new URLSearchParams(
       Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])))}`;

@@ -4,7 +4,8 @@
 
 /**
  * A path, and a store of the call that it is in. For a return, the path is empty.
- * @typedef {{store: TraceEvent, path: string}} Subject
+ * While the page stands at `chosenAt`, it is about that very store.
+ * @typedef {{store: TraceEvent, path: string, chosenAt?: TraceEvent}} Subject
  */
 
 /** @typedef {{cause: number, depth: number, key: string}} CauseRow */
@@ -25,6 +26,12 @@ class DetailsView {
     /** @type {Subject | undefined} */
     this.subject = undefined;
     this.tab = "history";
+    /** @type {TraceCall | undefined} The call whose history is shown. */
+    this.call = undefined;
+    /** @type {Subject | undefined} What that was chosen for. */
+    this.callFor = undefined;
+    /** @type {TraceEvent | undefined} The step whose sources are shown, and the source that was visited last. */
+    this.step = this.visited = undefined;
     this.allCalls = byId("all-calls", HTMLInputElement);
     this.plot = new Plot(actions);
     /** @type {unknown[]} What the lists were made for. */
@@ -45,7 +52,7 @@ class DetailsView {
     /** @type {List<CauseRow>} */
     this.sources = new List(byId("sources", HTMLElement), {
       render: (row) => this.renderCause(row),
-      choose: ({ cause }) => actions.goTo(trace.events[this.causes[cause][0]]),
+      choose: ({ cause }) => actions.goTo((this.visited = trace.events[this.causes[cause][0]])),
       isOpen: ({ cause, key }) => (this.causes[cause].length > 3 ? this.opened.has(key) : undefined),
       toggle: ({ key }) => {
         if (!this.opened.delete(key)) this.opened.add(key);
@@ -60,10 +67,24 @@ class DetailsView {
    * @param {TraceCall | undefined} call
    * @param {Subject} subject
    */
-  historyCall(call, { store }) {
-    const [shown] = this.key;
-    const before = /** @type {TraceCall | undefined} */ (this.key[1] === this.subject && shown ? shown : store.call);
-    return this.tab === "history" && !this.allCalls.checked && call?.name === store.call?.name ? call : before;
+  historyCall(call, subject) {
+    const { store } = subject;
+    if (this.callFor !== subject) [this.call, this.callFor] = [store.call, subject];
+    if (this.tab === "history" && !this.allCalls.checked && call?.name === store.call?.name) this.call = call;
+    return this.call;
+  }
+
+  /**
+   * The step that gave the value on screen. It stays while its sources are visited.
+   * @param {TraceEvent} current
+   * @param {Subject} subject
+   */
+  stepAt(current, { store, path, chosenAt }) {
+    if (!path || current === chosenAt) return store;
+    if (current === this.visited && this.key[1] === this.subject) return this.step;
+    const own = current.call?.name === store.call?.name ? storesTo(current.call?.events ?? [], path) : [];
+    const { writes } = writesTo(this.trace, own[lastAtOrBefore(own, current.index)] ?? store, path);
+    return writes[lastAtOrBefore(writes, current.index)];
   }
 
   /** @param {TraceEvent} current */
@@ -71,7 +92,8 @@ class DetailsView {
     const { subject, tab } = this;
     this.current = current;
     const call = subject && this.historyCall(current.call, subject);
-    const key = [call, subject, tab, this.allCalls.checked];
+    this.step = subject && tab === "why" ? this.stepAt(current, subject) : undefined;
+    const key = [call, subject, tab, this.allCalls.checked, this.step];
     this.list.scroller.hidden = tab === "why";
     this.sources.scroller.hidden = tab !== "why";
     byId("all-calls-label", HTMLElement).hidden = tab !== "history";
@@ -110,14 +132,14 @@ class DetailsView {
     const { address, writes } = writesTo(this.trace, store, path);
     this.stores = writes;
     if (!address) return `${path}: the trace has no address for it, so these are its own call's stores`;
-    return `${path} at ${address}, under any name${this.trace.isExcerpt ? ", within this excerpt" : ""}`;
+    return `${path} ${address}, under any name${this.trace.isExcerpt ? ", within this excerpt" : ""}`;
   }
 
   /** @param {Subject} subject */
-  listSources({ store, path }) {
+  listSources({ path }) {
     if (!this.trace.data.causes) return "This trace does not say where values came from. Compile with --lstrace-flow.";
-    const stores = path ? storesTo(store.call?.events ?? [], path) : [store];
-    const step = stores[lastAtOrBefore(stores, store.index)] ?? store;
+    const { step } = this;
+    if (!step) return `The page has no store to ${path} before this event.`;
     const cause = this.causes.findIndex(([index]) => index === step.index);
     if (cause < 0) return "The trace does not have this step's sources.";
     const root = { cause, depth: 0, key: "" };
@@ -129,7 +151,7 @@ class DetailsView {
       level = below;
     }
     this.sources.items = this.causeRows(root);
-    return `Where ${step.path || "the result"} came from`;
+    return `Where ${step.path ? `${step.path} = ${step.value}` : "the result"} came from`;
   }
 
   /** @param {CauseRow} row */
@@ -166,7 +188,7 @@ class DetailsView {
     row.append(...spans(wordsOfEvent(part === undefined ? store : { ...store, path, value: part, old: "" })));
     if (tab === "history") return row;
     const next = stores[lastAtOrBefore(stores, store.index) + 1];
-    const mayBeLater = next && next.thread !== store.thread && next.index < order.nextTimed[store.index];
+    const mayBeLater = next && !store.isTimed && next.thread !== store.thread && next.index < order.nextTimed[store.index];
     row.append(...spans([
       ["faint", ` ${store.call?.name} ${placeOf(store)}${trace.threads.length > 1 ? `, thread ${trace.threads[store.thread].id}` : ""}`],
       ["alarm", mayBeLater ? " perhaps after the next" : ""],

@@ -5,8 +5,8 @@
  * What a view can ask of the page.
  * @typedef {object} Actions
  * @property {(event: TraceEvent | undefined) => void} goTo
- * @property {(store: TraceEvent, path: string) => void} watch Shows the history, the writes or the
- *   sources of a path, which that store bears on.
+ * @property {(store: TraceEvent, path: string, isThatStore: boolean) => void} watch Shows the history,
+ *   the writes or the sources of a path, which that store bears on.
  */
 
 /**

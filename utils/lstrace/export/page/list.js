@@ -48,6 +48,11 @@ class List {
     return this.options.wraps || this.items.length <= List.MAX_WRAPPED;
   }
 
+  /** The row that the keys act on, if the list has the focus. */
+  get focused() {
+    return document.activeElement === this.scroller ? this.items[this.cursor] : undefined;
+  }
+
   keys() {
     const { options: { choose, isOpen, toggle }, cursor } = this;
     const item = this.items[cursor];

@@ -65,13 +65,25 @@ class Viewer {
     action?.();
   }
 
+  /** @returns {Subject | undefined} That of the row with the focus, or else of the current event. */
+  focusedValue() {
+    const { trace, current, tree, details } = this;
+    const row = this.variables.list.focused;
+    if (row) return { store: row.store, path: row.path };
+    const cause = details.sources.focused;
+    const event = details.list.focused ?? tree.matchList.focused ?? tree.list.focused?.events.at(-1)
+      ?? (cause ? trace.events[details.causes[cause.cause][0]] : current);
+    if (!event?.value) return undefined;
+    // A row of a member's history may be a store to all of its variable.
+    const path = details.list.focused && details.tab === "history" ? details.subject?.path : undefined;
+    return { store: event, path: path ?? event.path, chosenAt: current };
+  }
+
   stepKeys() {
     const { trace, order, current, tree, details } = this;
     /** @type {(tab: string) => () => void} */
     const enter = (tab) => () => {
-      // From the source, it is about the current event; from a list, about what was chosen.
-      const isInList = document.activeElement?.hasAttribute("aria-activedescendant");
-      if (current.value && !(isInList && details.subject)) details.subject = { store: current, path: current.path };
+      details.subject = this.focusedValue() ?? details.subject;
       this.showDetails(tab);
       (tab === "why" ? details.sources : details.list).scroller.focus();
     };
@@ -109,9 +121,10 @@ class Viewer {
   /**
    * @param {TraceEvent} store
    * @param {string} path
+   * @param {boolean} isThatStore Otherwise it is about the path's value at the current event.
    */
-  watch(store, path) {
-    this.details.subject = { store, path };
+  watch(store, path, isThatStore) {
+    this.details.subject = { store, path, chosenAt: isThatStore ? this.current : undefined };
     this.render();
   }
 

@@ -2,16 +2,20 @@
 /* exported Trace, lastAtOrBefore, groupBy */
 
 /**
- * What Html.cpp writes. In a row, a text is an index into `strings`, and -1 is no call, file or
- * variable. A value is a text, or the complement of an index into `trees`.
+ * What Html.cpp writes. In a row, a text is an index into `strings`, and -1 is no call, file,
+ * store or extent. A value is a text, or the complement of an index into `trees`.
  * @typedef {object} PageData
  * @property {string} program
- * @property {number[][]} events The fields of TraceEvent from `kind` to `note`; for a store, to `whole`.
+ * @property {number[][]} events The fields of TraceEvent from `kind` to `note`; for a store, to `extent`.
  * @property {number[][]} calls Its name, its creator, its instance, and the file and line that made it.
- * @property {number[][]} variables The fields of TraceVariable.
+ * @property {number[][]} variables The fields of TraceVariable, and a column to tell it from others.
+ * @property {number[][]} states An event, a call and a variable; then the rest of a VariableState,
+ *   unless the call no longer has that variable. The page works out no value by itself.
+ * @property {number[][]} extents Its process, first bit, bits and layout; then an element's `holder` and `steps`.
+ * @property {number[][]} renewals An event, and the extent that holds another object from there on.
  * @property {number[][]} trees Its text, whether it has only the parts that changed, and each part's
  *   name and value.
- * @property {number[][]} layouts Its size, its element, and each member's name, offset and layout.
+ * @property {number[][]} layouts Its bits, its element, and each member's name, first bit, bits and layout.
  * @property {number[][]} [causes] As PageCauses.h says.
  * @property {{process: number, id: number}[]} threads
  * @property {SourceFile[]} files
@@ -21,7 +25,28 @@
  */
 
 /** @typedef {{name: string, isNewer: boolean, lines: string[]}} SourceFile */
-/** @typedef {{name: string, line: number, lastLine: number, isLocal: boolean}} TraceVariable */
+/** @typedef {{name: string, line: number, lastLine: number}} TraceVariable Or a place, which has no lines. */
+
+/**
+ * Some of a process's memory, in bits.
+ * @typedef {object} Extent
+ * @property {number} process
+ * @property {number} start
+ * @property {number} end
+ * @property {number} layout
+ * @property {Extent} [holder] The container that it is in.
+ * @property {string} steps From there, such as "[2].x".
+ */
+
+/**
+ * A variable from some event on.
+ * @typedef {object} VariableState
+ * @property {number} index That event's.
+ * @property {number} [value]
+ * @property {string} stale What may be out of date: "*" for all of it, or some members with spaces between.
+ * @property {TraceEvent} store Its call's last to it, if the page has that.
+ * @property {Extent} [extent]
+ */
 
 /**
  * @typedef {object} TraceEvent
@@ -38,10 +63,7 @@
  * @property {string} note
  * @property {string} path Empty unless it is a store.
  * @property {string} old
- * @property {string} address Empty if it is not known.
- * @property {number} layout
- * @property {TraceVariable | undefined} variable The one whose value holds the stored one.
- * @property {number} whole That variable's value after the store.
+ * @property {Extent | undefined} extent What a store wrote, if its address is known.
  * @property {string} value The text of `held`.
  * @property {TraceCall} [callee] Of a place where a call was made.
  */
@@ -57,12 +79,13 @@
  * @property {number} depth
  * @property {TraceCall[]} children
  * @property {TraceEvent[]} events Its own.
+ * @property {Map<TraceVariable, VariableState[]>} states
  * @property {TraceEvent} first Its own first event, or else a callee's.
  */
 
 /**
  * The position of the last event that is not after `index`, or -1.
- * @param {TraceEvent[]} events
+ * @param {{index: number}[]} events
  * @param {number} index
  */
 function lastAtOrBefore(events, index) {
@@ -101,18 +124,19 @@ class Trace {
     this.calls = [];
     /** @type {TraceCall[]} */
     this.roots = [];
-    const variables = data.variables.map(([name, line, lastLine, isLocal]) =>
-      ({ name: strings[name], line, lastLine, isLocal: isLocal > 0 }));
+    /** @type {Extent[]} */
+    const extents = [];
+    for (const [process, start, bits, layout, holder, steps = 0] of data.extents)
+      extents.push({ process, start, end: start + bits, layout, holder: extents[holder], steps: strings[steps] });
+    this.renewals = data.renewals.map(([index, extent]) => ({ index, extent: extents[extent] }));
     /** @type {TraceEvent[]} */
     this.events = data.events.map((row, index) => {
-      const [kind, call, thread, time, isTimed, file, line, held, note,
-        path = 0, old = 0, address = 0, layout = 0, variable = -1, whole = 0] = row;
+      const [kind, call, thread, time, isTimed, file, line, held, note, path = 0, old = 0, extent = -1] = row;
       /** @type {TraceEvent} */
       const event = {
         index, kind: strings[kind], call: undefined, thread, time, isTimed: isTimed > 0,
         file: file < 0 ? undefined : files[file], line, held, note: strings[note], path: strings[path],
-        old: strings[old], address: strings[address], layout,
-        variable: variable < 0 ? undefined : variables[variable], whole, value: this.textOf(held),
+        old: strings[old], extent: extent < 0 ? undefined : extents[extent], value: this.textOf(held),
       };
       // A call gets its row with its first event.
       while (this.calls.length <= call) this.addCall(event);
@@ -120,6 +144,12 @@ class Trace {
       event.call?.events.push(event);
       return event;
     });
+    const variables = data.variables.map(([name, line, lastLine]) => ({ name: strings[name], line, lastLine }));
+    for (const [index, call, variable, value, stale, store, extent] of data.states) {
+      const { states, first } = this.calls[call];
+      const state = { index, value, stale: strings[stale], store: this.events[store] ?? first, extent: extents[extent] };
+      if (!states.get(variables[variable])?.push(state)) states.set(variables[variable], [state]);
+    }
   }
 
   /** @param {TraceEvent} first */
@@ -130,7 +160,7 @@ class Trace {
     const parent = this.calls[creator];
     const call = {
       index, name: strings[name], parent, instance: strings[instance], file: files[file], line,
-      depth: parent ? parent.depth + 1 : 0, children: [], events: [], first,
+      depth: parent ? parent.depth + 1 : 0, children: [], events: [], states: new Map(), first,
     };
     this.calls.push(call);
     (parent?.children ?? this.roots).push(call);

@@ -1,5 +1,4 @@
 // Which stores bear on a path, and which on the memory that it names.
-/* global lastAtOrBefore */
 /* exported joinPath, storesTo, valueAt, writesTo */
 
 /**
@@ -47,52 +46,99 @@ function valueAt(trace, store, path) {
 }
 
 /**
- * The bytes of the path, or of the least that holds it in what the store wrote.
+ * Goes from the memory of `whole` to that of `path`. What is left of the path, if anything, leads
+ * on into a container there.
  * @param {Trace} trace
- * @param {TraceEvent} store
+ * @param {string} whole
+ * @param {Extent} extent
  * @param {string} path
+ * @returns {Extent & {beyond: string}}
  */
-function memoryOf({ data: { layouts, strings } }, store, path) {
-  let [reached, start, layout] = [store.path, Number(store.address), layouts[store.layout]];
-  while (reached !== path && holds(reached, path)) {
+function partOf({ data: { layouts, strings } }, whole, extent, path) {
+  let [reached, { start, end }, layout] = [whole, extent, layouts[extent.layout]];
+  while (reached !== path) {
     const index = /^\d+(?=\])/.exec(path.slice(joinPath(reached, "[").length))?.[0];
     const at = layout.findIndex((name, position) =>
-      position % 3 === 2 && holds(joinPath(reached, strings[name]), path));
+      position % 4 === 2 && holds(joinPath(reached, strings[name]), path));
     if (layout[1] && index) {
       layout = layouts[layout[1]];
       [reached, start] = [joinPath(reached, `[${index}]`), start + Number(index) * layout[0]];
+      end = start + layout[0];
     } else if (at >= 0) {
       [reached, start] = [joinPath(reached, strings[layout[at]]), start + layout[at + 1]];
-      layout = layouts[layout[at + 2]];
+      [end, layout] = [start + layout[at + 2], layouts[layout[at + 3]]];
     } else {
       break;
     }
   }
-  return { start, end: start + Math.max(layout[0], 1) };
+  const beyond = reached === path ? "" : path.slice(joinPath(reached, "[").length - 1);
+  return { ...extent, start, end, beyond };
 }
 
 /**
- * Every store to the memory that the path named at that store, under any name and on any thread.
+ * The memory that a path named at a store of its call.
+ * @param {Trace} trace
+ * @param {TraceEvent} store
+ * @param {string} path
+ */
+function memoryOf(trace, store, path) {
+  const { extent, call, index } = store;
+  if (extent && holds(store.path, path)) {
+    return extent.holder ? { ...extent.holder, beyond: extent.steps + path.slice(store.path.length) }
+      : partOf(trace, store.path, extent, path);
+  }
+  // A parameter has its address only from its call's next event on.
+  const holder = [...call?.states ?? []].flatMap(([{ name }, states]) => {
+    const state = states.find((each) => each.index >= index && each.extent) ?? states.at(-1);
+    return state?.extent && holds(name, path) ? [{ name, extent: state.extent }] : [];
+  }).at(-1);
+  return holder && partOf(trace, holder.name, holder.extent, path);
+}
+
+/**
+ * @param {Extent | undefined} one
+ * @param {Extent | undefined} other
+ */
+function overlap(one, other) {
+  return Boolean(one && other && one.process === other.process && one.start < other.end && other.start < one.end);
+}
+
+/**
+ * Every store to the object that the path named at that store, under any name and on any thread.
  * @param {Trace} trace
  * @param {TraceEvent} store
  * @param {string} path
  */
 function writesTo(trace, store, path) {
-  const own = store.call?.events ?? [];
-  const named = storesTo(own, path);
-  const located = named.slice(0, lastAtOrBefore(named, store.index) + 1).reverse()
-    .find((event) => event.address && holds(event.path, path));
-  if (!located) return { address: "", writes: named.filter(({ kind }) => kind !== "sighting") };
+  const named = storesTo(store.call?.events ?? [], path).filter(({ kind }) => kind !== "sighting");
+  const memory = memoryOf(trace, store, path);
+  if (!memory) return { address: "", writes: named };
+  const births = trace.renewals.filter(({ extent }) => overlap(extent, memory)
+    && extent.start <= memory.start && memory.end <= extent.end).map(({ index }) => index);
+  const alive = trace.events.slice(births.filter((index) => index <= store.index).at(-1),
+    births.find((index) => index > store.index));
 
-  const { start, end } = memoryOf(trace, located, path);
-  const { process } = trace.threads[store.thread];
-  // A local's memory is another's outside its call.
-  const last = own[own.length - 1];
-  const isLocal = located.variable?.isLocal;
-  const alive = trace.events.slice(isLocal ? own[0].index : 0,
-    isLocal && ["return", "unwind", "destroy"].includes(last.kind) ? last.index : undefined);
-  const writes = alive.filter(({ address, layout, kind, thread }) => address && kind !== "sighting"
-    && Number(address) < end && start < Number(address) + Math.max(trace.data.layouts[layout][0], 1)
-    && trace.threads[thread].process === process);
-  return { address: `0x${start.toString(16)}`, writes };
+  const [wanted, unlocated] = [`x${memory.beyond}`, new Set(named.filter(({ extent }) => !extent))];
+  /** @type {Extent | undefined} Where a store has found the element. */
+  let element;
+  /** @type {string | undefined} */
+  let held;
+  const writes = alive.filter((event) => {
+    const { extent, kind } = event;
+    if (!extent || kind === "sighting") return unlocated.has(event);
+    if (overlap(extent.holder, memory)) {
+      const steps = `x${extent.steps}`;
+      if (steps === wanted) [element, held] = [extent, event.value];
+      return holds(steps, wanted) || holds(wanted, steps);
+    }
+    if (!memory.beyond || !overlap(extent, memory)) return overlap(extent, memory.beyond ? element : memory);
+    // A store to all of the container counts if it has changed the element.
+    element = undefined;
+    if (extent.start !== memory.start || extent.end !== memory.end) return true;
+    const before = held;
+    held = valueAt(trace, event, joinPath(event.path, memory.beyond));
+    return held !== undefined && held !== before;
+  });
+  const start = memory.beyond ? element?.start : memory.start;
+  return { address: start ? `at 0x${Math.floor(start / 8).toString(16)}` : "in its container", writes };
 }

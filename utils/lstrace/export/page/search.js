@@ -1,5 +1,5 @@
 // Finds any text that the page can show.
-/* global lastAtOrBefore, placeOf, wordsOfCallRow, wordsOfEvent */
+/* global groupBy, lastAtOrBefore, placeOf, wordsOfCallRow, wordsOfEvent */
 /* exported Search */
 
 /**
@@ -21,6 +21,8 @@ class Search {
     this.trace = trace;
     /** @type {string[] | undefined} By event. */
     this.texts = undefined;
+    /** @type {Map<number, TraceEvent[]> | undefined} */
+    this.byLine = undefined;
   }
 
   /**
@@ -39,8 +41,8 @@ class Search {
   }
 
   /**
-   * In a query with "=", a name or a number at either end has to be whole. A call's last
-   * arguments may be left out.
+   * In a query with "=", a name or a number at either end has to be whole, and so has a line's
+   * number. A call's last arguments may be left out.
    * @param {string} query
    * @returns {(text: string) => boolean}
    */
@@ -48,7 +50,7 @@ class Search {
     const wanted = plain(query);
     const pattern = new RegExp((/^\w+=/.test(wanted) ? "(?<!\\w)" : "")
       + wanted.replace(/\W/g, (mark) => (mark < "\x80" ? `\\${mark}` : mark)).replace(/\\\)$/, "[),]")
-      + (/=.*\d$/.test(wanted) ? "(?!\\d)" : ""));
+      + (/(=.*|:\d*)\d$/.test(wanted) ? "(?!\\d)" : ""));
     return (text) => pattern.test(text);
   }
 
@@ -63,16 +65,21 @@ class Search {
     const matches = Search.matcher(query);
     const texts = (this.texts ??= trace.events.map(Search.textOf));
     const inParts = this.partMatcher(matches);
+    /** @type {(event: TraceEvent) => boolean} */
+    const inVariable = (event) => Boolean(event.path) && [...event.call?.states ?? []].some(([{ name }, states]) => {
+      const { store, value = 0 } = states[lastAtOrBefore(states, event.index)] ?? {};
+      return store === event && matches(plain(`${name}=${trace.textOf(value)}`));
+    });
     for (const test of /** @type {((event: TraceEvent) => unknown)[]} */ ([
       ({ index }) => matches(texts[index]),
-      ({ held, variable, whole }) => inParts(held) || (variable && matches(plain(`${variable.name}=${trace.textOf(whole)}`))),
+      (event) => inParts(event.held) || (query.includes("=") && inVariable(event)),
       (event) => /:\d/.test(query) && matches(plain(`${placeOf(event)}${textOfWords(wordsOfEvent(event))}`)),
     ])) {
       const found = trace.events.filter(test);
       if (found.length > 0) return found;
     }
     return trace.data.files.flatMap((file) => file.lines.flatMap((text, at) =>
-      (matches(plain(text)) ? [this.placeAt(file, at + 1, current)] : [])));
+      (matches(plain(text)) ? [this.placeAt(file, at + 1, current)] : []))).sort((a, b) => a.index - b.index);
   }
 
   /**
@@ -93,13 +100,19 @@ class Search {
   }
 
   /**
+   * The line's next event, or its first. A line that has none is shown in no call.
    * @param {SourceFile} file
    * @param {number} line
    * @param {TraceEvent} current
    * @returns {TraceEvent}
    */
   placeAt(file, line, current) {
-    return { ...current, kind: "place", callee: undefined, file, line, path: "", note: file.lines[line - 1].trim() };
+    this.byLine ??= groupBy(this.trace.events, (event) => event.line);
+    const events = this.byLine.get(line)?.filter((event) => event.file === file) ?? [];
+    return events.find(({ index }) => index > current.index) ?? events[0] ?? {
+      ...current, kind: "place", call: undefined, callee: undefined, file, line, path: "", value: "",
+      note: file.lines[line - 1].trim(),
+    };
   }
 
   /**

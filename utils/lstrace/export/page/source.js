@@ -77,7 +77,7 @@ class SourceView {
     row.classList.add("ran");
     for (const event of events.filter(({ kind }) => kind !== "enter")) {
       const chip = element("span", event === current ? "chip current" : "chip", ...spans(wordsOfEvent(event)));
-      body.append(event.value ? clickable(chip, () => this.actions.watch(event, event.path)) : chip);
+      body.append(event.value ? clickable(chip, () => this.actions.watch(event, event.path, true)) : chip);
     }
     return clickable(row, () => this.actions.goTo(events.at(-1)));
   }

@@ -1,5 +1,5 @@
 // The stack, and the current call's variables as trees.
-/* global byId, element, groupBy, joinPath, lastAtOrBefore, List, placeOf, placeOfCall, spans, wordsOfCall */
+/* global byId, element, joinPath, lastAtOrBefore, List, placeOf, placeOfCall, spans, wordsOfCall */
 /* exported StackView, VariablesView */
 
 class StackView {
@@ -35,14 +35,11 @@ class StackView {
  * @property {number} value
  * @property {() => number[]} versions As Trace.partsOf takes them.
  * @property {TraceEvent} store The variable's last.
+ * @property {string} stale As in a VariableState.
  * @property {Words} notes
  */
 
 class VariablesView {
-  /** Places outside the call's variables are listed from this many of its last events. */
-  static RECENT_EVENTS = 256;
-  static MAX_PLACES = 16;
-
   /**
    * @param {Trace} trace
    * @param {Actions} actions
@@ -53,13 +50,11 @@ class VariablesView {
     this.watched = "";
     /** @type {Set<string>} The paths that are open, in whichever call. */
     this.opened = new Set();
-    /** @type {Map<TraceCall | undefined, Map<TraceVariable | "losses", TraceEvent[]>>} */
-    this.byVariable = new Map();
     /** @type {List<ValueRow>} */
     this.list = new List(byId("variables", HTMLElement), {
       render: ({ name, path, value, notes }) => element("div", path === this.watched ? "current" : "",
         ...spans([["name", name], ["faint", " = "], ["value", trace.textOf(value)], ...notes])),
-      choose: ({ store, path }) => actions.watch(store, path),
+      choose: ({ store, path }) => actions.watch(store, path, false),
       isOpen: ({ path, value }) => (value < 0 ? this.opened.has(path) : undefined),
       toggle: ({ path }) => {
         if (!this.opened.delete(path)) this.opened.add(path);
@@ -68,53 +63,33 @@ class VariablesView {
       depth: ({ depth }) => depth,
       wraps: true,
     });
-    // A gap names only the innermost call.
-    this.gaps = groupBy(trace.events, ({ kind, thread }) => (kind === "gap" ? thread : undefined));
   }
 
-  /** @returns {ValueRow[]} */
+  /** @returns {ValueRow[]} The variables, and then the places by their names. */
   variableRows() {
     const { call, index, line } = this.current;
-    if (!this.byVariable.has(call))
-      this.byVariable.set(call, groupBy(call?.events ?? [], ({ kind, variable }) => (kind === "restate" ? "losses" : variable)));
-    const groups = this.byVariable.get(call) ?? new Map();
-    const lastLoss = Math.max(...[groups.get("losses") ?? [], this.gaps.get(this.current.thread) ?? []]
-      .map((losses) => losses[lastAtOrBefore(losses, index)]?.index ?? -1));
-    return [...groups].flatMap(([variable, stores]) => {
-      const position = lastAtOrBefore(stores, index);
-      if (variable === "losses" || position < 0) return [];
-      const { name, lastLine } = variable;
-      const store = stores[position];
-      const versions = () => {
-        const all = [store.whole];
-        for (let at = position; at > 0 && this.trace.isPartial(stores[at].whole); --at) all.push(stores[at - 1].whole);
-        return all;
-      };
-      /** @type {Words} */
-      const notes = [
-        ["alarm", store.index < lastLoss ? " before a gap" : ""],
-        ["faint", variable.isLocal && lastLine && (line < variable.line || line > lastLine) ? " out of scope" : ""],
-        ["faint", variable.isLocal ? "" : " as last stored here"],
-      ];
-      return [{ name, path: name, depth: 0, value: store.whole, versions, store, notes }];
-    });
-  }
-
-  /** @returns {ValueRow[]} */
-  placeRows() {
-    const events = this.current.call?.events ?? [];
-    const end = lastAtOrBefore(events, this.current.index) + 1;
-    /** @type {Map<string, TraceEvent>} */
-    const latest = new Map();
-    for (const event of events.slice(Math.max(0, end - VariablesView.RECENT_EVENTS), end)) {
-      latest.delete(event.path);
-      if (event.path && !event.variable) latest.set(event.path, event);
-    }
-    return [...latest].slice(-VariablesView.MAX_PLACES).sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
-      .map(([path, store]) => ({
-        name: path, path, depth: 0, value: store.held, versions: () => [store.held], store,
-        notes: [["faint", " as last stored here"]],
-      }));
+    const rank = (/** @type {TraceVariable} */ variable) => (variable.line ? "" : variable.name);
+    return [...call?.states ?? []]
+      .flatMap(([variable, states]) => {
+        const position = lastAtOrBefore(states, index);
+        return states[position]?.value === undefined ? [] : [{ variable, states, position }];
+      })
+      .sort((a, b) => rank(a.variable).localeCompare(rank(b.variable), "en", { numeric: true }))
+      .map(({ variable, states, position }) => {
+        const { value = 0, stale, store } = states[position];
+        const versions = () => {
+          const all = [value];
+          for (let at = position; at > 0 && this.trace.isPartial(all[all.length - 1]); --at) all.push(states[at - 1].value ?? 0);
+          return all;
+        };
+        const { name, lastLine } = variable;
+        /** @type {Words} */
+        const notes = [
+          ["alarm", stale ? " may be out of date" : ""],
+          ["faint", lastLine && (line < variable.line || line > lastLine) ? " out of scope" : ""],
+        ];
+        return { name, path: name, depth: 0, value, versions, store, stale, notes };
+      });
   }
 
   /**
@@ -125,10 +100,14 @@ class VariablesView {
     if (!this.opened.has(row.path)) return [row];
     const parts = [...this.trace.partsOf(row.versions())];
     if (parts.every(([name]) => /^\[\d+\]$/.test(name))) parts.sort(([a], [b]) => parseInt(a.slice(1)) - parseInt(b.slice(1)));
-    return [row, ...parts.flatMap(([name, versions]) => this.withParts({
-      name: name.replace(/^\./, ""), path: joinPath(row.path, name), depth: row.depth + 1, value: versions[0],
-      versions: () => versions, store: row.store, notes: [],
-    }))];
+    return [row, ...parts.flatMap(([step, versions]) => {
+      const name = step.replace(/^\./, "");
+      const isStale = row.stale === "*" || row.stale.split(" ").includes(name);
+      return this.withParts({
+        name, path: joinPath(row.path, step), depth: row.depth + 1, value: versions[0], versions: () => versions,
+        store: row.store, stale: isStale ? "*" : "", notes: isStale ? row.notes.slice(0, 1) : [],
+      });
+    })];
   }
 
   /**
@@ -137,6 +116,6 @@ class VariablesView {
    */
   show(current, watched) {
     [this.current, this.watched] = [current, watched];
-    this.list.show([...this.variableRows(), ...this.placeRows()].flatMap((row) => this.withParts(row)), -1);
+    this.list.show(this.variableRows().flatMap((row) => this.withParts(row)), -1);
   }
 }

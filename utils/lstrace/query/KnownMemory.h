@@ -1,0 +1,119 @@
+// What a trace knows of one process's memory, as its events are applied.
+//
+// Memory is kept in cells that do not overlap. A cell has the type of the store
+// that made it. A store to a part of a cell changes that part, under whichever
+// name it was made, and a reading puts a value together from the cells that it
+// covers. A new object's memory has no cells.
+//
+// A value stays, but is no longer certain, when something may have changed it
+// that cannot be told exactly:
+//  - events were lost, on any thread;
+//  - it was written as another type;
+//  - it is an element of a container, and a store of the element's type was
+//  made
+//    through a pointer, which may have pointed to it;
+//  - it is a member or an element, and untraced code has changed a container
+//    that may hold it, as by sorting;
+//  - it is an element past those that are compared, of a kind of container that
+//    the program hands to an algorithm.
+// The third and fourth are noted as one time for each AliasKey, and are
+// compared with a cell's own time only when that cell is used.
+#ifndef LSTRACE_QUERY_KNOWNMEMORY_H
+#define LSTRACE_QUERY_KNOWNMEMORY_H
+
+#include "query/KnownValue.h"
+#include "query/Locals.h"
+#include "query/Write.h"
+#include "reader/TraceFile.h"
+
+#include <map>
+#include <set>
+
+namespace lstrace {
+
+class KnownMemory {
+public:
+  explicit KnownMemory(const TraceFile &File);
+
+  /// Takes every event. One that is not wanted only updates what is known
+  /// already, and is seldom decoded.
+  void observe(const Event &Next, const WriteOutline &Made, bool IsWanted);
+  /// Likewise, for a write that has outlasted its event.
+  void observe(const Write &Made, bool IsWanted);
+  /// Forgets the cells that overlap none of these.
+  void keepOnly(llvm::ArrayRef<Extent> Needed);
+
+  KnownValue read(const Location &Wanted) const;
+  /// What one of a call's entries is now, whoever has written it since. The
+  /// call stands at `Line`, and has last compared its locals at `CheckedAt`.
+  KnownValue read(const Locals::Entry &Own, const Call &In, uint32_t Line,
+                  Moment CheckedAt) const;
+  /// Whether that would give a local just as its call has it.
+  bool agreesWith(const Locals::Entry &Own, const Call &In, uint32_t Line,
+                  Moment CheckedAt) const;
+
+  size_t cellCount() const { return Cells.size(); }
+  /// It grows whenever a cell changes.
+  uint64_t version() const { return Version; }
+
+  /// Another thread may have made that write by now, or may not.
+  void doubt(const Write &Made);
+
+  /// The moment that is being asked about.
+  Moment Now = Moment::first();
+
+private:
+  struct Cell {
+    Extent Where;
+    KnownValue Known;
+    Moment At;
+    /// Of a member that may be in an element of some container.
+    AliasKey Alias = 0;
+    /// It is a local, and has been written since its own call last saw it.
+    bool IsAhead = false;
+    /// The container that it is known to be in.
+    std::optional<Location> Element = {};
+    bool IsUnwatched = false;
+  };
+
+  template <typename Map>
+  static auto overlapping(Map &All, const Extent &Wanted);
+  bool concerns(const WriteOutline &Made) const;
+  void note(const WriteOutline &Made);
+  void apply(const Write &Made);
+  void doubtElementsIn(const Extent &Holders);
+  bool isUnwatched(const Location &Element) const;
+  void renew(const WriteOutline &Made, bool IsWanted);
+  Cell *put(const Write &Made, const KnownValue &New);
+  void putElement(const Location &Element, const Write &Made,
+                  const KnownValue &New);
+  /// Applies the doubts that have arisen since that moment.
+  void age(KnownValue &Known, const Type &Layout, Moment Since,
+           AliasKey Alias) const;
+  llvm::ArrayRef<AliasKey> keysOfElements(const Type &Layout,
+                                          bool OnlyMovable) const;
+
+  /// By their first bits.
+  std::map<uint64_t, Cell> Cells;
+  /// The first bits of a container, and of a cell that is in it.
+  std::set<std::pair<uint64_t, uint64_t>> Elements;
+  /// When each key was last written through a pointer, and when a container
+  /// that may move such objects was last changed.
+  llvm::DenseMap<AliasKey, Moment> Written, Moved;
+  Moment LastWritten = Moment::first(), LostAt = Moment::first();
+  /// Until this time, some thread ran whose events the ring has dropped.
+  uint64_t BlindUntil = 0;
+  /// The trace does not say in which order its threads' stores were made.
+  bool IsUnordered;
+  uint32_t ContentsLimit;
+  /// The keys of the elements that untraced algorithms are given.
+  llvm::DenseSet<AliasKey> HandedOver;
+  uint64_t Version = 0;
+  mutable llvm::DenseMap<std::pair<const Type *, unsigned>,
+                         std::vector<AliasKey>>
+      ElementKeys;
+};
+
+} // namespace lstrace
+
+#endif
