@@ -8,7 +8,7 @@ foreach(folder clang clang-c)
 endforeach()
 
 # Its symbols come from the clang that loads it.
-add_library(lstrace-frontend MODULE Marks.cpp)
+add_library(lstrace-frontend MODULE Marks.cpp SkippedDeclarations.cpp)
 target_link_libraries(lstrace-frontend PRIVATE lstrace-pass-support)
 set_target_properties(lstrace-frontend PROPERTIES
   PREFIX ""
