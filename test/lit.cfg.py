@@ -58,6 +58,7 @@ commands = {
     "%opt": [f"{config.llvm_bin}/opt", f"-load-pass-plugin={plugin}"],
     "%check-case": [sys.executable, check_case, "--prefix", config.prefix],
     "%check-why": [sys.executable, check_why, "--prefix", config.prefix],
+    "%names-causes": [sys.executable, f"{config.test_source_root}/support/names_causes.py"],
     "%arm64-runner": [arm64_runner],
     "%arm64-run": shlex.split(arm64_runner),
     "%python": [sys.executable],

@@ -45,22 +45,23 @@ static void noteAccess(Instruction &Access, Value *Pointer, Registers &Values) {
                {Pointer, Builder.getInt32(lineOf(Access)), First, Second});
 }
 
-static void emitTrouble(IRBuilderBase &Builder, Value *Holds, Trouble Kind,
+static void emitTrouble(IRBuilderBase &Builder, Value *Unless, Trouble Kind,
                         unsigned Line, const Sources &From) {
   auto [First, Second] = encodeData(Builder, From);
   emitHook(Builder, LSTRACE_DECLARED(flow_trouble),
-           {Builder.CreateZExt(Holds, Builder.getInt32Ty()),
+           {Builder.CreateZExt(Unless, Builder.getInt64Ty()),
             Builder.getInt32(uint32_t(Kind)), Builder.getInt32(Line), First,
             Second});
 }
 
 static void noteDivision(Instruction &Division, Registers &Values) {
   Value *Divisor = Division.getOperand(1);
-  if (isa<Constant>(Divisor) || !Divisor->getType()->isIntegerTy())
+  if (isa<Constant>(Divisor) || !Divisor->getType()->isIntegerTy() ||
+      Divisor->getType()->getIntegerBitWidth() > 64)
     return;
   const Sources &From = Values.of(Divisor);
   IRBuilder<> Builder(&Division);
-  Value *Traps = Builder.CreateIsNull(Divisor);
+  Value *Unless = Divisor;
   if (is_contained({Instruction::SDiv, Instruction::SRem},
                    Division.getOpcode())) {
     unsigned Bits = Divisor->getType()->getIntegerBitWidth();
@@ -68,9 +69,10 @@ static void noteDivision(Instruction &Division, Registers &Values) {
         Division.getOperand(0), Builder.getInt(APInt::getSignedMinValue(Bits)));
     Value *Negates =
         Builder.CreateICmpEQ(Divisor, Builder.getInt(APInt::getAllOnes(Bits)));
-    Traps = Builder.CreateOr(Traps, Builder.CreateAnd(IsLeast, Negates));
+    Unless = Builder.CreateSelect(Builder.CreateAnd(IsLeast, Negates),
+                                  Builder.getIntN(Bits, 0), Divisor);
   }
-  emitTrouble(Builder, Traps, Trouble::BadDivision, lineOf(Division), From);
+  emitTrouble(Builder, Unless, Trouble::BadDivision, lineOf(Division), From);
 }
 
 /// What the nearest test before the block has tested, or null.
@@ -86,7 +88,7 @@ static void noteRefusal(CallBase &Call, Registers &Values) {
   if (Value *Tested = nearestTestOf(*Call.getParent())) {
     const Sources &From = Values.of(Tested);
     IRBuilder<> Builder(&Call);
-    emitTrouble(Builder, Builder.getTrue(), Trouble::Refusal, 0, From);
+    emitTrouble(Builder, Builder.getFalse(), Trouble::Refusal, 0, From);
   }
 }
 

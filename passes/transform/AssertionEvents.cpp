@@ -32,11 +32,11 @@ void addTestEvidence(Module &M, SymbolTable &Symbols, ModuleIndex &Index) {
       Instruction *Before = I.getPrevNode();
       IRBuilder<> Builder(Before && Marker::of(*Before) ? Before : Made);
       if (Value *Fails = emitReportsFailure(Builder, *Made, Index))
-        emitHook(Builder, LSTRACE_DECLARED(flow_trouble),
-                 {Builder.CreateZExt(Fails, Builder.getInt32Ty()),
-                  Builder.getInt32(uint32_t(format::Trouble::FailedCheck)),
-                  Builder.getInt32(0), Builder.getInt64(0),
-                  Builder.getInt64(0)});
+        emitHook(
+            Builder, LSTRACE_DECLARED(flow_trouble),
+            {Builder.CreateZExt(Builder.CreateNot(Fails), Builder.getInt64Ty()),
+             Builder.getInt32(uint32_t(format::Trouble::FailedCheck)),
+             Builder.getInt32(0), Builder.getInt64(0), Builder.getInt64(0)});
     }
   }
 }

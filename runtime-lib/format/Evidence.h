@@ -57,8 +57,9 @@ extern "C" {
 /// Comes before an access that may fault. It records nothing unless that does.
 void LSTRACE_HOOK(flow_access)(const void *Address, uint32_t Line,
                                uint64_t First, uint64_t Second);
-/// Appends an EvidenceRecord, if `Holds` is not 0.
-void LSTRACE_HOOK(flow_trouble)(uint32_t Holds, Trouble Kind, uint32_t Line,
+/// Appends an EvidenceRecord, if `Unless` is 0. A divisor is passed as it is,
+/// since the optimizer would take a test of it to be false.
+void LSTRACE_HOOK(flow_trouble)(uint64_t Unless, Trouble Kind, uint32_t Line,
                                 uint64_t First, uint64_t Second);
 }
 #pragma GCC visibility pop

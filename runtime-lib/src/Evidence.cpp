@@ -54,9 +54,9 @@ void LSTRACE_HOOK(flow_access)(const void *Address, uint32_t Line,
   LastAccess = {reinterpret_cast<uintptr_t>(Address), {First, Second}, Line};
 }
 
-void LSTRACE_HOOK(flow_trouble)(uint32_t Holds, Trouble Kind, uint32_t Line,
+void LSTRACE_HOOK(flow_trouble)(uint64_t Unless, Trouble Kind, uint32_t Line,
                                 uint64_t First, uint64_t Second) {
-  if (Holds)
+  if (!Unless)
     appendEvidence(Kind, {0, {First, Second}, Line});
 }
 }

@@ -27,7 +27,7 @@ const printed = (...words) => execFileSync(lstrace, words, { encoding: "utf8" })
 // The tools are the commands that only read, with the options that only read.
 const tools = new Map((await client.listTools()).tools.map((each) => [each.name, each]));
 const argumentsOf = (name) => Object.keys(tools.get(name).inputSchema.properties);
-assert.deepEqual([...tools.keys()], ["diff", "exceptions", "history", "show", "stack", "stats", "versions", "why", "writes"]);
+assert.deepEqual([...tools.keys()], ["diff", "exceptions", "explain", "history", "show", "stack", "stats", "versions", "why", "why_not", "writes"]);
 for (const { description, annotations } of tools.values()) assert(/\. Use /.test(description) && annotations.readOnlyHint);
 assert.deepEqual(argumentsOf("history"), ["full", "function", "json", "page", "path", "trace"]);
 assert.deepEqual(tools.get("history").inputSchema.required, ["trace", "function", "path"]);

@@ -4,9 +4,11 @@ add_executable(lstrace
   Debug.cpp
   Diff.cpp
   Exceptions.cpp
+  Explain.cpp
   Export.cpp
   Flags.cpp
   History.cpp
+  Launch.cpp
   Main.cpp
   Mcp.cpp
   Options.cpp
@@ -19,9 +21,10 @@ add_executable(lstrace
   Switch.cpp
   Versions.cpp
   Why.cpp
+  WhyNot.cpp
   Writes.cpp
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lstrace PRIVATE
-  lstrace-codemap lstrace-control lstrace-debug lstrace-export lstrace-installation lstrace-mcp)
+  lstrace-codemap lstrace-control lstrace-debug lstrace-explain lstrace-export lstrace-installation lstrace-mcp)
 install(TARGETS lstrace)

@@ -1,5 +1,6 @@
 // lstrace diff: the first event at which two runs differ.
 #include "cli/Options.h"
+#include "explain/PartingsReport.h"
 #include "query/Divergence.h"
 #include "render/Stack.h"
 
@@ -10,7 +11,13 @@ static Expected<int> diff();
 static Command Diff("diff", "Find the first event at which two runs differ",
                     diff);
 static Operand PathA(Diff, "A");
-static Operand PathB(Diff, "B");
+static cl::opt<std::string> PathB(cl::Positional, cl::sub(Diff),
+                                  cl::desc("[B]"));
+static cl::opt<bool> All("all", cl::sub(Diff),
+                         cl::desc("Go on past each difference"));
+static cl::list<uint64_t>
+    Calls("call", cl::sub(Diff), cl::value_desc("N"),
+          cl::desc("Given twice: compare a call of A with one of B, or of A"));
 static StyleOptions Styling(Diff);
 static JsonFlag AsJson(Diff);
 static AgentTool ForAgents(Diff, "Use it when two runs of the same build "
@@ -61,13 +68,60 @@ static void printAsText(const Comparison &Result, const Traces &A,
   }
 }
 
+static void noteGaps() {
+  note("events are missing, so this may not be where the runs part; "
+       "record both with mode=all");
+}
+
+static Expected<int> diffAligned(const Traces &A, const Traces &B) {
+  for (const Traces *Each : {&A, &B})
+    if (Each->Files.size() > 1)
+      return createFileError(
+          Each->Files.front()->path(),
+          createStringError("--all and --call take one process's trace"));
+  Execution First(A, Execution::Values::AllShown);
+  Execution Second(B, Execution::Values::AllShown);
+  Alignment Pairs(First, Second);
+  Alignment::Pair Entries = {NoAct, NoAct};
+  for (auto [Of, Number] : enumerate(Calls)) {
+    const Execution &Run = Pairs.run(Side(Of));
+    Entries[Of] = Run.findCall(Number);
+    if (Entries[Of] == NoAct)
+      return createFileError(
+          Run.file().path(),
+          createStringError("the trace has no call " + Twine(Number)));
+  }
+  constexpr size_t OnScreen = 20;
+  bool IsWhole = AsJson || Styling.style().IsFull;
+  size_t Limit = !All ? 1 : IsWhole ? SIZE_MAX - 1 : OnScreen;
+  std::vector<Parting> Found = findPartings(Pairs, Entries, Limit + 1);
+  ArrayRef<Parting> Shown = ArrayRef(Found).take_front(Limit);
+  if (AsJson)
+    printPartingsAsJson(outs(), Pairs, Shown);
+  else
+    printPartings(outs(), Pairs, Shown, Styling.style());
+  if (Found.size() > Limit && !AsJson)
+    note(Twine("more differences follow; see them with ") +
+         (All ? "--full" : "--all"));
+  if (First.HasGaps || Second.HasGaps)
+    noteGaps();
+  return Found.empty() ? 0 : 1;
+}
+
 static Expected<int> diff() {
+  if (!Calls.empty() && Calls.size() != 2)
+    return createStringError("give --call twice: one call for each side");
+  if (PathB.empty() && Calls.empty())
+    return createStringError("give two traces, or one and --call twice");
   Expected<Traces> A = openTraces({PathA});
   if (!A)
     return A.takeError();
-  Expected<Traces> B = openTraces({PathB});
+  Expected<Traces> B =
+      openTraces({PathB.empty() ? PathA.getValue() : PathB.getValue()});
   if (!B)
     return B.takeError();
+  if (All || !Calls.empty())
+    return diffAligned(*A, *B);
   Comparison Result = compare(*A, *B);
   if (AsJson)
     printJsonLine(outs(), [&](JsonWriter &Json) {
@@ -79,7 +133,6 @@ static Expected<int> diff() {
   else
     printAsText(Result, *A, *B);
   if (Result.HasGaps)
-    note("events are missing, so this may not be where the runs part; "
-         "record both with mode=all");
+    noteGaps();
   return Result.differs() ? 1 : 0;
 }

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace lstrace {
 
-static bool isInFile(const Site &Where, StringRef Name) {
+bool isInFile(const Site &Where, StringRef Name) {
   StringRef File = Where.File;
   Name = sys::path::remove_leading_dotslash(Name);
   return Name.ends_with(("/" + File).str()) ||

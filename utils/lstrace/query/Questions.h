@@ -22,6 +22,9 @@ struct StepFilter {
 llvm::Expected<Question> findQuestion(const Traces &Input,
                                       const StepFilter &Wanted);
 
+/// `Name` is the end of the site's path, or the other way round.
+bool isInFile(const Site &Where, llvm::StringRef Name);
+
 } // namespace lstrace
 
 #endif

@@ -51,7 +51,7 @@ static bool holdsLikelyAddress(const Value &Held) {
 /// The registers in a jmp_buf, whose addresses glibc scrambles.
 static constexpr StringLiteral SavedRegisters = "__jmpbuf";
 
-static hash_code hashOf(const Value &Held) {
+hash_code hashOf(const Value &Held) {
   if (Held.Is == Value::Form::Address)
     return hash_combine(Held.Is, Held.Text);
   hash_code Hash = hash_combine(
@@ -82,7 +82,7 @@ static hash_code hashOf(PathRef Steps) {
   return Hash;
 }
 
-static hash_code hashOfDetails(const Event &Happened) {
+hash_code hashOfDetails(const Event &Happened) {
   switch (Happened.Kind) {
   case EventKind::Store:
   case EventKind::Change: {

@@ -32,6 +32,10 @@ private:
   size_t Count = 0;
 };
 
+/// With no address in it.
+llvm::hash_code hashOf(const Value &Held);
+/// Of the event's path and value, likewise.
+llvm::hash_code hashOfDetails(const Event &Happened);
 /// A hash of what happened, by names: with no address, id, time or line.
 uint64_t fingerprint(const Event &Happened);
 

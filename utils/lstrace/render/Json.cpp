@@ -184,7 +184,8 @@ void writePlace(JsonWriter &Json, const Site &Where, uint32_t Line) {
   Json.attribute("line", Line ? Line : Where.Line);
 }
 
-void writeCommonFields(JsonWriter &Json, const Event &Shown) {
+void writeCommonFields(JsonWriter &Json, const Event &Shown,
+                       const Site *Place) {
   writeAttribute(Json, "event", nameOf(Shown.Kind));
   writeAttribute(Json, "id", spell(Shown.id()));
   Json.attribute("process", Shown.On->Process);
@@ -193,7 +194,7 @@ void writeCommonFields(JsonWriter &Json, const Event &Shown) {
     writeAttribute(Json, "host", Shown.On->Host);
   if (Shown.Where) {
     Json.attribute("call", Shown.In->Number);
-    writePlace(Json, *Shown.Where, Shown.line());
+    writePlace(Json, Place ? *Place : *Shown.Where, Place ? 0 : Shown.line());
     if (Shown.In->HasInstance)
       Json.attribute("instance", Shown.In->Instance);
   }
@@ -203,8 +204,8 @@ void writeCommonFields(JsonWriter &Json, const Event &Shown) {
     Json.attribute("restated", true);
 }
 
-void writeEventFields(JsonWriter &Json, const Event &Shown) {
-  writeCommonFields(Json, Shown);
+void writeEventFields(JsonWriter &Json, const Event &Shown, const Site *Place) {
+  writeCommonFields(Json, Shown, Place);
   writeDetails(Json, Shown);
 }
 

@@ -39,10 +39,13 @@ void writeObjects(JsonWriter &Json, llvm::StringRef Key, const auto &Items,
 /// Writes `function`, `file` and `line`: the site's, unless one is given.
 void writePlace(JsonWriter &Json, const Site &Where, uint32_t Line = 0);
 /// Adds the fields that every kind of event has to the open object.
-void writeCommonFields(JsonWriter &Json, const Event &Shown);
+void writeCommonFields(JsonWriter &Json, const Event &Shown,
+                       const Site *Place = nullptr);
 void writeStoreFields(JsonWriter &Json, const Event &Shown,
                       const Store &Stored);
-void writeEventFields(JsonWriter &Json, const Event &Shown);
+/// `Place`, if it is given, takes the place of the event's own.
+void writeEventFields(JsonWriter &Json, const Event &Shown,
+                      const Site *Place = nullptr);
 
 /// Prints an object with the attributes that `Fields` writes, as one line.
 void printJsonLine(llvm::raw_ostream &OS,

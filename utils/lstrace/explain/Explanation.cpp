@@ -1,0 +1,230 @@
+#include "explain/Explanation.h"
+
+#include "explain/Differences.h"
+#include "explain/Suspicion.h"
+#include "explain/WrongOutput.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace lstrace {
+
+static Execution::Values valuesFor(ArrayRef<Traces> Passed) {
+  return Passed.empty() ? Execution::Values::None
+                        : Execution::Values::Comparable;
+}
+
+Explainer::Explainer(const Traces &Failing, ArrayRef<Traces> Passing)
+    : Failed(Failing, valuesFor(Passing)), Own(Failed), Keys(keysOf(Failed)) {
+  Passed.addPassedTests(Failed, Keys);
+  for (const Traces &Each : Passing) {
+    auto Run = std::make_unique<Execution>(Each, valuesFor(Passing));
+    auto Aligned = std::make_unique<Alignment>(Failed, *Run);
+    Passed.addRun(*Run, to_vector(map_range(
+                            Aligned->statements()[lstrace::Passing],
+                            [](const Statement &One) { return One.Key; })));
+    // Otherwise the run has passed because its input was another.
+    bool IsThisTwin = Aligned->hasChanges() || Failed.Threads > 1;
+    if (Compared && (IsTwin || !IsThisTwin))
+      continue;
+    IsTwin = IsThisTwin;
+    Pairs = std::move(Aligned);
+    Compared = std::move(Run);
+  }
+  // Of several runs on other inputs, none has the values to expect.
+  if (!IsTwin && Passing.size() > 1)
+    Pairs.reset();
+}
+
+/// Gathers the causes, each line once.
+class Explainer::Ranking {
+public:
+  Ranking(Explainer &Runs, Explanation &Out) : Runs(Runs), Out(Out) {}
+
+  void addSuspects(const Slice &Walked, ArrayRef<Suspicion> Ranked) {
+    for (const Suspicion &Each : Ranked)
+      add(Walked, Each.Member, Each.Reason);
+  }
+
+  /// Returns whether any difference reaches the symptom.
+  bool addDifferences(const Differences &Found, const Slice &Plain,
+                      ArrayRef<Suspicion> Ranked) {
+    const Slice &Walked = Found.slice();
+    std::vector<Slice::Id> All;
+    for (Slice::Id Each = 0; Each < Walked.members().size(); ++Each)
+      if (Found.differs(Each))
+        All.push_back(Each);
+    // The furthest from the symptom first, as it comes before the others.
+    std::ranges::reverse(All);
+    auto AddIf = [&](auto IsWanted) {
+      for (Slice::Id Each : All)
+        if (IsWanted(Each))
+          add(Walked, Each, reasonFor(Found, Each));
+    };
+    AddIf([&](Slice::Id Each) {
+      return Found.isChanged(Each) && Found.isRoot(Each);
+    });
+    AddIf([&](Slice::Id Each) { return Found.isChanged(Each); });
+    if (Out.Causes.empty())
+      for (const Suspicion &Each : Ranked)
+        if (Runs.Pairs->statementOf(Failing, Plain[Each.Member].Act).IsChanged)
+          add(Plain, Each.Member, "this line has changed, and " + Each.Reason);
+    for (Slice::Id Each : All)
+      if (Found.isRoot(Each)) {
+        add(Walked, Each, reasonFor(Found, Each));
+        addOtherWriters(Found, Each);
+      }
+    AddIf([](Slice::Id) { return true; });
+    return any_of(All,
+                  [&](Slice::Id Each) { return Walked[Each].Reader != Each; });
+  }
+
+  void finish(const Slice &Plain) {
+    auto Known = find_if(Out.Causes, [](auto &One) { return One.IsSymptom; });
+    Finding Last = Known != Out.Causes.end()
+                       ? *Known
+                       : Out.Causes.emplace_back(findingOf(
+                             Plain, *Plain.find(Failing, Out.Found.At)));
+    if (Out.Chain.empty() || !Out.Chain.back().IsSymptom)
+      Out.Chain.push_back(Last);
+  }
+
+private:
+  static std::string reasonFor(const Differences &Found, Slice::Id Member) {
+    bool IsMissing = Found.slice()[Member].Of == Passing;
+    bool IsAlone =
+        Found.verdictOf(Member) == Differences::Verdict::OnlyInItsRun;
+    if (Found.isChanged(Member))
+      return IsAlone && IsMissing
+                 ? "the passing build has this statement, and this one has not"
+                 : "this line has changed, and what it did reaches the failure";
+    std::string Reason = !IsAlone    ? "it has another value in the passing run"
+                         : IsMissing ? "only the passing run took this step"
+                                     : "only the failing run took this step";
+    return Found.isRoot(Member)
+               ? Reason + ", and no earlier difference explains that"
+               : Reason;
+  }
+
+  /// Where both runs made the same writes in another order, the reader is the
+  /// root, and the writers are the cause.
+  void addOtherWriters(const Differences &Found, Slice::Id Root) {
+    const Slice &Walked = Found.slice();
+    const Slice::Member &Reader = Walked[Root];
+    std::optional<Slice::Id> Other = Walked.find(
+        opposite(Reader.Of), Runs.Pairs->partnerOf(Reader.Of, Reader.Act));
+    if (!Other)
+      return;
+    for (auto [Source, By] : Reader.Sources) {
+      std::optional<Slice::Id> Theirs =
+          Walked.find(opposite(Reader.Of),
+                      Runs.Pairs->partnerOf(Reader.Of, Walked[Source].Act));
+      if (By == Link::Data &&
+          !(Theirs && is_contained(Walked[*Other].Sources,
+                                   std::pair(*Theirs, Link::Data))))
+        add(Walked, Source,
+            "both runs made this write, but only one read it there");
+    }
+  }
+
+  Finding findingOf(const Slice &Walked, Slice::Id Member) const {
+    const Slice::Member &Own = Walked[Member];
+    const Execution &Run = Own.Of == Failing ? Runs.Failed : *Runs.Compared;
+    ActId Partner = Runs.Pairs ? Runs.Pairs->partnerOf(Own.Of, Own.Act) : NoAct;
+    Finding Made = Finding::of(Walked, Member, Run);
+    if (Own.Of == Failing) {
+      Made.Partner = Partner;
+    } else if (Partner == NoAct) {
+      const Statement &Placed = Runs.Pairs->statementOf(Passing, Own.Act);
+      Made.Owner = Placed.Owner;
+      Made.Line = Placed.Line;
+    } else if (std::optional<Slice::Id> Ours = Walked.find(Failing, Partner)) {
+      return findingOf(Walked, *Ours);
+    } else {
+      const Spot &There = Runs.Failed.spotOf(Partner);
+      Made = {Failing, Partner, There.Where->Owner, There.Line, Own.Act};
+    }
+    Made.IsSymptom = Made.Of == Failing && Made.Act == Out.Found.At;
+    if (Made.IsSymptom && Out.Found.Line)
+      Made.Line = Out.Found.Line;
+    return Made;
+  }
+
+  /// A parameter only passes on what its caller's line computed, and a function
+  /// that is gone has no line to show.
+  bool isWorthShowing(const Finding &Own) const {
+    const Spot &There =
+        (Own.Of == Failing ? Runs.Failed : *Runs.Compared).spotOf(Own.Act);
+    return Own.IsSymptom ||
+           (Own.Owner && There.Kind != EventKind::Enter &&
+            !(There.Kind == EventKind::Store && There.Where->isArgument()));
+  }
+
+  void add(const Slice &Walked, Slice::Id Member, StringRef Reason) {
+    Finding Made = findingOf(Walked, Member);
+    if (!isWorthShowing(Made) ||
+        !Lines.emplace(Made.Owner->Start.File, Made.Line).second)
+      return;
+    Made.Reason = Reason;
+    Out.Causes.push_back(Made);
+    if (Out.Causes.size() > 1)
+      return;
+    for (Slice::Id Each = Member;; Each = Walked[Each].Reader) {
+      if (Finding Next = findingOf(Walked, Each);
+          isWorthShowing(Next) &&
+          (Out.Chain.empty() || Out.Chain.back().Act != Next.Act))
+        Out.Chain.push_back(std::move(Next));
+      if (Walked[Each].Reader == Each)
+        return;
+    }
+  }
+
+  Explainer &Runs;
+  Explanation &Out;
+  std::set<std::pair<StringRef, uint32_t>> Lines;
+};
+
+/// What is wrong in the failing run, and what the passing run has in its place.
+static std::vector<Slice::Start>
+startsOfBoth(const Symptom &Found, Alignment &Pairs, Dependences &Other) {
+  std::vector<Slice::Start> Starts;
+  for (const Need &Each : Found.Wrong)
+    Starts.push_back({Failing, Each});
+  const PrintedText &Right = Other.run().Out;
+  if (Found.Offset) {
+    if (*Found.Offset < Right.Text.size())
+      Starts.push_back({Passing, byteOf(Right, *Found.Offset)});
+    return Starts;
+  }
+  for (auto &[Operand, Steps] : Found.Parts)
+    if (ActId Partner = Pairs.partnerOf(Failing, Operand); Partner != NoAct)
+      for (Need &Each : needsOf(Other, Partner, Steps))
+        Starts.push_back({Passing, std::move(Each)});
+  return Starts;
+}
+
+Explanation Explainer::explain(Symptom Found) {
+  Explanation Out = {std::move(Found), {}, {}, {}};
+  Slice Plain = sliceFrom(Own, Out.Found);
+  std::vector<Suspicion> Ranked =
+      rankSlice(Own, Out.Found, Plain, Keys, Passed);
+  for (const Slice::Member &Each : Plain.members())
+    if (Each.By != Link::Omission)
+      Out.Rest.add(Each.Rest);
+
+  Ranking Causes(*this, Out);
+  bool IsExplained = false;
+  if (IsTwin) {
+    Dependences Other(*Compared);
+    std::vector<Slice::Start> Starts = startsOfBoth(Out.Found, *Pairs, Other);
+    IsExplained = Causes.addDifferences(
+        Differences(*Pairs, {&Own, &Other}, Starts), Plain, Ranked);
+  }
+  if (!IsExplained)
+    Causes.addSuspects(Plain, Ranked);
+  Causes.finish(Plain);
+  return Out;
+}
+
+} // namespace lstrace
