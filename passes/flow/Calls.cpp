@@ -75,14 +75,26 @@ static bool mayBeCalledIndirectly(const Function &F) {
            F.hasFnAttribute(Attribute::AlwaysInline));
 }
 
+static bool takesPointer(const Function &F) {
+  return any_of(F.args(), [](const Argument &Parameter) {
+    return Parameter.getType()->isPointerTy();
+  });
+}
+
+static bool mayLackFlow(const CallBase &Call) {
+  const Function *Target = Call.getCalledFunction();
+  return !Target || Target->isDeclarationForLinker();
+}
+
 static constexpr size_t ContextOffset = offsetof(PassedLabels, Context);
 
 Source contextOf(IRBuilderBase &Builder) {
   return {Passed(Builder).load(ContextOffset), 0, 1, SourceRole::Context};
 }
 
-void clearContext(IRBuilderBase &Builder) {
-  Passed(Builder).store(ContextOffset, Builder.getInt64(format::OutsideLabel));
+void startEmptyContext(IRBuilderBase &Builder) {
+  Value *Node = emitFlowHook(Builder, LSTRACE_DECLARED(flow_empty_node), {});
+  Passed(Builder).store(ContextOffset, Node);
 }
 
 /// Unselected code that has called back, such as a sort, goes on in the context
@@ -123,6 +135,8 @@ CallFlow::CallFlow(Function &F, Registers &Values) : F(F), Values(Values) {
     return;
   IRBuilder<> Builder(F.getContext());
   Builder.SetInsertPointPastAllocas(&F);
+  // This comes first, as the code below takes the function's address.
+  bool MayBeCalledBack = F.hasAddressTaken() && takesPointer(F);
   Passed Labels(Builder);
   Value *Nothing = Builder.getInt64(format::OutsideLabel);
   // The name is read last, so that a signal handler in between makes it void.
@@ -140,6 +154,11 @@ CallFlow::CallFlow(Function &F, Registers &Values) : F(F), Values(Values) {
         IsOurs, Builder.CreateICmpEQ(
                     Given, Builder.CreatePtrToInt(&F, Builder.getInt64Ty())));
   Name = Builder.CreateSelect(IsOurs, Given, Builder.getInt64(0));
+  // A name that nothing has taken is that of a function without flow.
+  if (MayBeCalledBack)
+    emitFlowHook(Builder, LSTRACE_DECLARED(flow_entered),
+                 Builder.CreateZExt(Builder.CreateICmpNE(Given, Name),
+                                    Builder.getInt32Ty()));
   if (Variadics)
     Variadics = Builder.CreateIntToPtr(
         Builder.CreateSelect(IsOurs, Variadics, Builder.getInt64(0)),
@@ -182,6 +201,9 @@ void CallFlow::passThrough(CallBase &Call) {
                     ? listVariadics(Builder, Call)
                     : nullptr;
   Passed Before(Builder);
+  if (mayLackFlow(Call))
+    Before.store(offsetof(PassedLabels, Stack),
+                 unsanitized(Builder.CreateStackSave()));
   if (List)
     Before.store(offsetof(PassedLabels, Variadics), List);
   Before.store(offsetof(PassedLabels, Callee), Callee);
@@ -192,8 +214,7 @@ void CallFlow::passThrough(CallBase &Call) {
 }
 
 void CallFlow::takeResult(CallBase &Call, Value *Callee) {
-  const Function *Target = Call.getCalledFunction();
-  bool MayBeOutside = !Target || Target->isDeclarationForLinker();
+  bool MayBeOutside = mayLackFlow(Call);
   SmallVector<unsigned> Handed;
   if (MayBeOutside)
     Handed = writableArguments(Call);
@@ -242,10 +263,7 @@ void CallFlow::leave(ReturnInst &Return, Value *Label) {
   // A caller that cannot see this function asks whether it has flow, to know if
   // what it has handed over keeps its labels.
   bool IsAsked = mayBeCalledIndirectly(F) || F.hasAvailableExternallyLinkage();
-  bool TakesPointer = any_of(F.args(), [](const Argument &Parameter) {
-    return Parameter.getType()->isPointerTy();
-  });
-  if (!Label && !(IsAsked && TakesPointer))
+  if (!Label && !(IsAsked && takesPointer(F)))
     return;
   IRBuilder<> Builder(&Return);
   Passed Labels(Builder);

@@ -9,8 +9,8 @@ namespace lstrace {
 
 /// The source, in the role Context, of what unselected code writes now.
 Source contextOf(llvm::IRBuilderBase &Builder);
-/// Says that the write which comes next is no call's.
-void clearContext(llvm::IRBuilderBase &Builder);
+/// Gives a write that has no Line step a Context with no sources.
+void startEmptyContext(llvm::IRBuilderBase &Builder);
 
 class CallFlow {
 public:

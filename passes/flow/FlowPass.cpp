@@ -77,8 +77,8 @@ private:
     }
   }
 
-  /// A change's step claims what has been written since the last Line step. So
-  /// after a write that has no such step, none may be left over.
+  /// A change's step claims what has been written since the Context was made.
+  /// So a write that may cause a change, and has no Line step, needs a new one.
   void keepContextExact(Instruction &Write) {
     bool HasLine = std::exchange(FollowsLine, false);
     if (HasLine || !Write.mayWriteToMemory() ||
@@ -92,8 +92,8 @@ private:
          Next = Next->getNextNode())
       if (std::optional<Marker> Found = Marker::of(*Next);
           Found && Found->has(UsesWatch)) {
-        IRBuilder<> Builder(Next);
-        return clearContext(Builder);
+        IRBuilder<> Builder(&Write);
+        return startEmptyContext(Builder);
       }
   }
 
@@ -239,6 +239,31 @@ private:
   bool FollowsLine = false;
 };
 
+/// The hooks keep a function's temporaries in memory. If it has hundreds, as
+/// the initializer of a large table does, jump threading copies the ends of
+/// their lifetimes into the cleanup of each call, and the optimizer then takes
+/// cubic time: 42 s for a map of 400 literals. Without those ends, the slots
+/// only share less of the frame.
+void dropManyCleanupLifetimes(Function &F) {
+  constexpr size_t MostEnds = 200;
+  SmallPtrSet<const BasicBlock *, 32> Normal = {&F.getEntryBlock()};
+  for (SmallVector<const BasicBlock *> Next = {&F.getEntryBlock()};
+       !Next.empty();)
+    for (const BasicBlock *Each : successors(Next.pop_back_val()))
+      if (!Each->isEHPad() && Normal.insert(Each).second)
+        Next.push_back(Each);
+  SmallVector<Instruction *> Ends;
+  for (BasicBlock &Block : F)
+    if (!Normal.contains(&Block))
+      for (Instruction &I : Block)
+        if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+            Call && Call->getIntrinsicID() == Intrinsic::lifetime_end)
+          Ends.push_back(&I);
+  if (Ends.size() > MostEnds)
+    for (Instruction *Each : Ends)
+      Each->eraseFromParent();
+}
+
 /// What a global holds at first is a constant, and does not come from outside.
 void defineGlobals(Module &M) {
   // A large one would take memory for labels that it may never need.
@@ -276,6 +301,7 @@ PreservedAnalyses FlowPass::run(Module &M, ModuleAnalysisManager &) {
     if (F.isDeclaration() || !whyNoHooks(F).empty() || Known.standsFor(F))
       continue;
     FunctionFlow(F, Known).instrument();
+    dropManyCleanupLifetimes(F);
     widenEffects(F);
   }
   if (Function *Notes = M.getFunction(StepNote::Symbol)) {

@@ -189,8 +189,9 @@ void addContents(const Marker &Shown, Registers &Values, bool Writes) {
 
 void labelCopy(IRBuilderBase &Builder, Registers &Values, Value *To,
                Value *From, Value *Size) {
-  // A copy of a fixed size is a struct's. Any other may be of text.
-  bool MayBeText = !isa<Constant>(Size);
+  // A copy of a fixed size is a struct's, unless it is of a few digits.
+  const auto *Fixed = dyn_cast<ConstantInt>(Size);
+  bool MayBeText = !Fixed || Fixed->getZExtValue() < sizeof(uint64_t);
   Size = Builder.CreateZExtOrTrunc(Size, Builder.getInt64Ty());
   const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(From));
   if (From->getType()->isPointerTy() && !(Global && Global->isConstant())) {

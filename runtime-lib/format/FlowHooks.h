@@ -45,6 +45,8 @@ struct PassedLabels {
   /// The Line step of the latest call that a running selected function made.
   Label Context;
   const VariadicArgument *Variadics;
+  /// The stack pointer at the latest call of a function that may have no flow.
+  uint64_t Stack;
 };
 
 #pragma GCC visibility push(default)
@@ -76,6 +78,11 @@ void LSTRACE_HOOK(flow_copy)(const void *To, const void *From, Label FromLabel,
 void LSTRACE_HOOK(flow_forget)(const void *Address, int64_t Size);
 /// Adds the thread's Context to the labels of memory that was just written.
 void LSTRACE_HOOK(flow_context)(const void *Address, int64_t Size);
+/// Its label tells those that are made later from those that were made before.
+Label LSTRACE_HOOK(flow_empty_node)();
+/// For a function that code without the flag has called back, if `IsCallback`.
+/// That code's frames lie over the labels of calls that have returned.
+void LSTRACE_HOOK(flow_entered)(uint32_t IsCallback);
 /// Labels the variable arguments. `Given` is null if the caller has no flow.
 void LSTRACE_HOOK(flow_va_start)(const void *List,
                                  const VariadicArgument *Given);

@@ -29,6 +29,16 @@ struct Row {
 
 Row rowOf(uintptr_t Object, const ValuePart &Part) {
   const Walk &How = Part.How;
+  // One read is enough for the usual pointer and length, or two pointers.
+  uint64_t Words[2];
+  if (How.Length == How.First + sizeof *Words &&
+      How.LengthSize == sizeof *Words &&
+      loadSafely(Object + How.First, Words)) {
+    if (Part.Kind == PartKind::String)
+      return {Words[0], Words[1]};
+    if (Part.Kind == PartKind::Bounded)
+      return {Words[0], (Words[1] - Words[0]) / How.ElementSize};
+  }
   uintptr_t First = numberAt(Object + How.First);
   switch (Part.Kind) {
   case PartKind::LibcxxString:
@@ -99,8 +109,12 @@ private:
                 const ValuePart &Part) {
     if (Part.Kind == PartKind::Choice)
       return walkChoice(Holder, Offset, Object, Part);
-    bool IsText = Part.Kind == PartKind::CString;
-    if (!IsText && (!isHashed(Part.Kind) || Part.Kind == PartKind::Opaque))
+    if (Part.Kind == PartKind::PartialByte && Holder.Place.Container)
+      Out.add(Holder, Offset, Object, 1);
+    bool IsText =
+        Part.Kind == PartKind::CString || Part.Kind == PartKind::BoundedCString;
+    if (!IsText &&
+        (Part.Kind < PartKind::Counted || Part.Kind > PartKind::Tree))
       return;
     if (!Holder.Place.Container)
       Budget = BudgetFactor * Limit;
@@ -111,7 +125,11 @@ private:
     else
       Inner.Claims = Holder.Claims;
     if (IsText)
-      return walkText(Inner, numberAt(Object));
+      return walkText(
+          Inner, numberAt(Object),
+          Part.Kind == PartKind::CString
+              ? Limit
+              : min<size_t>(Limit, numberAt(Object + sizeof(char *))));
     if (Part.Kind == PartKind::Chain || Part.Kind == PartKind::Tree)
       return walkNodes(Inner, Object, Part);
     if (Part.Kind == PartKind::CountedBlocks ||
@@ -137,15 +155,14 @@ private:
                   const ValuePart &Choice) {
     uint64_t Index =
         numberAt(Object + Choice.How.Length, Choice.How.LengthSize);
-    const ValuePart *Held = Choice.nestedList();
-    while (Held->How.Limit != Index && Held->next()->Kind != PartKind::End)
-      Held = Held->next();
-    walkObject(Holder, Offset, Object, Choice.Size, Held->nestedList());
+    walkObject(Holder, Offset, Object, Choice.Size, Choice.alternative(Index));
   }
 
   /// How many of the elements there is room for.
   uint64_t admit(uint64_t Count, size_t ElementSize) {
-    Count = min<uint64_t>(Count, min(Limit, Budget) / ElementSize);
+    if (size_t Room = min(Limit, Budget);
+        Count > Room || Count * ElementSize > Room)
+      Count = Room / ElementSize;
     Budget -= Count * ElementSize;
     return Count;
   }
@@ -163,12 +180,13 @@ private:
                  min<size_t>(Stride, MaxValueSize), Part.nestedList());
   }
 
-  void walkText(Container &Text, uintptr_t First) {
+  void walkText(Container &Text, uintptr_t First, size_t Most) {
     if (!First || !Out.open(Text))
       return;
     uint8_t Bytes[NodeBytes + sizeof(uint64_t)];
-    for (size_t Done = 0; Done < Limit; Done += NodeBytes) {
-      size_t Read = copySafely(First + Done, NodeBytes, Bytes);
+    for (size_t Done = 0; Done < Most; Done += NodeBytes) {
+      size_t Read =
+          copySafely(First + Done, min<size_t>(Most - Done, NodeBytes), Bytes);
       size_t Length = lengthBeforeNul(Bytes, Read);
       Out.add(Text, Done, First + Done, min(Length + 1, Read));
       if (Length < NodeBytes)
@@ -184,13 +202,15 @@ private:
           Holder.Claims == Claim::Written)
         Holder.ClaimsFrom = Moved * Stride;
     if (!Out.open(Holder) || !mayBeMapped(All.First) ||
-        All.Count >= AddressLimit / Stride)
+        static_cast<unsigned __int128>(All.Count) * Stride >= AddressLimit)
       return;
     uint64_t Head = admit(All.Count, Stride);
     walkElements(Holder, Part, 0, {All.First, Head});
+    if (!Head || Head == All.Count)
+      return;
     uint64_t Tail = min(All.Count - Head, max<uint64_t>(NodeBytes / Stride, 1));
-    if (uint64_t Index = All.Count - Tail; Head && Tail)
-      walkElements(Holder, Part, Index, {All.First + Index * Stride, Tail});
+    uint64_t Index = All.Count - Tail;
+    walkElements(Holder, Part, Index, {All.First + Index * Stride, Tail});
   }
 
   void walkBlocks(Container &Holder, uintptr_t Object, const ValuePart &Part) {

@@ -162,6 +162,15 @@ void LSTRACE_HOOK(flow_forget)(const void *Address, int64_t Size) {
   }
 }
 
+void LSTRACE_HOOK(flow_entered)(uint32_t IsCallback) {
+  // Any farther, and the call was made on another stack.
+  constexpr size_t DeepestFrames = 64 << 10;
+  uintptr_t Own = addressOf(__builtin_frame_address(0));
+  if (size_t Depth = LSTRACE_HOOK(flow_passed).Stack - Own;
+      IsCallback && Depth < DeepestFrames)
+    forgetLabels(Own, Depth);
+}
+
 void LSTRACE_HOOK(flow_start)() {
   bool IsFirst = true;
   dl_iterate_phdr(markReadOnlySegments, &IsFirst);

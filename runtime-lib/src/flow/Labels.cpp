@@ -49,12 +49,14 @@ Label appendNode(FlowTag Tag, const void *Body, size_t Size) {
 /// Takes the state of a Spans apart, so that a loop can keep it in registers.
 [[gnu::always_inline]] static inline void
 addSpan(uint64_t *Items, size_t &Count, Label &Next, Label First, size_t Size) {
-  First = labelAfter(First, 0);
+  // The labels that name no node are the same for each byte.
+  bool HasNode = serialOf(First);
+  First = HasNode ? First : nodeOf(First);
   if (First == Next)
     Items[Count - 1] += dataSource(OutsideLabel, Size);
   else
     Items[Count++] = dataSource(First, Size);
-  Next = labelAfter(First, Size);
+  Next = HasNode ? advanced(First, Size) : First;
 }
 
 void Spans::add(Label First, size_t Size) {
@@ -66,69 +68,75 @@ void Spans::addOther(uint64_t Source) {
     Items[Count++] = Source;
 }
 
-size_t Spans::readPairs(uintptr_t Address, size_t Size, const uint8_t *Bytes) {
-  const ShadowWord *Word =
-      Address % PairBytes ? nullptr : Shadow::find(Address);
-  Size = min(Size, Shadow::restOfRegion(Address));
-  size_t Done = 0, Added = Count;
+/// Half of a wide number may have been overwritten with what it held. So the
+/// two words of an aligned pair stand or fall together, if one step wrote both
+/// and both are read. `Word` is that of `Address`, which is `Done` bytes into a
+/// read of `Size`.
+[[gnu::always_inline]] static inline bool
+holdsWithPair(const ShadowWord *Word, uintptr_t Address, const uint8_t *Bytes,
+              size_t Done, size_t Size) {
+  size_t Own = inFirstWord(Address, Size - Done);
+  if (!holds(*Word, Address, Own, Bytes + Done))
+    return false;
+  bool IsLow = Address % PairBytes < WordBytes;
+  size_t Other = min(IsLow ? Size - Done - Own : Done, WordBytes);
+  const ShadowWord &Partner = Word[IsLow ? 1 : -1];
+  ptrdiff_t Distance = IsLow ? ptrdiff_t(Own) : -ptrdiff_t(Other);
+  return !Other || nodeOf(Partner.First) != nodeOf(Word->First) ||
+         holds(Partner, Address + Distance, Other, Bytes + Done + Distance);
+}
+
+void Spans::readInRegion(uintptr_t Start, size_t Size, const uint8_t *Bytes) {
+  const ShadowWord *Word = Shadow::find(Start);
+  if (!Word)
+    return add(OutsideLabel, Size);
+  size_t Added = Count;
   Label Following = Next;
-  for (; Word && Done + PairBytes <= Size; Done += PairBytes, Word += 2) {
-    Label Low = Word[0].First, High = Word[1].First;
-    if (Low == SplitLabel || High == SplitLabel ||
-        ((Low | High) && (Word[0].Bytes | uint64_t{Word[1].Bytes} << 32) !=
-                             load<uint64_t>(Bytes + Done)))
-      break;
-    if (!(Low | High) || High == advanced(Low, WordBytes)) {
-      addSpan(Items, Added, Following, Low, PairBytes);
-    } else {
-      addSpan(Items, Added, Following, Low, WordBytes);
-      addSpan(Items, Added, Following, High, WordBytes);
+  for (size_t Done = 0; Done < Size;) {
+    uintptr_t Address = Start + Done;
+    Label First = Word->First;
+    if (Address % PairBytes == 0 && Size - Done >= PairBytes &&
+        Word[1].First == advanced(First, WordBytes) &&
+        (Word[0].Bytes | uint64_t{Word[1].Bytes} << 32) ==
+            load<uint64_t>(Bytes + Done)) {
+      addSpan(Items, Added, Following, First, PairBytes);
+      Done += PairBytes;
+      Word += 2;
+      continue;
     }
+    size_t Part = inFirstWord(Address, Size - Done);
+    if (First == SplitLabel) {
+      const ShadowByte *Split = Shadow::findByte(Address);
+      for (size_t Index = 0; Index < Part; ++Index) {
+        ShadowByte Each = Split[Index];
+        addSpan(Items, Added, Following,
+                Each.Value == Bytes[Done + Index] ? Each.Named : OutsideLabel,
+                1);
+      }
+    } else {
+      addSpan(Items, Added, Following,
+              First && holdsWithPair(Word, Address, Bytes, Done, Size)
+                  ? advanced(First, Address % WordBytes)
+                  : OutsideLabel,
+              Part);
+    }
+    Done += Part;
+    ++Word;
   }
   Count = Added;
   Next = Following;
-  return Done;
-}
-
-void Spans::readInPair(uintptr_t Address, size_t Size, const uint8_t *Bytes) {
-  const ShadowWord *Words = Shadow::find(Address);
-  if (!Words)
-    return add(OutsideLabel, Size);
-  const size_t Sizes[2] = {inFirstWord(Address, Size),
-                           Size - inFirstWord(Address, Size)};
-  bool Holds[2] = {holds(Words[0], Address, Sizes[0], Bytes), true};
-  if (Sizes[1]) {
-    Holds[1] = holds(Words[1], 0, Sizes[1], Bytes + Sizes[0]);
-    // Half of a wide number may have been overwritten with what it held. So the
-    // two words stand or fall together, if one step wrote both.
-    if (nodeOf(Words[0].First) == nodeOf(Words[1].First))
-      Holds[0] = Holds[1] = Holds[0] && Holds[1];
-  }
-  for (size_t Half = 0; Half < 2 && Sizes[Half]; ++Half) {
-    if (Label First = Words[Half].First; First != SplitLabel) {
-      add(Holds[Half] ? advanced(First, Address % WordBytes) : OutsideLabel,
-          Sizes[Half]);
-    } else {
-      const ShadowByte *Each = Shadow::findByte(Address);
-      for (size_t Index = 0; Index < Sizes[Half]; ++Index, ++Each)
-        add(Each->Value == Bytes[Index] ? Each->Named : OutsideLabel, 1);
-    }
-    Address += Sizes[Half];
-    Bytes += Sizes[Half];
-  }
 }
 
 void Spans::read(uintptr_t Address, size_t Size, const uint8_t *Bytes,
                  Label IfReadOnly) {
-  if (Size && isReadOnly(Address))
+  if (!Size)
+    return;
+  if (isReadOnly(Address))
     return add(IfReadOnly, Size);
-  for (size_t Done; Size; Address += Done, Bytes += Done, Size -= Done) {
-    Done = readPairs(Address, Size, Bytes);
-    if (!Done) {
-      Done = min(Size, PairBytes - Address % PairBytes);
-      readInPair(Address, Done, Bytes);
-    }
-  }
+  size_t Near = min(Size, Shadow::restOfRegion(Address));
+  readInRegion(Address, Near, Bytes);
+  if (Near < Size) [[unlikely]]
+    readInRegion(Address + Near, Size - Near, Bytes + Near);
 }
 
 Label Spans::appendNode(FlowTag Tag) const {

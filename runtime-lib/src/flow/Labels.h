@@ -67,11 +67,7 @@ private:
   static constexpr format::Label NoSpan = ~format::Label{0};
   static constexpr size_t MostOthers = 3;
 
-  /// Adds whole aligned pairs of words that hold their bytes, and are not
-  /// split. Returns how many bytes it has added.
-  size_t readPairs(uintptr_t Address, size_t Size, const uint8_t *Bytes);
-  /// For bytes within one aligned pair of words.
-  void readInPair(uintptr_t Address, size_t Size, const uint8_t *Bytes);
+  void readInRegion(uintptr_t Start, size_t Size, const uint8_t *Bytes);
 
   size_t Count = 0;
   /// The label that would make the last span longer.

@@ -145,6 +145,8 @@ void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,
   });
 }
 
+Label LSTRACE_HOOK(flow_empty_node)() { return appendNode({}, nullptr, 0); }
+
 void LSTRACE_HOOK(flow_context)(const void *Address, int64_t Size) {
   if (Address && Size > 0 && serialOf(LSTRACE_HOOK(flow_passed).Context))
     appendStep(Address, Size, {}, 0, contextSource(),

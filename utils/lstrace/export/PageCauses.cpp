@@ -88,14 +88,20 @@ private:
     auto OnEnd = [&](const TrailEnd &End, format::SourceRole) {
       Rest.add(End);
     };
+    // A loop of unselected code can join all that it has ever read, and a page
+    // would list all of that again for each turn.
+    constexpr unsigned MostJoins = 48;
+    bool IsWhole = true;
     for (const Reading &Each : Read)
-      visitSources(Graph, Each, bitOf(format::SourceRole::Data),
-                   {OnStep, OnEnd});
+      IsWhole &= visitSources(Graph, Each, bitOf(format::SourceRole::Data),
+                              {OnStep, OnEnd, nullptr, MostJoins});
     if (Sources.empty())
       Rest.add({Origin::Constant});
 
     PageRow &Row = Rows.emplace_back(PageRow{Index, 0, 0});
-    if (Rest.Kind != Origin::None)
+    if (!IsWhole)
+      Row[2] = Tables.text("and from more, which `lstrace why` lists");
+    else if (Rest.Kind != Origin::None)
       Row[2] = Tables.text((Sources.empty() ? "" : "partly ") + describe(Rest));
     for (Part &Each : make_second_range(Sources)) {
       auto [Entry, IsNew] = RowIds.try_emplace(keyOf(Each), ~PartCount);

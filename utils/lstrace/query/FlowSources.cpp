@@ -13,8 +13,9 @@ public:
   SourceFinder(FlowGraph &Graph, unsigned Roles, SourceVisitor Visit)
       : Graph(Graph), Roles(Roles), Visit(Visit) {}
 
-  void find(const Reading &From) {
-    addReads(From.Node, {From.Node.Name, From.Bits, SourceRole::Data, true});
+  bool find(const Reading &From) {
+    bool IsWhole = true;
+    addReads(From.Node, {From.Node.Name, From.Bits, SourceRole::Data, true, 0});
     while (!Reads.empty()) {
       Read Each = Reads.pop_back_val();
       if (!format::serialOf(Each.Named)) {
@@ -35,11 +36,15 @@ public:
       } else if (!Node->Where || Node->Step == From.Node.Step ||
                  (Visit.IsPassed && Visit.IsPassed(Node->Step))) {
         // A short string's contents lie in the bytes of its step's first node.
-        addReads(*Node, Each);
+        if (Each.Depth <= Visit.MostJoins)
+          addReads(*Node, Each);
+        else
+          IsWhole = false;
       } else {
         Visit.Step({std::move(*Node), Each.Bits}, Each.Role);
       }
     }
+    return IsWhole;
   }
 
 private:
@@ -50,6 +55,8 @@ private:
     SourceRole Role;
     /// They reach the step unchanged.
     bool IsCopied;
+    /// How many nodes lie between the step and the value, counting its own.
+    unsigned Depth;
   };
 
   /// Adds what those bits of the node were made from.
@@ -72,7 +79,7 @@ private:
             {format::nodeOf(Each.From),
              First ? Bits << First | Bits >> (NodeBits - First) : Bits,
              Through.Role == SourceRole::Data ? Each.Role : Through.Role,
-             Through.IsCopied && IsCopied});
+             Through.IsCopied && IsCopied, Through.Depth + 1});
     }
   }
 
@@ -117,9 +124,9 @@ void TrailEnd::add(const TrailEnd &Other) {
     *this = Other;
 }
 
-void visitSources(FlowGraph &Graph, const Reading &Of, unsigned Roles,
+bool visitSources(FlowGraph &Graph, const Reading &Of, unsigned Roles,
                   SourceVisitor Visit) {
-  SourceFinder(Graph, Roles, Visit).find(Of);
+  return SourceFinder(Graph, Roles, Visit).find(Of);
 }
 
 } // namespace lstrace

@@ -41,12 +41,15 @@ struct SourceVisitor {
   llvm::function_ref<void(const TrailEnd &, format::SourceRole)> End;
   /// May be null. The walk goes on through the steps for which it holds.
   llvm::function_ref<bool(EventId)> IsPassed = nullptr;
+  /// The walk passes through at most this many nodes in a row.
+  unsigned MostJoins = UINT_MAX;
 };
 
 /// Follows the sources that have those roles, through the nodes that are no
 /// steps. It reads no events, so a step may be a change to padding, which has
 /// no event.
-void visitSources(FlowGraph &Graph, const Reading &Of, unsigned Roles,
+/// Returns false if `MostJoins` has left sources out.
+bool visitSources(FlowGraph &Graph, const Reading &Of, unsigned Roles,
                   SourceVisitor Visit);
 
 } // namespace lstrace
