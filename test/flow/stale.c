@@ -11,6 +11,11 @@
 // ORIGIN stack: outside
 // WHY callback: compare given
 // ORIGIN callback: outside
+// WHY same: main from_same
+// ORIGIN same: outside
+// WHY shown: main from_shown
+// WHY frame: visit lent
+// ORIGIN frame: outside
 // WHY variadic: last taken
 // WHY moved: main from_moved
 // WHY text: main letter
@@ -18,6 +23,13 @@
 void bump(long *number) { ++*number; }
 void fill(int *number) { *number = 7; }
 int call_back(int (*callback)(int)) { return callback(5); }
+void look(const int *number) {}
+void lend(void (*callback)(const int *)) {
+  int slots[64];
+  for (int index = 0; index < 64; ++index)
+    slots[index] = 7;
+  callback(&slots[30]);
+}
 #else
 #include <stdarg.h>
 #include <stdlib.h>
@@ -27,12 +39,14 @@ int call_back(int (*callback)(int)) { return callback(5); }
 void bump(long *number);
 void fill(int *number);
 int call_back(int (*callback)(int));
+void look(const int *number);
+void lend(void (*callback)(const int *));
 
 __attribute__((noinline)) static void first(void) {
   int slots[64];
   for (int index = 0; index < 64; ++index)
-    slots[index] = 7; // -stack -variadic
-  fill(slots);
+    slots[index] = 7; // -stack -variadic -frame
+  look(slots + 63);
 }
 
 __attribute__((noinline)) static void second(void) {
@@ -46,6 +60,10 @@ __attribute__((noinline)) static void last(int count, ...) {
   va_start(arguments, count);
   int taken = va_arg(arguments, int); // +variadic
   va_end(arguments);
+}
+
+static void visit(const int *number) {
+  int lent = *number; // +frame
 }
 
 static int compare(int given) { return given; }
@@ -71,6 +89,19 @@ int main(void) {
   bump(wide);
   long from_library = *wide;
 
+  struct {
+    int shown, same;
+  } pair;
+  pair.shown = 7; // +shown
+  pair.same = 7;  // -same
+  const int *shown = &pair.shown;
+  look(shown);
+  fill(&pair.same);
+  int from_same = pair.same;
+  int from_shown = pair.shown;
+
+  first();
+  lend(visit);
   first();
   second();
   first();

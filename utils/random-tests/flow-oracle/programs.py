@@ -1,23 +1,34 @@
 """Random C++ programs, each with the steps that its result came from.
 
-The oracle is this file's own model of memory: each scalar holds the set of steps behind it. Every
-step has a line to itself, and is named by that line and by how often the line has run before.
+The oracle is this file's own model of memory: each scalar and each character holds the set of steps
+behind it. A step is named by its line, and by how many steps that line has made before.
 """
 
 import random
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
-Step = tuple[int, int]
+
+class Step(NamedTuple):
+    line: int
+    turn: int
+    # It is a source only with --conditions.
+    is_condition: bool = False
+
+
 Steps = frozenset[Step]
 # An object's scalars, by their paths within it.
 Value = dict[str, Steps]
 
-OUTSIDE: Step = (0, 0)
+OUTSIDE = Step(0, 0)
+# As a turn: the line has written the value, so a change from elsewhere there may be a source.
+CHANGE = -1
 
 SMALL = [".a", ".b", ".c"]
 PARTS = {
     "Small": SMALL,
+    "Bytes": [".w", ".x", ".y", ".z"],
     "Pair": [".d", ".e", ".low", ".high"],
     "Big": [*(f".small{part}" for part in SMALL), ".f", *(f".cells[{i}]" for i in range(20))],
 }
@@ -26,24 +37,28 @@ BIT_FIELDS = (".low", ".high")
 PRELUDE = """#include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
 #include <memory>
+#include <sstream>
+#include <string>
 #include <thread>
 #include <unistd.h>
 #include <vector>
 struct Small { uint8_t a; uint16_t b; uint32_t c; };
+struct Bytes { uint8_t w, x, y, z; };
 struct Pair { uint64_t d; uint32_t e; unsigned low : 5, high : 11; };
 struct Big { Small small; uint64_t f; uint32_t cells[20]; };
-extern "C" void scramble(void *bytes, size_t size);
+extern "C" void rewrite(void *bytes, size_t size);
 extern "C" int zeros(void);
 static uint32_t global;"""
 
-# Compiled without lstrace.
+# Compiled without lstrace. No comparison of bytes can tell what `rewrite` has done.
 LIBRARY = """#include <fcntl.h>
 #include <stddef.h>
-void scramble(unsigned char *bytes, size_t size) { while (size--) ++bytes[size]; }
+void rewrite(volatile char *bytes, size_t size) { while (size--) bytes[size] = bytes[size]; }
 int zeros(void) { static int file; return file ? file : (file = open("/dev/zero", O_RDONLY)); }
 """
 
@@ -54,11 +69,14 @@ class Unit:
     def __init__(self) -> None:
         self.lines = PRELUDE.splitlines()
         self.runs: Counter[int] = Counter()
-        self.expected: dict[str, Steps] = {}
+        # By function and variable.
+        self.expected: dict[tuple[str, str], Steps] = {}
         self.helpers: dict[str, list[int]] = {}
         self.helper("mix", "static uint32_t mix(", "uint16_t left,", "uint64_t unused,",
                     "uint32_t right) {", "return left * 3 + right; }")
         self.helper("put", "static void put(", "uint32_t *target,", "uint32_t value) {",
+                    "*target = value; }")
+        self.helper("poke", "static void poke(", "uint8_t *target,", "uint8_t value) {",
                     "*target = value; }")
         self.helper("fail", "static void fail(", "uint32_t code) {", "throw code; }")
         for kind in PARTS:
@@ -73,12 +91,12 @@ class Unit:
 
     def step(self, line: int, value: Value) -> Value:
         """The value after a step on that line has stored or returned it."""
-        made = (line, self.runs[line])
+        made = Step(line, self.runs[line])
         self.runs[line] += 1
         return {part: steps | {made} for part, steps in value.items()}
 
     def source(self) -> str:
-        calls = "".join(f"{name}(); " for name in self.expected)
+        calls = "".join(f"{name}(); " for name in dict(self.expected.keys()))
         return "\n".join([*self.lines, f"int main() {{ {calls}}}", ""])
 
 
@@ -90,34 +108,46 @@ class Program:
         self.objects: dict[str, list[str]] = {kind: [] for kind in PARTS}
         self.length = 0
         self.recent: list[str] = []
-        name = f"program{seed}"
-        unit.add(f"static void {name}() {{")
+        self.name = f"program{seed}"
+
+    def generate(self) -> None:
+        self.unit.add(f"static void {self.name}() {{")
         self.declare()
-        actions: list[Callable[[], None]] = [
-            *[self.compute] * 4, *[self.copy] * 2, self.relay, self.call, self.put, self.loop,
-            self.branch, self.push, self.reorder, self.move_bytes, self.on_thread, self.throw,
-            self.overwrite, self.reallocate, self.update_atomic,
+        for result in ("first", "second", "third", "fourth"):
+            for _ in range(10):
+                self.random.choice(self.actions())()
+            text, steps = self.expression(4)
+            line = self.unit.add(f"uint64_t {result} = {text};")
+            self.unit.expected[self.name, result] = self.unit.step(line, {"": steps})[""]
+        self.unit.add("free(block); }")
+
+    def actions(self) -> list[Callable[[], None]]:
+        return [
+            *[self.compute] * 4, *[self.copy] * 2, self.relay, self.call, self.put, self.poke,
+            self.loop, self.branch, self.push, self.reorder, self.move_bytes, self.on_thread,
+            self.throw, self.overwrite, self.reallocate, self.update_atomic,
         ]
-        for _ in range(30):
-            self.random.choice(actions)()
-        text, steps = self.expression(3)
-        unit.expected[name] = self.store("uint64_t result", text, {"": steps})[""]
-        unit.add("free(block); }")
+
+    def written_here(self, steps: Steps) -> Steps:
+        return steps | {Step(len(self.unit.lines), CHANGE)}
 
     def declare(self) -> None:
         for name, kind in (("byte", "uint8_t"), ("half", "uint16_t"), ("word", "uint32_t"),
                            ("wide", "uint64_t")):
             self.store(f"{kind} {name}", "1", {"": frozenset()})
         self.store("global", "2", {"": frozenset()})
-        self.unit.add("auto owned = std::make_unique<Big>(); std::map<int, Pair> table; "
-                      "std::vector<Small> rows; std::atomic<uint32_t> hits{0};")
+        self.unit.add("std::unique_ptr<Big> owned(new Big()); std::map<int, Pair> table; "
+                      "std::vector<Small> rows;")
         self.unit.add("uint32_t *block = (uint32_t *)malloc(16);")
-        self.hits: Steps = frozenset()
+        self.unit.add("std::atomic<uint32_t> hits;")
+        line = self.unit.add("hits = 0;")
+        self.hits = self.unit.step(line, {"": frozenset()})[""]
         for index in range(4):
             self.store(f"block[{index}]", "3", {"": frozenset()})
         for kind, name in (("Small", "Small small"), ("Small", "Small other"),
                            ("Pair", "Pair pair"), ("Big", "Big big"), ("Big", "(*owned)"),
-                           ("Pair", "table[7]"), ("Pair", "table[2]")):
+                           ("Pair", "table[7]"), ("Pair", "table[2]"), ("Bytes", "Bytes bytes"),
+                           ("Bytes", "Bytes flags")):
             zeros = "{}" if " " in name else f"{kind}()"
             self.store(name, zeros, dict.fromkeys(PARTS[kind], frozenset()))
             self.objects[kind].append(name.split()[-1])
@@ -130,7 +160,7 @@ class Program:
 
     def write(self, target: str, value: Value) -> None:
         for part, steps in value.items():
-            self.memory[target + part] = steps
+            self.memory[target + part] = self.written_here(steps)
         self.recent = [*self.recent[-5:], target + self.random.choice(list(value))]
 
     def read(self, name: str, kind: str) -> Value:
@@ -155,17 +185,33 @@ class Program:
     def on_thread(self) -> None:
         self.compute("std::thread([&] {{ {} }}).join();")
 
+    def test(self, line: int, read: Steps) -> Steps:
+        """The conditions of what a test on that line governs."""
+        steps = self.unit.step(line, {"": read})[""]
+        return frozenset(step._replace(is_condition=True) for step in steps)
+
     def branch(self) -> None:
-        """What a test reads is no source."""
-        tested = self.scalar()
-        self.compute(f"if (({tested} | 1) != 0) {{}}")
+        tested, holds = self.scalar(), self.random.random() < 0.5
+        line = self.unit.add(f"if (({tested} | 1) {'!=' if holds else '=='} 0)")
+        conditions = self.test(line, self.memory[tested])
+        for way in (True, False):
+            target, (text, steps) = self.scalar(), self.expression()
+            if way == holds:
+                self.store(target, text, {"": steps | conditions})
+            else:
+                self.unit.add(f"{target} = {text};")
+            if way:
+                self.unit.add("else")
 
     def loop(self) -> None:
         target, added = self.scalar(), self.scalar()
-        self.unit.add("for (int turn = 0; turn < 3; ++turn)")
+        head = self.unit.add("for (int turn = 0; turn < 3; ++turn)")
         line = self.unit.add(f"{target} += {added};")
+        conditions: Steps = frozenset()
         for _ in range(3):
-            self.write(target, self.unit.step(line, {"": self.memory[target] | self.memory[added]}))
+            conditions = self.test(head, self.unit.step(head, {"": conditions})[""])
+            steps = self.memory[target] | self.memory[added] | conditions
+            self.write(target, self.unit.step(line, {"": steps}))
 
     def two_objects(self) -> tuple[str, str, str]:
         kind = self.random.choice(list(PARTS))
@@ -191,10 +237,16 @@ class Program:
         self.store(self.scalar(), f"mix({', '.join(text for text, _ in arguments)})", value)
 
     def put(self) -> None:
-        _, pointer, parameter, stored = self.unit.helpers["put"]
-        target = self.scalar(lambda name: name.endswith(("word", ".c", ".e", "]")))
+        self.write_through("put", ("word", ".c", ".e", "]"))
+
+    def poke(self) -> None:
+        self.write_through("poke", ("byte", ".a", *PARTS["Bytes"]))
+
+    def write_through(self, helper: str, endings: tuple[str, ...]) -> None:
+        _, pointer, parameter, stored = self.unit.helpers[helper]
+        target = self.scalar(lambda name: name.endswith(endings))
         text, steps = self.expression()
-        self.unit.add(f"put(&{target}, {text});")
+        self.unit.add(f"{helper}(&{target}, {text});")
         self.unit.step(pointer, {})
         self.write(target, self.unit.step(stored, self.unit.step(parameter, {"": steps})))
 
@@ -229,13 +281,13 @@ class Program:
         self.unit.add(f"block = (uint32_t *)realloc(block, {self.random.choice([16, 900, 9000])});")
 
     def overwrite(self) -> None:
-        # An unknown library is told by the bytes, and spoils any that share their words.
         if self.random.random() < 0.5:
-            target = self.scalar(lambda name: name.endswith(("wide", ".d", ".f")))
-            self.unit.add(f"scramble(&{target}, sizeof {target});")
+            # An unknown function may write on past an element, so it is handed none.
+            target = self.scalar(lambda name: not name.endswith((*BIT_FIELDS, "]")))
+            self.unit.add(f"rewrite(&{target}, sizeof {target});")
         else:
             target = self.scalar(lambda name: not name.endswith(BIT_FIELDS))
-            self.unit.add(f"if (read(zeros(), &{target}, sizeof {target}) < 0) abort();")
+            self.unit.add(f"read(zeros(), &{target}, sizeof {target});")
         self.write(target, {"": frozenset({OUTSIDE})})
 
     def update_atomic(self) -> None:
