@@ -97,6 +97,11 @@ void startEmptyContext(IRBuilderBase &Builder) {
   Passed(Builder).store(ContextOffset, Node);
 }
 
+void passCondition(IRBuilderBase &Builder, Registers &Values) {
+  Value *Chosen = Values.encodeCondition(Builder);
+  Passed(Builder).store(offsetof(PassedLabels, Chosen), Chosen);
+}
+
 /// Unselected code that has called back, such as a sort, goes on in the context
 /// of its own caller.
 static void restoreContextOnReturn(Function &F) {

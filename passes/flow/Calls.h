@@ -11,6 +11,8 @@ namespace lstrace {
 Source contextOf(llvm::IRBuilderBase &Builder);
 /// Gives a write that has no Line step a Context with no sources.
 void startEmptyContext(llvm::IRBuilderBase &Builder);
+/// Leaves the test that governs the builder's block for the step of a change.
+void passCondition(llvm::IRBuilderBase &Builder, Registers &Values);
 
 class CallFlow {
 public:

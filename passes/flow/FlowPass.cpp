@@ -68,6 +68,10 @@ private:
         makeBranchStep(*Found);
       else if (Found->Event == MarkerEvent::Line)
         Calls.makeCallStep(*Found);
+      if (Found->has(UsesWatch) && Found->Event != MarkerEvent::Alias) {
+        IRBuilder<> Builder(&I);
+        passCondition(Builder, Values);
+      }
       FollowsLine = Found->Event == MarkerEvent::Line;
     } else if (isProgramCode(I)) {
       if (IsSelected)

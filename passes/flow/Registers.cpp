@@ -336,6 +336,12 @@ const Sources &Registers::choosing(BasicBlock &Block) {
   return Entering[&Block] = std::move(Tests);
 }
 
+Value *Registers::encodeCondition(IRBuilderBase &Builder) {
+  std::optional<Source> Chosen = joinRole(
+      Builder, choosing(*Builder.GetInsertBlock()).All, SourceRole::Condition);
+  return Chosen ? encode(Builder, *Chosen) : Builder.getInt64(0);
+}
+
 void Registers::finish() {
   while (!Unfinished.empty()) {
     std::function<void()> Fill = std::move(Unfinished.back());

@@ -44,6 +44,8 @@ public:
   /// run the block, in their roles.
   Sources locating(llvm::Value *Pointer);
   const Sources &choosing(llvm::BasicBlock &Block);
+  /// What has chosen the builder's block, as one format::FlowSource, or 0.
+  llvm::Value *encodeCondition(llvm::IRBuilderBase &Builder);
 
   /// Makes the step of a test that the user wrote, where the builder is. What
   /// the test governs then has that step as its condition.

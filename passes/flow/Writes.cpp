@@ -177,13 +177,10 @@ void addContents(const Marker &Shown, Registers &Values, bool Writes) {
       isa<ConstantPointerNull>(Shown.operand(2)))
     return;
   IRBuilder<> Builder(Shown.Call);
-  std::optional<Source> Chosen =
-      joinRole(Builder, Values.choosing(*Shown.Call->getParent()).All,
-               SourceRole::Condition);
   emitFlowHook(Builder, LSTRACE_DECLARED(flow_contents),
                {Shown.operand(0), Shown.operand(1), Shown.operand(2),
                 Shown.site(), Builder.getInt32(Writes),
-                Chosen ? encode(Builder, *Chosen) : Builder.getInt64(0)},
+                Values.encodeCondition(Builder)},
                Reads::Anything);
 }
 

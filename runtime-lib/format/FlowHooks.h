@@ -44,6 +44,9 @@ struct PassedLabels {
   Label Arguments[MaxArguments];
   /// The Line step of the latest call that a running selected function made.
   Label Context;
+  /// The FlowSource of the test that governs the change which is looked for
+  /// next, or 0.
+  uint64_t Chosen;
   const VariadicArgument *Variadics;
   /// The stack pointer at the latest call of a function that may have no flow.
   uint64_t Stack;

@@ -6,6 +6,7 @@
 // WHY whole: joined got
 // WHY replaced: assigned text
 // WHY literal: appended letter
+// WHY chosen: appended letter --conditions
 // WHY older: appended first
 // WHY digits: numbered url[5]
 // WHY streamed: streams text[3]
@@ -44,7 +45,8 @@ static const char *separator() { return ", "; } // +literal -older
 
 static void appended() {
   std::string text = "just 15 letters"; // -literal +older
-  text += separator();                  // +literal -older
+  if (seed > 2)                         // +chosen -literal
+    text += separator();                // +literal -older
   char letter = text[15];
   char first = text[0];
 }

@@ -50,7 +50,8 @@ void ContentsWriter::flush() {
   if (!IsOpen)
     return;
   IsOpen = false;
-  Sources.addOther(Other);
+  Sources.addOther(Other.Context);
+  Sources.addOther(Other.Chosen);
   Sources.addOther(Of.Place.elementSource());
   Sources.addOther(Of.Place.holderSource());
   Label Node = Sources.appendNode({Site, true, FlowTag::Slices - 1});

@@ -7,11 +7,15 @@
 
 namespace lstrace::runtime {
 
-/// Call it after the nodes of the object's own bytes. `Other` is a FlowSource
-/// that each node also gets, or 0.
+/// The FlowSources that each node has besides its data, or 0.
+struct OtherSources {
+  uint64_t Context, Chosen;
+};
+
+/// Call it after the nodes of the object's own bytes.
 void appendContents(const void *Object, size_t Size,
                     const format::ValuePart &Parts, uint32_t Site, Claim Claims,
-                    uint64_t Other);
+                    OtherSources Other);
 
 /// Writes the nodes, while ContentsWalk.cpp finds the elements.
 class ContentsWriter {
@@ -25,7 +29,8 @@ public:
     format::Label IfReadOnly = format::ReadOnlyLabel;
   };
 
-  ContentsWriter(uint32_t Site, uint64_t Other) : Site(Site), Other(Other) {}
+  ContentsWriter(uint32_t Site, OtherSources Other)
+      : Site(Site), Other(Other) {}
   ContentsWriter(const ContentsWriter &) = delete;
   ~ContentsWriter() { flush(); }
 
@@ -42,7 +47,7 @@ private:
   void flush();
 
   uint32_t Site;
-  uint64_t Other;
+  OtherSources Other;
   uint32_t Containers = 0;
 
   // The node that is being filled.

@@ -299,7 +299,7 @@ private:
 } // namespace
 
 void appendContents(const void *Object, size_t Size, const ValuePart &Parts,
-                    uint32_t Site, Claim Claims, uint64_t Other) {
+                    uint32_t Site, Claim Claims, OtherSources Other) {
   ContentsWriter Out(Site, Other);
   Container Own;
   Own.Claims = Claims;

@@ -65,7 +65,7 @@ public:
 
 private:
   static constexpr format::Label NoSpan = ~format::Label{0};
-  static constexpr size_t MostOthers = 3;
+  static constexpr size_t MostOthers = 4;
 
   void readInRegion(uintptr_t Start, size_t Size, const uint8_t *Bytes);
 

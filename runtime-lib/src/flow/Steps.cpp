@@ -117,8 +117,8 @@ void noteAtomicWrite(const void *Address, Label Written) {
 
 void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
                       const ValuePart *Parts) {
-  uint64_t Call = contextSource();
-  appendStep(Address, Size, {FlowTag::AnyChange}, 0, Call,
+  uint64_t Call = contextSource(), Chosen = LSTRACE_HOOK(flow_passed).Chosen;
+  appendStep(Address, Size, {FlowTag::AnyChange}, Call, Chosen,
              [&](const Slice &Changed) {
                if (Before && !Parts)
                  claimChanged(Changed, Before);
@@ -127,7 +127,7 @@ void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
              });
   if (Parts)
     appendContents(Address, Size, *Parts, FlowTag::AnyChange, Claim::Written,
-                   Call);
+                   {Call, Chosen});
 }
 
 extern "C" {
@@ -157,7 +157,7 @@ void LSTRACE_HOOK(flow_contents)(const void *Object, uint64_t Size,
                                  const ValuePart *Parts, uint32_t Site,
                                  uint32_t Writes, uint64_t Chosen) {
   appendContents(Object, Size, *Parts, Site,
-                 Writes ? Claim::All : Claim::Nothing, Chosen);
+                 Writes ? Claim::All : Claim::Nothing, {0, Chosen});
 }
 }
 

@@ -31,8 +31,11 @@ public:
       if (!Node) {
         endAt(Each, {Origin::Lost});
       } else if (Node->Tag.namesFunction()) {
-        endAt(Each, {Origin::Outside, Node->Outside.str(),
-                     Node->Tag.namesUnknownFunction()});
+        // The names that C++ reserves are its library's.
+        bool IsUsers = Node->Tag.namesUnknownFunction() &&
+                       !Node->Outside.starts_with("std::") &&
+                       !Node->Outside.starts_with("__");
+        endAt(Each, {Origin::Outside, Node->Outside.str(), IsUsers});
       } else if (!Node->Where || Node->Step == From.Node.Step ||
                  (Visit.IsPassed && Visit.IsPassed(Node->Step))) {
         // A short string's contents lie in the bytes of its step's first node.
