@@ -2,6 +2,7 @@
 
 #include "analysis/PartFinder.h"
 #include "analysis/TypeQueries.h"
+#include "selection/HotFunctions.h"
 #include "types/LibraryTypes.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -219,6 +220,8 @@ private:
   }
 
   void addHanded(unsigned Argument, Comparison How) {
+    if (callsHotFunction(Call))
+      return;
     ArgumentEffect Uses = Effect.argument(Argument);
     // A traced callee records its own writes. But a reference is the only name
     // that this call has for a temporary, such as the tuple of its bindings.

@@ -4,6 +4,7 @@
 #include "Diagnostics.h"
 #include "Traceable.h"
 #include "selection/Annotations.h"
+#include "selection/HotFunctions.h"
 #include "selection/RuleList.h"
 #include "selection/SourceFiles.h"
 #include "selection/TypeMarking.h"
@@ -19,7 +20,14 @@ namespace lstrace {
 namespace {
 
 /// A later one outranks an earlier one.
-enum class Choice : uint8_t { None, Listed, Annotated, SkippedByList, Skipped };
+enum class Choice : uint8_t {
+  None,
+  Listed,
+  Annotated,
+  Hot,
+  SkippedByList,
+  Skipped
+};
 
 bool hasVariables(const Function &F) {
   const DISubprogram *Info = F.getSubprogram();
@@ -109,6 +117,14 @@ public:
     return Choices[&F] = Own;
   }
 
+  /// For a function that another file defines, of which only the name is known.
+  bool isDeclaredHot(const Function &F) {
+    return !Rules.empty() && !F.isIntrinsic() &&
+           Rules.match(RuleList::Subject::Function,
+                       {functionName(F), F.getName().str()}) ==
+               RuleList::Verdict::Hot;
+  }
+
   DenseSet<const GlobalVariable *> skippedGlobals() {
     for (const GlobalVariable &Global : M.globals())
       if (!Rules.empty() &&
@@ -145,6 +161,8 @@ private:
   static Choice choiceOf(RuleList::Verdict Says) {
     if (Says == RuleList::Verdict::Skip)
       return Choice::SkippedByList;
+    if (Says == RuleList::Verdict::Hot)
+      return Choice::Hot;
     return Says == RuleList::Verdict::Select ? Choice::Listed : Choice::None;
   }
 
@@ -211,10 +229,14 @@ Selection selectFunctions(Module &M, const Config &Settings) {
   bool LacksDebugInfo = false;
   for (Function &F : M) {
     Choice Chosen = F.isDeclaration() ? Choice::None : Chooser.choose(F);
+    if (Chosen == Choice::Hot ||
+        (F.isDeclaration() && Chooser.isDeclaredHot(F)))
+      F.addFnAttr(HotAttribute);
     if (Chosen == Choice::None || isGenerated(F))
       continue;
     StringRef Why = Chosen == Choice::Skipped ? "it is marked LSTRACE_SKIP"
                     : Chosen == Choice::SkippedByList ? "a list says '=skip'"
+                    : Chosen == Choice::Hot           ? "a list says '=hot'"
                                                       : obstacle(F);
     if (!Why.empty()) {
       LacksDebugInfo |= Chosen <= Choice::Annotated && !hasVariables(F);

@@ -72,8 +72,14 @@ Error RuleList::takeCategory(StringRef &Text, Rule &Into) {
     Into.Says = Verdict::Skip;
     return Error::success();
   }
-  if (Into.Kind != Subject::Type)
-    return createStringError("the only category is '=skip'");
+  if (Into.Kind == Subject::Global)
+    return createStringError("a global's only category is '=skip'");
+  if (Into.Kind != Subject::Type) {
+    if (Category != "hot")
+      return createStringError("the category is '=skip' or '=hot'");
+    Into.Says = Verdict::Hot;
+    return Error::success();
+  }
   SmallVector<StringRef, 3> Words;
   for (StringRef Word : split(Category, ','))
     Words.push_back(Word.trim());

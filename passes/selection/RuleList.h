@@ -15,7 +15,7 @@ class RuleList {
 public:
   enum class Subject : uint8_t { Function, Source, MainFile, Global, Type };
   /// A later one outranks an earlier one.
-  enum class Verdict : uint8_t { None, Select, Skip };
+  enum class Verdict : uint8_t { None, Select, Hot, Skip };
 
   /// What `type:NAME=view,POINTER,LENGTH` says.
   struct View {

@@ -6,6 +6,7 @@ add_library(lstrace-transform STATIC
   CoroutineEvents.cpp
   FreshStack.cpp
   FunctionBody.cpp
+  HotCalls.cpp
   InlineCosts.cpp
   Instrument.cpp
   LineEvents.cpp

@@ -9,6 +9,7 @@
 #include "transform/AssertionEvents.h"
 #include "transform/FreshStack.h"
 #include "transform/FunctionBody.h"
+#include "transform/HotCalls.h"
 #include "transform/InlineCosts.h"
 #include "transform/LinkNotes.h"
 #include "types/DebugTypes.h"
@@ -145,19 +146,24 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   }
   // All are planned first, as a plan reads the bodies of the callees.
   std::deque<TracePlan> Plans;
+  HotCalls Hot;
   {
     CalleeSummaries Callees(
         M,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
         Selected, Settings.Dormant, Index);
-    for (Function *F : Selected.Traced)
+    for (Function *F : Selected.Traced) {
       remarkOn(Plans.emplace_back(*F, Callees, Index, Settings.Prune));
+      Hot.find(*F, Callees);
+    }
   }
+  bool HasLandings = noteLandingsInHotFunctions(M);
   if (Plans.empty()) {
     if (Stack)
       Stack->zeroObjects();
-    return eraseAnnotations(M) || Stack ? PreservedAnalyses::none()
-                                        : PreservedAnalyses::all();
+    return eraseAnnotations(M) || Stack || HasLandings
+               ? PreservedAnalyses::none()
+               : PreservedAnalyses::all();
   }
 
   std::optional<CodeVersions> Versions;
@@ -181,6 +187,7 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   }
   if (Settings.Flow)
     addTestEvidence(M, Symbols, Index);
+  Hot.mark(Symbols);
   markAllocations(Plans, Symbols, Index, /*InUntracedCode=*/!Settings.Dormant);
   if (Stack)
     Stack->zeroObjects();

@@ -8,9 +8,6 @@ using namespace lstrace::format;
 namespace lstrace::runtime {
 
 static void transfer(Builtin How, const Tracker *To) {
-  // A suspended coroutine that is being destroyed runs its cleanups.
-  if (!To->Call)
-    return;
   append(Departure{{moment<Departure>(How), To->Call},
                    thisThread().Cursor.Current});
   thisThread().Cursor.Current = To->Call;
@@ -18,15 +15,22 @@ static void transfer(Builtin How, const Tracker *To) {
 
 extern "C" {
 
+// A suspended coroutine that is being destroyed runs its cleanups with no
+// token.
 void lstraceSwitchTo(const Tracker *Call) {
-  if (Call->Call)
-    thisThread().HasFibers = true;
+  if (!Call->Call)
+    return;
+  thisThread().HasFibers = true;
   transfer(Builtin::Switch, Call);
 }
 
-void lstraceLandIn(const Tracker *Call) { transfer(Builtin::Land, Call); }
+void lstraceLandIn(const Tracker *Call) {
+  if (Call->Call)
+    transfer(Builtin::Land, Call);
+}
 
 // Even if the tokens agree: a handler may have jumped out of an unlinked call.
+// The token is 0 in a hot function that has no traced caller.
 void LSTRACE_HOOK(after_setjmp)(const Tracker *Call) {
   transfer(Builtin::Land, Call);
 }

@@ -66,7 +66,7 @@
 // STATS: 1,035 events, 6 calls, 1 thread, 0 gaps
 // STATS: 1,005 97.1% 1 count
 // STATS: 1,000 96.6% show.c:{{[0-9]+}} i in count
-// STATS: {{^}}fun:count=skip
+// STATS: lstrace select {{.*}}.lstrace -o hot.list
 // RUN: %{show} --json | count 1035
 // RUN: %lstrace stats --json %t.lstrace | FileCheck %s --check-prefix=STATS-JSON
 // STATS-JSON: "events":1035,"calls":6,"gaps":0

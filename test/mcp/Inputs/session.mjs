@@ -37,6 +37,17 @@ assert.match(await refusal("exceptions", { trace: ["failed", "-o=profile"] }), /
 assert(!existsSync("profile"));
 await assert.rejects(client.callTool({ name: "run", arguments: {} }), /no tool 'run'/);
 
+// It explains the failed test, and runs no program.
+const explanation = await ask("explain", { trace: "failed" });
+assert.match(explanation, /The test Prices.Large failed[^]*cents = 0/);
+assert.equal(explanation, printed("explain", "failed"));
+assert.match(await ask("explain", { trace: "failed", against: ["passed"], test: "Prices.Large" }), /cents = 0/);
+assert.match(await ask("explain", { trace: "passed" }), /^lstrace: /);
+assert.match(await refusal("explain", { trace: "./prices" }), /not an lstrace trace/);
+await refusal("explain", {});
+assert.deepEqual(tools.get("why_not").inputSchema.required, ["trace", "file", "line"]);
+assert.match(await ask("why_not", { trace: "failed", file: "prices.cpp", line: 4 }), /rebate/);
+
 // An answer is the command's text, and one call's arguments do not reach the next.
 const why = await ask("why", { trace: "failed", function: "checkout", path: "total" });
 assert.match(why, /total = 300[^]*cents = 0/);

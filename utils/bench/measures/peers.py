@@ -1,10 +1,27 @@
 """whole programs under XRay's flight recorder and uftrace, against plain builds, in CPU time"""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from harness import Bench, Failure, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, SERVICE, Library, chosen, sqlite
 from tracers import UFTRACE, XRAY_RECORDING
+
+LIMITS = {PNG.driver: 4.2, INTERPRETER.driver: 13, "sqlite.c": 8}
+
+
+def build_empty_hooks(bench: Bench) -> Path:
+    """A library to preload, with which a traced program pays only for its calls of the hooks."""
+    runtime = bench.lstrace.parents[1] / "lib/liblstrace.so"
+    symbols = bench.run([bench.tool("llvm-nm"), "--dynamic", "--defined-only", runtime]).stdout
+    hooks = re.findall(r" T (__lstrace_\w+)", symbols)
+    source = bench.scratch / "empty-hooks.s"
+    source.write_text(
+        "".join(f".globl {hook}\n.type {hook}, @function\n{hook}: ret\n" for hook in hooks)
+        + '.section .note.GNU-stack, "", @progbits\n'
+    )
+    return bench.build("empty-hooks.so", source, "-shared")
 
 
 def compare(bench: Bench, library: Library) -> Iterator[Row]:
@@ -13,13 +30,16 @@ def compare(bench: Bench, library: Library) -> Iterator[Row]:
         return [str(program), str(library.rounds)]
 
     plain = Variant(built("plain"))
-    untraced, traced, xray = bench.compare(
+    whole = built("traced", library.selection)
+    untraced, traced, floor, xray = bench.compare(
         plain,
-        Variant(built("traced", library.selection), traced=True),
+        Variant(whole, traced=True),
+        Variant(["env", f"LD_PRELOAD={build_empty_hooks(bench)}", *whole]),
         Variant(built("sledded", *XRAY_RECORDING)),
         figure="cpu_seconds",
     )
-    yield Row(f"{library.driver}, lstrace", traced, untraced, "s")
+    yield Row(f"{library.driver}, lstrace", traced, untraced, "s", LIMITS.get(library.driver))
+    yield Row(f"{library.driver}, lstrace with empty hooks", floor, untraced, "s")
     yield Row(f"{library.driver}, XRay (no values)", xray, untraced, "s")
 
     # It takes seconds and gigabytes, and crashes some of these programs.

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char script[] =
     "CREATE TABLE customers(id INTEGER PRIMARY KEY, name TEXT);"
@@ -19,6 +20,18 @@ static const char script[] =
     "  GROUP BY name, item ORDER BY 1;"
     "DROP TABLE orders; DROP TABLE customers;";
 
+// Another input, with wider rows, a unique index and a subquery.
+static const char other[] =
+    "CREATE TABLE pages(url TEXT UNIQUE, site, size, body TEXT);"
+    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 4000)"
+    "  INSERT INTO pages"
+    "  SELECT '/page/' || (i * 7 % 4001), i % 37, i * i % 9973,"
+    "         printf('%.*c', i % 200, 'x') FROM n;"
+    "DELETE FROM pages WHERE size < (SELECT avg(size) / 4 FROM pages);"
+    "SELECT max(size) + count(*) FROM pages WHERE url > '/page/2'"
+    "  GROUP BY site ORDER BY sum(length(body));"
+    "DROP TABLE pages;";
+
 static int add_row(void *total, int count, char **values, char **names) {
   *(long *)total += atol(values[0]);
   return 0;
@@ -26,11 +39,13 @@ static int add_row(void *total, int count, char **values, char **names) {
 
 int main(int argc, char **argv) {
   int rounds = argc > 1 ? atoi(argv[1]) : 1;
+  int isOther = argc > 2 && strcmp(argv[2], "other") == 0;
   sqlite3 *database;
   long total = 0;
   int failed = sqlite3_open(":memory:", &database);
   for (int round = 0; round < rounds && !failed; ++round)
-    failed = sqlite3_exec(database, script, add_row, &total, NULL);
+    failed =
+        sqlite3_exec(database, isOther ? other : script, add_row, &total, NULL);
   printf("%ld %s\n", total, sqlite3_errmsg(database));
   sqlite3_close(database);
   return failed;

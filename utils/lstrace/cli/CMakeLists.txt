@@ -14,6 +14,7 @@ add_executable(lstrace
   Options.cpp
   Pack.cpp
   Run.cpp
+  Select.cpp
   Show.cpp
   Snapshot.cpp
   Stack.cpp
@@ -26,5 +27,6 @@ add_executable(lstrace
 )
 target_compile_definitions(lstrace PRIVATE LSTRACE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lstrace PRIVATE
-  lstrace-codemap lstrace-control lstrace-debug lstrace-explain lstrace-export lstrace-installation lstrace-mcp)
+  lstrace-codemap lstrace-control lstrace-debug lstrace-explain lstrace-export lstrace-installation
+  lstrace-mcp lstrace-select)
 install(TARGETS lstrace)

@@ -137,7 +137,8 @@ void KnownMemory::observe(const Event &Next, const WriteOutline &Made,
   Now = Moment::after(Next);
   if (Made.Is == Write::Renewal || Made.Is == Write::Expiry) {
     renew(Made, IsWanted);
-  } else if (Made.Target && (IsWanted || concerns(Made))) {
+  } else if (Made.Is != Write::Loss && Made.Target &&
+             (IsWanted || concerns(Made))) {
     Store Stored = decodeStore(Next);
     apply(Write(Made, Next, &Stored));
   }
@@ -148,15 +149,24 @@ void KnownMemory::observe(const Write &Made, bool IsWanted) {
   Now = Made.At.passed();
   if (Made.Is == Write::Renewal || Made.Is == Write::Expiry)
     renew(Made, IsWanted);
-  else if (Made.Target && (IsWanted || concerns(Made)))
+  else if (Made.Is != Write::Loss && Made.Target &&
+           (IsWanted || concerns(Made)))
     apply(Made);
   note(Made);
 }
 
 /// What a write does to the memory that it may have changed indirectly.
 void KnownMemory::note(const WriteOutline &Made) {
-  if (Made.Is == Write::Loss)
+  if (Made.Is == Write::Loss && !Made.Target) {
     LostAt = Made.At;
+  } else if (Made.Is == Write::Loss) {
+    for (Cell &Each : make_second_range(overlapping(Cells, Made.Target))) {
+      Each.Known.doubt(*Each.Where.Layout);
+      Each.IsAhead = true;
+      ++Version;
+    }
+    doubtElementsIn(Made.Target);
+  }
   if (Made.Is != Write::Store || !Made.Target.HasAddress)
     return;
   for (AliasKey Key : {Made.Alias, Made.Repointed})

@@ -66,6 +66,9 @@ Extent Extent::ofVariable(const Event &From, const Store &Stored) {
 Extent Extent::ofRenewal(const Event &From) {
   if (From.Kind == EventKind::Locate)
     return ofLocal(*From.In, *From.Where->Subject);
+  // A hot function may change the objects there, but they stay.
+  if (From.isFromElsewhere())
+    return {};
   return {nullptr, 8 * From.field(0), 8 * From.field(1), /*HasAddress=*/true};
 }
 

@@ -192,6 +192,12 @@ static bool isInLocal(const Call *Open, uint64_t Address) {
 WriteOutline WriteLocator::observe(const Event &Next) {
   if (Next.startsCall())
     Anchors[*Next.In].clear();
+  // A hot function may write this memory unrecorded; with no size, any memory.
+  if (Next.Kind == EventKind::Allocate && Next.isFromElsewhere())
+    return {
+        Write::Loss,
+        Moment::before(Next),
+        {nullptr, 8 * Next.field(0), 8 * Next.field(1), /*HasAddress=*/true}};
   if (Next.renewsMemory())
     return {Write::Renewal, Moment::before(Next), Extent::ofRenewal(Next)};
   // A loss that has no thread is listed last, but is of the oldest events.

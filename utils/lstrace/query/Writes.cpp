@@ -13,7 +13,7 @@ Verdict WriteFinder::judge(const Event &Next, const WriteOutline &Made) {
   bool IsOwners = Holder.Local && Next.In && Next.In->Number == Holder.Owner;
   if (IsOwners && Next.endsCall())
     IsAlive = false;
-  if (!Made.Target)
+  if (!Made.Target || Made.Is == Write::Loss)
     return Verdict::Unrelated;
   bool IsNamed = IsOwners && Made.Target.Local == Holder.Local;
   IsAlive |= IsNamed;

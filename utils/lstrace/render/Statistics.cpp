@@ -9,9 +9,6 @@ using namespace llvm;
 
 namespace lstrace {
 
-/// A function is worth skipping if it makes a twentieth of the events.
-static constexpr uint64_t NoisyShare = 20;
-
 static std::string skipLine(StringRef Function) {
   std::string Glob;
   for (char Letter : Function) {
@@ -102,10 +99,8 @@ void Statistics::printText(raw_ostream &OS, size_t Top) const {
                   printable(subjectOf(*Each.Where)),
                   printable(Each.Where->Owner->Name));
 
-  OS << "\n# To quiet the noisiest, add these to the --lstrace-list file:\n";
-  for (auto [Rank, Each] : enumerate(Functions))
-    if (Rank == 0 || Each.Events >= Events / NoisyShare)
-      OS << printable(skipLine(Each.Name)) << '\n';
+  OS << "\nTo leave out the costliest functions: lstrace select "
+     << printable(File.path()) << " -o hot.list\n";
 }
 
 void Statistics::printJson(raw_ostream &OS, size_t Top) const {
