@@ -1,5 +1,7 @@
 #include "lowering/ClockReads.h"
 
+#include "selection/HotFunctions.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -25,9 +27,25 @@ bool mayTakeTime(const Instruction &I) {
          (I.isVolatile() && !I.hasMetadata(LLVMContext::MD_nosanitize));
 }
 
-/// The linker may pick an untraced copy of an inline function. A traced one
-/// shows itself by giving a ticket back.
-bool givesReceipt(const Function &F) { return !F.hasExactDefinition(); }
+/// A caller in another file cannot know whether this function is traced. A
+/// traced one shows itself by leaving a receipt as it returns.
+bool givesReceipt(const Function &F) { return !F.hasLocalLinkage(); }
+
+/// Another file may define it, or the linker may pick an untraced copy.
+bool mayBeUntraced(const Function &F) {
+  return !F.hasExactDefinition() || !F.isDSOLocal();
+}
+
+/// Tickets for these would be wasted. LLVM gives libc's functions attributes
+/// that a declaration of the user's seldom has.
+bool isLibraryFunction(const Function &Declared) {
+  StringRef Name = Declared.getName();
+  return Declared.doesNotFreeMemory() || Declared.willReturn() ||
+         Declared.doesNotReturn() ||
+         any_of(
+             ArrayRef<StringRef>{"__", "_Zn", "_Zd", "_ZSt", "_ZNS", "_ZNKS"},
+             [&](StringRef Start) { return Name.starts_with(Start); });
+}
 
 /// An untraced copy leaves its ticket lying, and no other function may take it.
 uint32_t ticketFor(const Function &F) {
@@ -100,9 +118,9 @@ private:
         Notes.push_back({&I, {ClockNote::MakeDue}});
       else if (!IsStale && Callee == Entry::ByTicket)
         Notes.push_back({&I, {ClockNote::GiveTicket, ticketFor(Target)}});
-      if (!IsStale && givesReceipt(Target))
+      if (!IsStale && mayBeUntraced(Target))
         Owing = &Target;
-      return givesReceipt(Target);
+      return mayBeUntraced(Target);
     }
     if (IsTrusted && isa<ReturnInst>(I)) {
       const Function &Own = *I.getFunction();
@@ -203,13 +221,15 @@ ClockReads::ClockReads(const Module &M) {
     return;
   SmallVector<const Function *> Traced;
   for (const Function &F : M) {
+    if (F.isDeclaration() && !F.isIntrinsic() && !isLibraryFunction(F) &&
+        !F.hasFnAttribute(HotAttribute))
+      Trusted[&F] = Entry::ByTicket;
     auto IsMarker = [](const Instruction &I) { return Marker::of(I); };
     if (F.hasOptNone() || F.isPresplitCoroutine() ||
         none_of(instructions(F), IsMarker))
       continue;
     Noting.insert(&F);
     if (F.hasFnAttribute(TracedAttribute) && !F.isInterposable() &&
-        (F.isDSOLocal() || givesReceipt(F)) &&
         none_of(F, [](const BasicBlock &Block) {
           return Block.getTerminatingMustTailCall();
         }))
@@ -223,8 +243,9 @@ ClockReads::ClockReads(const Module &M) {
   for (const Function *F : Traced)
     Trusted[F] = F->hasLocalLinkage() && all_of(F->uses(), IsNotingCall)
                      ? Entry::Accounted
-                 : any_of(F->uses(), IsNotingCall) ? Entry::ByTicket
-                                                   : Entry::Unknown;
+                 : givesReceipt(*F) || any_of(F->uses(), IsNotingCall)
+                     ? Entry::ByTicket
+                     : Entry::Unknown;
 }
 
 std::optional<Entry> ClockReads::entryOfCallee(const Instruction &I) const {

@@ -29,7 +29,8 @@ public:
 private:
   /// The functions that make the clock due wherever time may pass unseen.
   llvm::DenseSet<const llvm::Function *> Noting;
-  /// Those of them whose callers can count on that.
+  /// Those of them whose callers can count on that, and the functions of other
+  /// files, which are asked by a ticket.
   llvm::DenseMap<const llvm::Function *, Entry> Trusted;
 };
 

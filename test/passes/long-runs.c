@@ -8,7 +8,7 @@ _Noreturn void fail(void);
 // Each path has one record, and only the one that makes a call has a token.
 // CHECK-LABEL: define {{.*}} @checked(
 // CHECK-DAG: call {{.*}}@__lstrace_v3_enter_0_2(
-// CHECK-DAG: call {{.*}}@__lstrace_v3_record_0_3(
+// CHECK-DAG: call {{.*}}@__lstrace_v3_timed_0_3(
 int checked(int Index, int Size) {
   if (Index >= Size)
     fail();
@@ -17,7 +17,7 @@ int checked(int Index, int Size) {
 
 // What follows a join goes into the record of each way there.
 // CHECK-LABEL: define {{.*}} @joined(
-// CHECK-COUNT-2: call {{.*}}@__lstrace_v3_record_0_
+// CHECK-COUNT-2: call {{.*}}@__lstrace_v3_timed_0_
 unsigned joined(unsigned Value) {
   if (Value & 1)
     Value = Value * 3;
@@ -27,7 +27,7 @@ unsigned joined(unsigned Value) {
 
 // The first use of a pointer ends a run. A later one does not.
 // CHECK-LABEL: define {{.*}} @used(
-// CHECK: call {{.*}}@__lstrace_v3_record_1_0(
+// CHECK: call {{.*}}@__lstrace_v3_timed_1_0(
 // CHECK: load i32
 // CHECK-COUNT-2: call {{.*}}@__lstrace_v3_{{record|timed}}_0_
 int used(const int *Pair) {

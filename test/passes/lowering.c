@@ -8,7 +8,7 @@
 // CHECK-LABEL: define {{.*}} @leaf(
 // CHECK-NOT: alloca
 // CHECK: call preserve_allcc { i64, i64 } @__lstrace_v3_record_0_1({{.*}}@lstrace.module
-// CHECK-NOT: call
+// CHECK-NOT: call {{[^"]*}}@
 // CHECK: ret i32
 LSTRACE int leaf(int Input) {
   int Copy = Input;
