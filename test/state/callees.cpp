@@ -24,6 +24,9 @@
 // TAKEN: Slots::take
 // TAKEN: Slots::look
 
+// RUN: %lstrace show %t.lstrace --where 'this->table[500] == 7' 2>&1 | FileCheck %s --check-prefix=DOUBT --implicit-check-not=parse
+// DOUBT: left out {{[0-9]+}} call
+
 // RUN: %lstrace show %t.lstrace --ever 'this->depth == 6' --depth 0 --first 1 | FileCheck %s --check-prefix=EVER
 // EVER:     Parser::parse(budget=9)  callees.cpp, call
 // EVER-NOT: depth

@@ -8,6 +8,12 @@
 // HISTORY-NEXT: likely by {{.*}}result = 42
 // HISTORY-NEXT: in work(
 
+// Nor does `stack` wait for that call to show it.
+// RUN: %lstrace show --json %t.lstrace | grep '"path":"seen"' | grep -o '"id":"[^"]*' | cut -d'"' -f4 \
+// RUN:   | xargs %lstrace stack %t.lstrace --at | FileCheck %s --check-prefix=STACK
+// STACK:      main()
+// STACK-NEXT: result = 42{{$}}
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -29,6 +35,7 @@ int main(void) {
   started = 1;
   while (!done)
     ;
+  int seen = 1;
   getpid();
   return pthread_join(worker, 0);
 }

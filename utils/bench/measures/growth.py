@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from debug_client import DebugClient
-from harness import Bench, Row
+from harness import Bench, Row, Words
 
 SMALL_TRACE_BYTES = 64 * 10**6
 # Time that is linear in the trace varies by this much between the two sizes.
@@ -37,7 +37,7 @@ def first_look(bench: Bench, trace: Path) -> float:
 
 def compare(bench: Bench, one: Path, other: Path) -> float:
     # `diff` exits 1 where it finds a difference.
-    command = ["sh", "-c", '"$0" diff "$1" "$2"; test $? = 1', bench.lstrace, one, other]
+    command: Words = ["sh", "-c", '"$0" diff "$1" "$2"; test $? = 1', bench.lstrace, one, other]
     return bench.run(command, quiet=True).seconds
 
 

@@ -261,6 +261,9 @@ Error ShowOptions::show(const Traces &Input, Filters Wanted) const {
   Expected<Selection> Chosen = Selection::create(Input, std::move(Wanted));
   if (!Chosen)
     return createFileError(Input.Files.front()->path(), Chosen.takeError());
+  if (uint64_t Count = Chosen->undecidedCalls())
+    note("left out " + counted(Count, "call") +
+         " that met the condition only by values that may be out of date");
   if (AsJson) {
     printJsonLines(outs(), *Chosen);
     return Error::success();

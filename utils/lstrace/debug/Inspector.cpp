@@ -75,8 +75,8 @@ const KnownMemory &Inspector::memory() {
 StateView Inspector::view() {
   auto MemoryFor = [this](const Extent &Wanted,
                           Moment Since) -> const KnownMemory * {
-    // With one thread, nothing can have written a local since it was compared.
-    if (Since == Here.At && Input.Files.front()->threads().size() == 1)
+    // It is a local that nothing can have written since it was compared.
+    if (Since == Here.At)
       return nullptr;
     if (!Around.span().holds(Since))
       follow(Wanted);

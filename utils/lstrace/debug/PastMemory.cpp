@@ -1,5 +1,7 @@
 #include "debug/PastMemory.h"
 
+#include "query/MemoryFollower.h"
+
 using namespace llvm;
 
 namespace lstrace {
@@ -27,20 +29,14 @@ bool PastMemory::follow(ArrayRef<Extent> Wanted, Moment Start) {
     if (!IsFollowed(Each))
       Followed.push_back(Each);
 
-  KnownMemory &Memory = Loaded.emplace(Start, Empty).second;
-  WriteLocator Locator;
+  MemoryFollower Follower(Empty);
+  for (const Extent &Each : Followed)
+    Follower.follow(Each);
   Reader Events(Input);
   for (const Event *Next; (Next = Events.next(/*WithRenewals=*/true)) &&
-                          Moment::before(*Next) < Start;) {
-    if (Next->endsCall())
-      for (const WriteOutline &Each : expiriesOf(*Next))
-        Memory.observe(*Next, Each, /*IsWanted=*/false);
-    WriteOutline Made = Locator.observe(*Next);
-    if (Made.concernsMemory())
-      Memory.observe(*Next, Made, any_of(Followed, [&](const Extent &Each) {
-        return Each.overlaps(Made.Target) || Each.overlaps(Made.Anchor);
-      }));
-  }
+                          Moment::before(*Next) < Start;)
+    Follower.observe(*Next);
+  Loaded.emplace(Start, std::move(Follower.Memory));
   return true;
 }
 

@@ -58,7 +58,8 @@ json::Object SourcePaths::describe(const File &Shown) {
 static bool isStoppable(const Site &Where) {
   return !Where.isArgument() && Where.Line &&
          !has(Where.Kind, format::PushesCall | format::IsHop) &&
-         (Where.Kind == EventKind::Line || Where.Kind == EventKind::Result ||
+         (is_contained({EventKind::Line, EventKind::Branch, EventKind::Result},
+                       Where.Kind) ||
           !has(Where.Kind, format::IsHidden));
 }
 

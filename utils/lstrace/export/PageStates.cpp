@@ -88,8 +88,8 @@ void PageStates::list(const Call &Open, int64_t Row, const Event &Now) {
       Shown.Store = Index;
     // Most are locals that nothing else writes, and may be too large to copy.
     bool IsPlain =
-        !Each.IsPartlyWatched &&
-        State.memoryOf(Open).agreesWith(Each, Open, Own.Line, Own.CheckedAt);
+        Each.isLocal() && !Each.IsPartlyWatched &&
+        State.memoryOf(Open).agreesWith(Each, Each.extentIn(Open), Own);
     KnownValue Known =
         IsPlain ? KnownValue() : State.viewFor(Open).of(Open, Own, Each).Known;
     const Value &Held = IsPlain ? Each.Held : Known.Held;

@@ -1,5 +1,7 @@
 #include "query/ConditionTester.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace lstrace {
@@ -53,9 +55,13 @@ bool ConditionValues::mayBeRead(const Event &Stored) const {
 std::optional<Value> ConditionValues::find(const Call &Open, PathRef Steps,
                                            uint32_t Line) {
   if (std::optional<NamedValue> Found =
-          viewFor(Open).find(Open, ownFrame(Open), Steps, Line);
-      Found && Found->Known.certain().isKnown())
-    return Found->Known.certain();
+          viewFor(Open).find(Open, ownFrame(Open), Steps, Line)) {
+    HasWithheld |= Found->Known.isStale();
+    const Value &Taken =
+        TakesStale ? Found->Known.Held : Found->Known.certain();
+    if (Taken.isKnown())
+      return Taken;
+  }
   auto Named = Enumerators.find(Steps.front().Name);
   return Named == Enumerators.end() ? std::nullopt
                                     : std::optional(Named->second);
@@ -124,9 +130,15 @@ void ConditionTester::testEver(TestedCall &Tested) {
 }
 
 void ConditionTester::decide(TestedCall &Tested) {
-  if (Wanted.Where && (!Wanted.Ever || Tested.HasMetEver) &&
-      holds(*Wanted.Where, Tested))
-    Meets.insert(*Tested.Open);
+  if (Wanted.Where && (!Wanted.Ever || Tested.HasMetEver)) {
+    Values.HasWithheld = false;
+    if (holds(*Wanted.Where, Tested)) {
+      Meets.insert(*Tested.Open);
+    } else if (Values.HasWithheld) {
+      SaveAndRestore Trusting(Values.TakesStale, true);
+      Undecided += holds(*Wanted.Where, Tested);
+    }
+  }
   Tested.Open = nullptr;
 }
 

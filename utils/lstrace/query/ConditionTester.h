@@ -25,6 +25,10 @@ public:
   }
 
   const std::vector<Path> Paths;
+  /// find() sets it where it withholds a value that may be out of date.
+  bool HasWithheld = false;
+  /// Makes it give such values all the same.
+  bool TakesStale = false;
 
 private:
   bool mayBeRead(const Event &Stored) const;
@@ -45,6 +49,10 @@ public:
   void finish();
   /// An error if a condition reads what none of the functions has.
   llvm::Error checkNames() const;
+
+  /// How many calls might have been chosen, but for values that may be out of
+  /// date.
+  uint64_t Undecided = 0;
 
 private:
   struct TestedCall {

@@ -1,5 +1,6 @@
 #include "query/FinalState.h"
 
+#include "query/MemoryFollower.h"
 #include "query/ProgramState.h"
 #include "query/Seeking.h"
 
@@ -38,26 +39,20 @@ private:
 
 class Replayer {
 public:
-  /// Only the calls that the focus names get values. What others write counts
-  /// from the time `From` on, if that is given.
-  Replayer(const Traces &Input, const Focus &Wanted, size_t RecentCount,
-           std::optional<uint64_t> From = std::nullopt)
+  /// Only the calls that the focus names get values, as they last saw them.
+  Replayer(const Traces &Input, const Focus &Wanted, size_t RecentCount)
       : Events(Input, &Wanted), Wanted(Wanted), RecentCount(RecentCount),
-        From(From), Recent(Events.threads().size()), Values(Input) {
-    Values.FollowsMemory = From.has_value();
+        Recent(Events.threads().size()), Values(Input) {
+    Values.FollowsMemory = false;
   }
 
   FinalState replay() {
-    while (const Event *Next = Events.next(/*WithRenewals=*/true))
+    while (const Event *Next = Events.next())
       observe(*Next);
     collectThreads();
     collectOtherCalls();
     return std::move(State);
   }
-
-  /// After that: the time from which others may have written the open calls'
-  /// locals.
-  uint64_t LocalsCheckedAt = UINT64_MAX;
 
 private:
   struct Tracked {
@@ -77,10 +72,8 @@ private:
       Calls[*Next.In].HasValues =
           Wanted.ofNumber(Next.In->Number) != Detail::Nothing;
     bool HasValues = Next.In && Calls[*Next.In].HasValues;
-    // Before that time, only some of the others' stores are read.
-    if (HasValues || !Next.isStore() || (From && Next.Time >= *From))
-      Values.observe(Next, HasValues);
-    if (!Next.Where || Next.renewsMemory())
+    Values.observe(Next, HasValues);
+    if (!Next.Where)
       return;
     Tracked &Own = Calls[*Next.In];
     Own.Open = Next.endsCall() ? nullptr : Next.In;
@@ -97,8 +90,6 @@ private:
 
   Frame takeFrame(const Call &Open) {
     Frame Taken = Values.frameOf(Open);
-    if (!Open.Addresses.empty())
-      LocalsCheckedAt = std::min(LocalsCheckedAt, Taken.CheckedAt.Time);
     if (Open.LastSite != Taken.Where)
       Taken.moveTo(*Open.LastSite);
     Calls[Open].Open = nullptr;
@@ -139,7 +130,6 @@ private:
   Reader Events;
   const Focus &Wanted;
   size_t RecentCount;
-  std::optional<uint64_t> From;
   std::vector<RecentCalls> Recent;
   ProgramState Values;
   PerCall<Tracked> Calls;
@@ -150,16 +140,64 @@ private:
 
 } // namespace
 
-static void forEachFrame(const FinalState &State,
-                         function_ref<void(const Frame &)> Visit) {
-  for (const FinalState::ThreadState &Each : State.Threads) {
-    for_each(Each.Open, Visit);
-    for (const FinalState::EndedCall &Ended : Each.Recent)
-      Visit(Ended.Last);
+/// `Visit` is also told whether the call has ended.
+static void forEachFrame(FinalState &State,
+                         function_ref<void(Frame &, bool)> Visit) {
+  for (FinalState::ThreadState &Each : State.Threads) {
+    for (Frame &Open : Each.Open)
+      Visit(Open, false);
+    for (FinalState::EndedCall &Ended : Each.Recent)
+      Visit(Ended.Last, true);
   }
-  for_each(State.Parked, Visit);
-  for (const FinalState::Coroutine &Each : State.Suspended)
-    Visit(Each.Last);
+  for (Frame &Each : State.Parked)
+    Visit(Each, false);
+  for (FinalState::Coroutine &Each : State.Suspended)
+    Visit(Each.Last, false);
+}
+
+/// Adds what other calls and threads have written, up to each call's end.
+static void addOthersWrites(const Traces &Input, std::optional<EventId> End,
+                            FinalState &State) {
+  // Each extent, with the time from which it matters. The earliest is last.
+  std::vector<std::pair<uint64_t, Extent>> Waiting;
+  DenseMap<uint64_t, Frame *> Outdated;
+  Focus Wanted;
+  Wanted.End = End;
+  forEachFrame(State, [&](Frame &Called, bool HasEnded) {
+    Outdated[Called.Number] = &Called;
+    for (Locals::Entry &Each : Called.Variables.entries()) {
+      // A call has seen all changes to its own locals by the time that it ends.
+      if (HasEnded && Each.isLocal())
+        Each.Where = {};
+      if (Each.Where.HasAddress)
+        Waiting.emplace_back(Called.neededSince(Each).Time, Each.Where);
+      // Its own stores are placed by where it has said that its locals are.
+      if (Each.Where.HasAddress && Each.isLocal())
+        focusOnCall(Called.Number, Called.Instance, Detail::LastValues, Wanted);
+    }
+  });
+  std::ranges::sort(Waiting, std::greater(),
+                    &std::pair<uint64_t, Extent>::first);
+  MemoryFollower Follower{KnownMemory(*Input.Files.front())};
+  if (!Waiting.empty()) {
+    focusOnTime(Input, Wanted, Waiting.back().first);
+    Reader Events(Input, &Wanted);
+    while (const Event *Next = Events.next(/*WithRenewals=*/true)) {
+      for (; !Waiting.empty() && Waiting.back().first <= Next->Time;
+           Waiting.pop_back())
+        Follower.follow(Waiting.back().second);
+      Follower.Memory.Now = Moment::before(*Next);
+      if (auto Ended = Next->endsCall() ? Outdated.find(Next->In->Number)
+                                        : Outdated.end();
+          Ended != Outdated.end()) {
+        Follower.Memory.update(*Ended->second);
+        Outdated.erase(Ended);
+      }
+      Follower.observe(*Next);
+    }
+  }
+  for (Frame *Each : make_second_range(Outdated))
+    Follower.Memory.update(*Each);
 }
 
 FinalState FinalState::of(const Traces &Input, size_t RecentCount,
@@ -168,23 +206,13 @@ FinalState FinalState::of(const Traces &Input, size_t RecentCount,
   Wanted.End = At;
   focusOnLastCalls(Input, RecentCount, Wanted);
   // The first reading finds the calls, so that the second decodes only theirs.
-  forEachFrame(
-      Replayer(Input, Wanted, RecentCount).replay(), [&](const Frame &Each) {
-        focusOnCall(Each.Number, Each.Instance, Detail::LastValues, Wanted);
-      });
-  Replayer OwnValues(Input, Wanted, RecentCount);
-  FinalState AsSeen = OwnValues.replay();
-  // A third reads all that others may have written there since.
-  uint64_t From = OwnValues.LocalsCheckedAt;
-  forEachFrame(AsSeen, [&](const Frame &Called) {
-    for (const Locals::Entry &Each : Called.Variables.entries())
-      if (Each.Where)
-        From = std::min(From, Each.Since.Time);
+  FinalState State = Replayer(Input, Wanted, RecentCount).replay();
+  forEachFrame(State, [&](const Frame &Each, bool) {
+    focusOnCall(Each.Number, Each.Instance, Detail::LastValues, Wanted);
   });
-  if (From == UINT64_MAX)
-    return AsSeen;
-  focusOnTime(Input, Wanted, From);
-  return Replayer(Input, Wanted, RecentCount, From).replay();
+  State = Replayer(Input, Wanted, RecentCount).replay();
+  addOthersWrites(Input, At, State);
+  return State;
 }
 
 void FinalState::keepStackOf(uint64_t Call) {

@@ -345,26 +345,32 @@ KnownValue KnownMemory::read(const Location &Wanted) const {
   return Found;
 }
 
-bool KnownMemory::agreesWith(const Locals::Entry &Own, const Call &In,
-                             uint32_t Line, Moment CheckedAt) const {
-  if (!Own.isLocal())
-    return false;
-  Extent Where = Extent::ofLocal(In, *Own.Subject);
-  // Once its scope has ended, its memory may be another variable's.
-  if (!Where.HasAddress || !Own.isInScopeAt(Line))
+bool KnownMemory::agreesWith(const Locals::Entry &Own, const Extent &Where,
+                             const Frame &In) const {
+  // Once a local's scope has ended, its memory may be another variable's.
+  if (!Where.HasAddress || (Own.isLocal() && !Own.isInScopeAt(In.Line)))
     return true;
-  return !(CheckedAt.passed() < Now) &&
+  return Own.isLocal() && !(In.CheckedAt.passed() < Now) &&
          none_of(make_second_range(overlapping(Cells, Where)),
                  std::mem_fn(&Cell::IsAhead));
 }
 
-KnownValue KnownMemory::read(const Locals::Entry &Own, const Call &In,
-                             uint32_t Line, Moment CheckedAt) const {
+void KnownMemory::update(Frame &Old) const {
+  for (Locals::Entry &Each : Old.Variables.entries()) {
+    KnownValue Known = read(Each, Each.Where, Old);
+    Each.IsStale = Known.isStale();
+    Each.StaleMembers = Known.staleMembers();
+    Each.IsArgument &= Known.Held == Each.Held;
+    Each.Held = std::move(Known.Held);
+  }
+}
+
+KnownValue KnownMemory::read(const Locals::Entry &Own, const Extent &Where,
+                             const Frame &In) const {
   KnownValue Seen = Own.asSeen();
-  if (agreesWith(Own, In, Line, CheckedAt))
+  if (agreesWith(Own, Where, In))
     return Seen;
   if (Own.isLocal()) {
-    Extent Where = Extent::ofLocal(In, *Own.Subject);
     if (any_of(make_second_range(overlapping(Cells, Where)),
                std::mem_fn(&Cell::IsAhead))) {
       KnownValue Ahead = read({Where});
@@ -374,10 +380,10 @@ KnownValue KnownMemory::read(const Locals::Entry &Own, const Call &In,
     // The size of a variable array is not known here.
     if (!Where.Layout->Size)
       Seen.doubt(*Where.Layout);
-    age(Seen, *Where.Layout, CheckedAt, 0);
+    age(Seen, *Where.Layout, In.CheckedAt, 0);
     return Seen;
   }
-  KnownValue Shared = read({Own.Where});
+  KnownValue Shared = read({Where});
   // Its path may lead elsewhere by now.
   bool IsRepointed = false;
   for (auto [Step, Next] : zip(Own.Steps, drop_begin(Own.Steps)))

@@ -44,13 +44,15 @@ public:
   void keepOnly(llvm::ArrayRef<Extent> Needed);
 
   KnownValue read(const Location &Wanted) const;
-  /// What one of a call's entries is now, whoever has written it since. The
-  /// call stands at `Line`, and has last compared its locals at `CheckedAt`.
-  KnownValue read(const Locals::Entry &Own, const Call &In, uint32_t Line,
-                  Moment CheckedAt) const;
+  /// What one of a frame's entries, which lies at `Where`, is now, whoever has
+  /// written it since.
+  KnownValue read(const Locals::Entry &Own, const Extent &Where,
+                  const Frame &In) const;
   /// Whether that would give a local just as its call has it.
-  bool agreesWith(const Locals::Entry &Own, const Call &In, uint32_t Line,
-                  Moment CheckedAt) const;
+  bool agreesWith(const Locals::Entry &Own, const Extent &Where,
+                  const Frame &In) const;
+  /// Does that for all of a frame whose entries say where they are.
+  void update(Frame &Old) const;
 
   size_t cellCount() const { return Cells.size(); }
   /// It grows whenever a cell changes.

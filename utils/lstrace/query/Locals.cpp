@@ -2,6 +2,7 @@
 
 #include "format/Records.h"
 #include "query/Assignment.h"
+#include "reader/TraceFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -184,6 +185,7 @@ void Frame::observe(const Event &Next, const Store *Stored) {
     Arguments.clear();
     IsRestated = Next.IsRestated;
     CheckedAt = Moment::first();
+    HasThreads = Next.On->File->threads().size() > 1;
   } else if (Next.Kind == EventKind::Enter ||
              (Next.Kind == EventKind::Line && !Next.Source)) {
     Variables.markStale();

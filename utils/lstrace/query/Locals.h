@@ -21,9 +21,9 @@ public:
     bool IsArgument = false;
     /// Of the last store to it, and of the last to all of it.
     Moment At = {}, Since = {};
-    /// Unless it is a local, whose address its call has.
+    /// Of a local, only in a frame that ProgramState::frameOf has given.
     Extent Where = {};
-    /// From ProgramState::frameOf: as KnownValue::staleMembers.
+    /// From KnownMemory::update: as KnownValue::staleMembers.
     std::vector<llvm::StringRef> StaleMembers = {};
     /// It has an element so far in that a change from elsewhere would go
     /// unseen.
@@ -74,7 +74,7 @@ struct Frame {
 
   /// From when on the writes of others matter to that entry.
   Moment neededSince(const Locals::Entry &Own) const {
-    return Own.isLocal() ? CheckedAt : Own.Since;
+    return Own.isLocal() && !HasThreads ? CheckedAt : Own.Since;
   }
 
   uint32_t Process = 0;
@@ -84,6 +84,8 @@ struct Frame {
   /// Where it stands.
   const Site *Where = nullptr;
   uint32_t Line = 0;
+  /// Another thread can write its locals even while it runs.
+  bool HasThreads = false;
   /// When it last ran, and so reported the changes to its locals.
   Moment CheckedAt = Moment::first();
   /// Its entry was lost, and so may its arguments be.

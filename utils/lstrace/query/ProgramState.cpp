@@ -55,7 +55,8 @@ bool ProgramState::observe(const Event &Next, bool IsKept) {
     Expiring = expiriesOf(Next);
     ExpiringIn = &Memory;
   }
-  WriteOutline Made = Locator.observe(Next);
+  WriteOutline Made =
+      Locator.skips(Next) ? WriteOutline() : Locator.observe(Next);
   if (!Made.concernsMemory()) {
     Memory.Now = Moment::after(Next);
     return false;
@@ -92,13 +93,10 @@ StateView ProgramState::viewFor(const Call &Open) {
 
 Frame ProgramState::frameOf(const Call &Open) {
   Frame Now = Values[Open];
-  for (Locals::Entry &Each : Now.Variables.entries()) {
-    KnownValue Known = viewFor(Open).of(Open, Values[Open], Each).Known;
-    Each.IsStale = Known.isStale();
-    Each.StaleMembers = Known.staleMembers();
-    Each.IsArgument &= Known.Held == Each.Held;
-    Each.Held = std::move(Known.Held);
-  }
+  for (Locals::Entry &Each : Now.Variables.entries())
+    Each.Where = Each.extentIn(Open);
+  if (FollowsMemory)
+    memoryOf(Open).update(Now);
   return Now;
 }
 

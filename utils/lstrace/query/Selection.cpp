@@ -144,6 +144,7 @@ Error Selection::findCallsThatMeetConditions() {
   while (const Event *Next = Events.next(/*WithRenewals=*/true))
     Tester.observe(*Next);
   Tester.finish();
+  Undecided = Tester.Undecided;
   return Tester.checkNames();
 }
 

@@ -18,6 +18,9 @@ public:
 
   const Traces &traces() const { return *Input; }
 
+  /// How many calls met `Where` only by values that may be out of date.
+  uint64_t undecidedCalls() const { return Undecided; }
+
   bool showsAll() const {
     return !Wanted.choosesCalls() && !Wanted.First && !Wanted.Last &&
            !Wanted.Thread;
@@ -93,7 +96,7 @@ private:
   std::vector<uint64_t> EndedAt;
   /// If there is any, it has all the events that are shown.
   std::vector<Range> Context;
-  uint64_t EventsToSkip = 0, MostEvents = UINT64_MAX;
+  uint64_t EventsToSkip = 0, MostEvents = UINT64_MAX, Undecided = 0;
 };
 
 } // namespace lstrace

@@ -9,9 +9,7 @@ NamedValue StateView::of(const Call &In, const Frame &Values,
   Extent Where = Own.extentIn(In);
   const KnownMemory *Memory =
       Where.HasAddress ? MemoryFor(Where, Values.neededSince(Own)) : nullptr;
-  NamedValue Found = {Memory
-                          ? Memory->read(Own, In, Values.Line, Values.CheckedAt)
-                          : Own.asSeen()};
+  NamedValue Found = {Memory ? Memory->read(Own, Where, Values) : Own.asSeen()};
   if (Where)
     Found.Where = {Where};
   Found.Layout = Own.Subject ? Own.Subject->Layout : Where.Layout;

@@ -84,6 +84,15 @@ class WriteLocator {
 public:
   /// Takes every event of a reading, with those that renew memory.
   WriteOutline observe(const Event &Next);
+  /// Whether observe() can be left out for that event, by a user who follows no
+  /// local without an address. That holds for most events.
+  bool skips(const Event &Next) {
+    if (!Next.isStore())
+      return !Next.startsCall() && !Next.renewsMemory() &&
+             Next.Kind != EventKind::Gap;
+    return !Next.Where->hasAddress() && Anchors[*Next.In].empty() &&
+           (Next.In->Addresses.empty() || !mayHaveMemory(Next));
+  }
   /// Of a member function's `this`, or null.
   static const Type *classOf(const Call &Open);
 

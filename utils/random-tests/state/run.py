@@ -22,7 +22,7 @@ from programs import wraps_ring, write_programs
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parents[1] / "bench"))
-from debug_client import DebugClient  # type: ignore[import-not-found]  # noqa: E402
+from debug_client import DebugClient  # type: ignore[import]  # noqa: E402
 
 PROGRAMS_IN_FILE = 25
 PROBES_CHECKED = 2
