@@ -293,7 +293,7 @@ void Session::announce(StringRef Reason) {
       Last && Here.Is == Stop::Kind::Exception)
     Text = Last->Description;
   else if (Last && Last->Made && Here.Is == Stop::Kind::Store)
-    Text = TextStyle().describe(Last->Kept, Last->Made->Stored, std::nullopt);
+    Text = TextStyle().describe(Last->Kept, *Last->Made, std::nullopt);
   if (!Text.empty())
     Body["description"] = Body["text"] = Text;
   if (Paused->Edge || Here.Is == Stop::Kind::Gap)

@@ -58,7 +58,7 @@ CallState Window::stateOf(uint64_t Number, Moment At) const {
     const Entry &Next = Entries[Index];
     if (!(Next.At < At))
       break;
-    State.observe(Next.Kept, Next.Made ? &Next.Made->Stored : nullptr);
+    State.observe(Next.Kept, Next.Made.get());
   }
   return State;
 }

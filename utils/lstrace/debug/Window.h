@@ -6,6 +6,7 @@
 #include "debug/Stops.h"
 #include "query/Locals.h"
 #include "query/Write.h"
+#include "reader/Details.h"
 #include "reader/Reader.h"
 
 namespace lstrace {
@@ -30,16 +31,12 @@ struct CallState {
 
 class Window {
 public:
-  struct DecodedStore {
-    Store Stored;
-  };
-
   /// An event that outlasts its reading. Its captures do not.
   struct Entry {
     Moment At;
     Event Kept;
     llvm::SmallVector<uint8_t, 32> Record;
-    std::unique_ptr<DecodedStore> Made;
+    std::unique_ptr<Store> Made;
     /// Of a return.
     std::unique_ptr<Value> Result;
     /// Of a throw or a catch.

@@ -250,7 +250,7 @@ private:
     New.Kept.In = &Log->Identity;
     New.After = After;
     if (Next.isStore())
-      New.Made = std::make_unique<DecodedStore>(decodeStore(Next));
+      New.Made = std::make_unique<Store>(decodeStore(Next));
   }
 
   const Traces &Input;

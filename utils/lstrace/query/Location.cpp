@@ -93,47 +93,55 @@ static bool haveSameShape(const Extent &A, const Extent &B) {
                             &Member::Name);
 }
 
-bool Extent::findSteps(const Extent &Wanted, Path &Steps) const {
-  if (!Layout || !Wanted.Layout || !covers(Wanted))
+/// A union has several members to try, but a damaged table could have millions.
+static bool findStepsWithin(const Extent &From, const Extent &Wanted,
+                            Path &Steps, unsigned &RetriesLeft) {
+  if (!From.Layout || !Wanted.Layout || !From.covers(Wanted))
     return false;
-  if (haveSameShape(*this, Wanted))
+  if (haveSameShape(From, Wanted))
     return true;
-  const Type &Whole = *Layout;
+  const Type &Whole = *From.Layout;
   if (Whole.Kind == TypeKind::Wrapper || Whole.Kind == TypeKind::Optional) {
-    Extent Held = part({"", Whole.Element, 8 * Whole.Offset, 0});
+    Extent Held = From.part({"", Whole.Element, 8 * Whole.Offset, 0});
     if (Whole.Kind == TypeKind::Optional && Held.covers(Wanted))
       Steps.push_back({.Kind = StepKind::Dereference});
-    return Held.findSteps(Wanted, Steps);
+    return findStepsWithin(Held, Wanted, Steps, RetriesLeft);
   }
   if (Whole.Kind == TypeKind::Array && Whole.Element->Size) {
     PathStep Step = PathStep::element(static_cast<int64_t>(
-        (Wanted.FirstBit - FirstBit) / 8 / Whole.Element->Size));
-    Extent Element = part(*findPart(Whole, Step));
+        (Wanted.FirstBit - From.FirstBit) / 8 / Whole.Element->Size));
+    Extent Element = From.part(*findPart(Whole, Step));
     if (Element.covers(Wanted))
       Steps.push_back(Step);
-    return Element.findSteps(Wanted, Steps);
+    return findStepsWithin(Element, Wanted, Steps, RetriesLeft);
   }
   if (!Whole.isRecord())
     return false;
-  // A union has several members to try, but a damaged table could have
-  // millions.
-  constexpr unsigned MostTries = 64;
   size_t Depth = Steps.size();
   unsigned Holders = 0;
   for (const Member &Each : Whole.Members) {
-    Extent Inner = part(Each);
-    if (!Inner.covers(Wanted) || (Holders && Depth + Holders > MostTries))
+    Extent Inner = From.part(Each);
+    if (!Inner.covers(Wanted))
       continue;
-    ++Holders;
+    if (Holders++) {
+      if (!RetriesLeft)
+        break;
+      --RetriesLeft;
+    }
     Steps.truncate(Depth);
     if (!Each.Name.empty())
       Steps.push_back(PathStep::member(Each.Name));
-    if (Inner.findSteps(Wanted, Steps))
+    if (findStepsWithin(Inner, Wanted, Steps, RetriesLeft))
       return true;
   }
   if (Holders > 1)
     Steps.truncate(Depth);
   return false;
+}
+
+bool Extent::findSteps(const Extent &Wanted, Path &Steps) const {
+  unsigned RetriesLeft = 256;
+  return findStepsWithin(*this, Wanted, Steps, RetriesLeft);
 }
 
 Location Location::part(const PathStep &Step) const {

@@ -218,7 +218,7 @@ WriteOutline WriteLocator::observe(const Event &Next) {
   WriteOutline Found = {IsSighting ? Write::Sighting : Write::Store,
                         Moment::before(Next)};
   Found.IsFromElsewhere = Next.isFromElsewhere();
-  if (!Where.hasAddress()) {
+  if (!Where.hasAddress() || Where.Steps.empty()) {
     Found.Target = Extent::ofLocal(*Next.In, Root);
     return Found;
   }
