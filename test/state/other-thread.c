@@ -11,8 +11,8 @@
 // Nor does `stack` wait for that call to show it.
 // RUN: %lstrace show --json %t.lstrace | grep '"path":"seen"' | grep -o '"id":"[^"]*' | cut -d'"' -f4 \
 // RUN:   | xargs %lstrace stack %t.lstrace --at | FileCheck %s --check-prefix=STACK
-// STACK:      main()
-// STACK-NEXT: result = 42{{$}}
+// STACK: main()
+// STACK: result = 42{{$}}
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -47,6 +47,7 @@ test("a place is a whole line number, and a line of the source is a real moment"
   await open("whole.html");
   await search("store.cpp:2");
   assert.equal(await text("#matches"), "0 found");
+  await open("whole.html");
   await search("10 * round");
   assert.match(await text("#stack .row"), /^Store::fill\(round=1\)/);
   await search("Elements of a member");

@@ -138,6 +138,15 @@ private:
   FinalState State;
 };
 
+/// Memory that a frame shows, and the time from which writes to it matter.
+struct NeededMemory {
+  uint64_t Since;
+  Extent Where;
+  uint64_t Call;
+  /// A store to all of it leaves nothing to learn from earlier events.
+  bool IsReplaceable;
+};
+
 } // namespace
 
 /// `Visit` is also told whether the call has ended.
@@ -155,14 +164,42 @@ static void forEachFrame(FinalState &State,
     Visit(Each.Last, false);
 }
 
+/// Spares the reading of all that comes before a replacing store in `Tail`.
+static void skipToLastStores(const Traces &Input, const Focus &Tail,
+                             MutableArrayRef<NeededMemory> All) {
+  std::multimap<uint64_t, NeededMemory *> ByFirstBit;
+  DenseMap<uint64_t, bool> HasEnded;
+  for (NeededMemory &Each : All)
+    if (Each.IsReplaceable) {
+      ByFirstBit.emplace(Each.Where.FirstBit, &Each);
+      HasEnded[Each.Call] = false;
+    }
+  if (ByFirstBit.empty())
+    return;
+  Reader Events(Input, &Tail);
+  while (const Event *Next = Events.next()) {
+    if (Next->endsCall() && HasEnded.contains(Next->In->Number))
+      HasEnded[Next->In->Number] = true;
+    if (Next->Kind != EventKind::Store || Next->IsRestated ||
+        !Next->Where->hasAddress() || Next->Where->Bits)
+      continue;
+    for (NeededMemory *Each : make_second_range(
+             make_range(ByFirstBit.equal_range(8 * Next->lastField()))))
+      if (8 * Next->Where->Layout->Size == Each->Where.Bits &&
+          !(Next->Where->Flags & format::SiteIsBinding) &&
+          !HasEnded[Each->Call])
+        Each->Since = std::max(Each->Since, Next->Time);
+  }
+}
+
 /// Adds what other calls and threads have written, up to each call's end.
-static void addOthersWrites(const Traces &Input, std::optional<EventId> End,
+/// `Tail` has the last chunks, with the ends of all the calls that have ended.
+static void addOthersWrites(const Traces &Input, const Focus &Tail,
                             FinalState &State) {
-  // Each extent, with the time from which it matters. The earliest is last.
-  std::vector<std::pair<uint64_t, Extent>> Waiting;
+  std::vector<NeededMemory> Waiting;
   DenseMap<uint64_t, Frame *> Outdated;
   Focus Wanted;
-  Wanted.End = End;
+  Wanted.End = Tail.End;
   forEachFrame(State, [&](Frame &Called, bool HasEnded) {
     Outdated[Called.Number] = &Called;
     for (Locals::Entry &Each : Called.Variables.entries()) {
@@ -170,22 +207,25 @@ static void addOthersWrites(const Traces &Input, std::optional<EventId> End,
       if (HasEnded && Each.isLocal())
         Each.Where = {};
       if (Each.Where.HasAddress)
-        Waiting.emplace_back(Called.neededSince(Each).Time, Each.Where);
+        Waiting.push_back(
+            {Called.neededSince(Each).Time, Each.Where, Called.Number,
+             !Each.isLocal() && Each.Steps.size() == 1 &&
+                 Each.Where.Bits <= 64 && !Each.Where.Layout->isRecord()});
       // Its own stores are placed by where it has said that its locals are.
       if (Each.Where.HasAddress && Each.isLocal())
         focusOnCall(Called.Number, Called.Instance, Detail::LastValues, Wanted);
     }
   });
-  std::ranges::sort(Waiting, std::greater(),
-                    &std::pair<uint64_t, Extent>::first);
+  skipToLastStores(Input, Tail, Waiting);
+  std::ranges::sort(Waiting, std::greater(), &NeededMemory::Since);
   MemoryFollower Follower{KnownMemory(*Input.Files.front())};
   if (!Waiting.empty()) {
-    focusOnTime(Input, Wanted, Waiting.back().first);
+    focusOnTime(Input, Wanted, Waiting.back().Since);
     Reader Events(Input, &Wanted);
     while (const Event *Next = Events.next(/*WithRenewals=*/true)) {
-      for (; !Waiting.empty() && Waiting.back().first <= Next->Time;
+      for (; !Waiting.empty() && Waiting.back().Since <= Next->Time;
            Waiting.pop_back())
-        Follower.follow(Waiting.back().second);
+        Follower.follow(Waiting.back().Where);
       Follower.Memory.Now = Moment::before(*Next);
       if (auto Ended = Next->endsCall() ? Outdated.find(Next->In->Number)
                                         : Outdated.end();
@@ -205,13 +245,14 @@ FinalState FinalState::of(const Traces &Input, size_t RecentCount,
   Focus Wanted;
   Wanted.End = At;
   focusOnLastCalls(Input, RecentCount, Wanted);
+  Focus Tail = Wanted;
   // The first reading finds the calls, so that the second decodes only theirs.
   FinalState State = Replayer(Input, Wanted, RecentCount).replay();
   forEachFrame(State, [&](const Frame &Each, bool) {
     focusOnCall(Each.Number, Each.Instance, Detail::LastValues, Wanted);
   });
   State = Replayer(Input, Wanted, RecentCount).replay();
-  addOthersWrites(Input, At, State);
+  addOthersWrites(Input, Tail, State);
   return State;
 }
 

@@ -76,6 +76,20 @@ static void merge(const Extent &To, KnownValue &Into, const Extent &From,
     Into = New.part(Outward);
     return;
   }
+  // A store through a cast pointer does not tell its number's sign.
+  if (New.Held.Is == Value::Form::Integer && !From.IsBitField) {
+    Location Least = Location{To}.part(Inward);
+    const Extent &Inner = Least.Holder;
+    TypeKind Kind = unwrap(*Inner.Layout).Kind;
+    if (Least.Beyond.empty() && Inner.FirstBit == From.FirstBit &&
+        Inner.Bits == From.Bits &&
+        (Kind == TypeKind::Signed || Kind == TypeKind::Unsigned)) {
+      KnownValue Converted = New;
+      Converted.Held.Number = APSInt(New.Held.Number.extOrTrunc(From.Bits),
+                                     Kind == TypeKind::Unsigned);
+      return Into.assign(*To.Layout, Inward, Converted);
+    }
+  }
   // A base class is no member of its derived class, but its members are.
   if (!New.Held.hasParts() || format::isContainer(unwrap(*From.Layout).Kind))
     return OnMisfit(Inward);
