@@ -8,6 +8,7 @@
 // WHY number: formats digit
 // WHY string: formats letter
 // WHY placed: formats placed
+// WHY shorter: formats text
 // WHY listed: formats listed
 // WHY parsed: conversions parsed
 // WHY real: conversions real
@@ -69,11 +70,11 @@ static void format_into(char *to, const char *format, ...) {
 }
 
 static void formats(void) {
-  int width = seed;          // -number -string -placed -listed
+  int width = seed;          // -number -string -placed -listed +shorter
   double price = seed / 2.0; // +number -string -placed +listed
   int count = seed;          // -number -string +placed -listed
   char name[3] = "ab", text[32];
-  name[1] = 'a' + seed; // -number +string
+  name[1] = 'a' + seed; // -number +string -shorter
   snprintf(text, sizeof text, "%3d%% %.1f %4s", width, price, name);
   char digit = text[7];
   char letter = text[12];

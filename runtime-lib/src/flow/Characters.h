@@ -2,6 +2,7 @@
 #ifndef LSTRACE_RUNTIME_FLOW_CHARACTERS_H
 #define LSTRACE_RUNTIME_FLOW_CHARACTERS_H
 
+#include "Text.h"
 #include "Words.h"
 #include "flow/Labels.h"
 
@@ -40,6 +41,13 @@ inline bool isOneOf(uint32_t Character, const char *Set) {
   while (*Set && uint32_t(*Set) != Character)
     ++Set;
   return *Set;
+}
+
+/// Of the integer that a conversion with that length, such as `hh`, is for.
+inline size_t integerSize(Text Length) {
+  if (Length.startsWith("h"))
+    return Length.Size == 1 ? sizeof(short) : sizeof(char);
+  return Length.Size ? sizeof(long) : sizeof(int);
 }
 
 } // namespace lstrace::runtime

@@ -73,7 +73,10 @@ uint64_t countMoved(uintptr_t Object, Row Now) {
                            Last.Elements.Count <= Now.Count
                        ? Last.Elements.Count
                        : 0;
-  Last = {Object, Now};
+  // Threads share the table, so a write that changes nothing would slow them.
+  if (Last.Object != Object || Last.Elements.First != Now.First ||
+      Last.Elements.Count != Now.Count)
+    Last = {Object, Now};
   return Moved;
 }
 

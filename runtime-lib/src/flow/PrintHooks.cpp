@@ -179,6 +179,9 @@ private:
   template <typename T> T argument(size_t Index) const {
     return Index == NoArgument ? T() : load<T>(bytesAt(Places[Index]));
   }
+  const void *pointer(size_t Index) const {
+    return bytesAt(argument<uintptr_t>(Index));
+  }
   void addArgument(Join &To, size_t Index, size_t Size) const {
     // The rest of an x87 number is padding.
     constexpr size_t X87Bytes = 10;
@@ -209,17 +212,13 @@ private:
     if (Next.Letter == '%')
       return fill(1, ConstantLabel);
     if (Next.Letter == 'n')
-      return LSTRACE_HOOK(flow_forget)(argument<void *>(Next.Argument),
-                                       *Next.Length.terminated() == 'h'
-                                           ? 3 - Next.Length.text().Size
-                                       : Next.Length.text().Size ? sizeof(long)
-                                                                 : sizeof(int));
+      return LSTRACE_HOOK(flow_forget)(pointer(Next.Argument),
+                                       integerSize(Next.Length.text()));
     int Width = valueOf(Next.Width, 0), Precision = valueOf(Next.Precision, -1);
     Join From;
     addArgument(From, Next.Width.Argument, sizeof(int));
-    const void *String = toLower(Next.Letter) == 's'
-                             ? argument<const void *>(Next.Argument)
-                             : nullptr;
+    const void *String =
+        toLower(Next.Letter) == 's' ? pointer(Next.Argument) : nullptr;
     size_t Unit = Next.isWide() ? sizeof(wchar_t) : 1;
     if (!String) {
       addArgument(From, Next.Precision.Argument, sizeof(int));

@@ -36,9 +36,7 @@ struct Directive {
       return !Size.Size    ? sizeof(float)
              : Size == "l" ? sizeof(double)
                            : sizeof(long double);
-    if (Size.startsWith("h"))
-      return Size.Size == 1 ? sizeof(short) : sizeof(char);
-    return Size.Size || Letter == 'p' ? sizeof(long) : sizeof(int);
+    return Letter == 'p' ? sizeof(void *) : integerSize(Size);
   }
 };
 
@@ -163,7 +161,7 @@ extern "C" void LSTRACE_HOOK(flow_scan)(Label Origin, const void *From,
     uintptr_t Place = 0;
     for (size_t Left = Next.Position ?: ++Used; Left; --Left)
       Place = Arguments.next(ArgumentClass::Integer, sizeof(void *));
-    labelTarget(Next, load<const void *>(bytesAt(Place)), Read, Origin);
+    labelTarget(Next, bytesAt(load<uintptr_t>(bytesAt(Place))), Read, Origin);
   }
   va_end(Own);
   errno = Error;

@@ -119,7 +119,7 @@ private:
   static ShadowWord *mapWords(uintptr_t Address);
   static uint32_t *findBlockSize(uintptr_t Address);
 
-  static inline Region *Groups[GroupCount];
+  static inline constinit Region *Groups[GroupCount] = {};
   static inline bool IsInUse = false;
 };
 

@@ -12,9 +12,12 @@ using namespace lstrace::format;
 namespace lstrace::runtime {
 namespace {
 
-template <typename T = const uint8_t *>
-T fieldOf(const void *Object, ptrdiff_t Offset) {
+template <typename T> T fieldOf(const void *Object, ptrdiff_t Offset) {
   return load<T>(static_cast<const uint8_t *>(Object) + Offset);
+}
+
+const uint8_t *pointerIn(const void *Object, ptrdiff_t Offset) {
+  return bytesAt(fieldOf<uintptr_t>(Object, Offset));
 }
 
 struct GetArea {
@@ -48,24 +51,26 @@ int32_t LSTRACE_HOOK(flow_stream_descriptor)(const void *Buffer) {
       {"N9__gnu_cxx13stdio_filebufIc", StreambufSize + sizeof(pthread_mutex_t)},
       {"NSt3__111__stdoutbufIc", StreambufSize}};
   // With -fno-rtti, a class of the user's has no type_info.
-  const void *Type = fieldOf(fieldOf(Buffer, 0), -ptrdiff_t(sizeof(void *)));
+  const void *Type =
+      pointerIn(pointerIn(Buffer, 0), -ptrdiff_t(sizeof(void *)));
   if (!Type)
     return -1;
   // The name's NUL differs from every character of a known name.
-  Text Name(fieldOf<const char *>(Type, sizeof(void *)), SIZE_MAX);
+  Text Name(reinterpret_cast<const char *>(pointerIn(Type, sizeof(void *))),
+            SIZE_MAX);
   for (const auto &Each : Known)
     if (Name.startsWith(Each.Class))
       return LSTRACE_HOOK(flow_file_descriptor)(
-          fieldOf(Buffer, Each.FileOffset));
+          pointerIn(Buffer, Each.FileOffset));
   return -1;
 }
 
 const void *LSTRACE_HOOK(flow_get_area)(const void *Stream) {
   // The vtable has the offset of the virtual base basic_ios.
   constexpr ptrdiff_t BaseOffsetSlot = -24, BufferInBase = 232;
-  const uint8_t *Buffer =
-      fieldOf(Stream, fieldOf<ptrdiff_t>(fieldOf(Stream, 0), BaseOffsetSlot) +
-                          BufferInBase);
+  const uint8_t *Buffer = pointerIn(
+      Stream,
+      fieldOf<ptrdiff_t>(pointerIn(Stream, 0), BaseOffsetSlot) + BufferInBase);
   return Buffer ? Buffer + sizeof(void *) : nullptr;
 }
 
@@ -104,7 +109,7 @@ void LSTRACE_HOOK(flow_read_text)(Label Origin, const void *To, int64_t Length,
 const void *LSTRACE_HOOK(flow_libcxx_text)(const void *String) {
   constexpr size_t LongTextOffset = 16;
   bool IsLong = fieldOf<uint8_t>(String, 0) & 1;
-  return IsLong ? fieldOf(String, LongTextOffset)
+  return IsLong ? pointerIn(String, LongTextOffset)
                 : static_cast<const uint8_t *>(String) + 1;
 }
 

@@ -75,7 +75,13 @@ public:
     return std::move(Asked);
   }
 
-  Question finish() {
+  /// `Held` is the part's value, if it is known.
+  Question finish(const Value *Held) {
+    // What follows a text's NUL is left over from earlier texts.
+    if (Held && Held->Is == Value::Form::String && !Held->Text.empty() &&
+        Part.Layout->isCharArray() && Part.Layout->Element->Size == 1)
+      Part.BitSize = 8 * std::min<uint64_t>(Held->Text.size() + 1,
+                                            Part.Layout->Size ?: MaxBits);
     unsigned PartsLeft = MaxBits;
     setBits(Part, 0, Asked.Bits, PartsLeft);
     return std::move(Asked);
@@ -169,7 +175,8 @@ std::optional<Question> Question::about(const Event &Step, PathRef Inner) {
     return Down.finishInText(Inner[0].Index);
 
   std::optional<Value> Shown;
-  if (Step.isStore() && (Step.isFromElsewhere() || !Inner.empty())) {
+  bool NeedsValue = !Inner.empty() || Whole->isCharArray();
+  if (Step.isStore() && (Step.isFromElsewhere() || NeedsValue)) {
     Store Stored = decodeStore(Step);
     // A change's nodes are of all that was compared, not just of what changed.
     size_t Named = IsChange ? 1 : Step.Where->Steps.size();
@@ -178,7 +185,7 @@ std::optional<Question> Question::about(const Event &Step, PathRef Inner) {
       if (!Down.take(Each, nullptr))
         return std::nullopt;
     Shown = std::move(Stored.New);
-  } else if (!Inner.empty()) {
+  } else if (NeedsValue) {
     Shown = decodeResult(Step);
   }
   const Value *Held = Shown ? &*Shown : nullptr;
@@ -187,7 +194,7 @@ std::optional<Question> Question::about(const Event &Step, PathRef Inner) {
       return std::nullopt;
     Held = Held ? partOf(*Held, Each) : nullptr;
   }
-  return Down.finish();
+  return Down.finish(Held);
 }
 
 Question Question::about(const Event &Step) {
