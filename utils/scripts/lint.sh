@@ -13,15 +13,20 @@ on_files() {
   git ls-files -z -- "${patterns[@]}" | xargs -0 "$@"
 }
 
-on_files '*.h *.c *.cpp' "clang-format-$default_llvm" --dry-run --Werror
-on_files '*.py' flake8
-on_files '*.sh .ci/run utils/package/completion' shellcheck --shell=bash --external-sources
-echo "lint: mypy"
-for folder in utils/{bench,editor,random-tests/*,scripts} test/support; do
-  mypy --strict --cache-dir=build/mypy "$folder"
-done
-echo "lint: eslint and tsc"
-npm run --silent lint
+# These use one core each, so they run beside clang-tidy.
+{
+  on_files '*.h *.c *.cpp' "clang-format-$default_llvm" --dry-run --Werror
+  on_files '*.py' flake8
+  on_files '*.sh .ci/run utils/package/completion' shellcheck --shell=bash --external-sources
+  echo "lint: mypy"
+  for folder in utils/{bench,editor,random-tests/*,scripts} test/support; do
+    mypy --strict --cache-dir=build/mypy "$folder"
+  done
+  echo "lint: eslint and tsc"
+  npm run --silent lint
+} &
+other_linters=$!
+
 echo "lint: clang-tidy"
 "run-clang-tidy-$default_llvm" -quiet -hide-progress -p build '\.cpp$'
 # The programs that tests and benchmarks trace are not in the build. They have their users' names,
@@ -30,3 +35,4 @@ on_files 'test/*.cpp utils/bench/*.cpp passes/*/support/*.cpp :!test/unit :!test
   -P "$(nproc)" -I '{}' "clang-tidy-$default_llvm" --quiet '{}' \
   --checks='-*-identifier-naming,-*-generator-seed,-*-empty-catch,-*-unused-local-*,-*-unchecked-string-*' \
   -- -std=c++23 -w -Iruntime-lib{,/include,/src} -DASIO_HAS_CO_AWAIT -DASIO_HAS_STD_COROUTINE
+wait "$other_linters"

@@ -7,8 +7,11 @@ from pathlib import Path
 from harness import Bench, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, Library, chosen, sqlite
 
-# Each of these workloads takes it after its rounds, and then works on other data.
-OTHER_INPUT = "other"
+# Each has a label, the workload's arguments after its rounds, and a target.
+INPUTS: list[tuple[str, list[str], float]] = [
+    ("the same input", [], 2.0),
+    ("another input", ["other"], 2.5),
+]
 
 
 def record_short_run(bench: Bench, program: Path) -> Path:
@@ -31,7 +34,7 @@ def compare(bench: Bench, library: Library) -> Iterator[Row]:
     yield Row(f"{name}, functions left out", left_out, ran, "", limit=0.45)
 
     plain = bench.build("plain", name, *library.flags)
-    for label, extra, limit in (("the same input", [], 2.0), ("another input", [OTHER_INPUT], 2.5)):
+    for label, extra, limit in INPUTS:
         untraced, traced = bench.compare(
             Variant([plain, 3 * library.rounds, *extra]),
             Variant([selected, 3 * library.rounds, *extra], traced=True),
