@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Bench, Row, Words, median
+from harness import Bench, Row, median
 from library_workloads import SERVICE
 
 UNORDERED = Path(__file__).resolve().parents[1] / "workloads" / "unordered.cpp"
@@ -13,7 +13,7 @@ ROUNDS = 300
 def measure(bench: Bench) -> Iterator[Row]:
     flags = [*SERVICE.flags, SERVICE.selection]
     ordered = bench.build("ordered", SERVICE.driver, *flags)
-    wrap: Words = ["-Wl,--wrap=__libc_single_threaded", UNORDERED]
+    wrap: list[str | Path] = ["-Wl,--wrap=__libc_single_threaded", UNORDERED]
     unordered = bench.build("unordered", SERVICE.driver, *flags, *wrap)
     with_order, without = bench.interleave(
         lambda: bench.run([ordered, ROUNDS]), lambda: bench.run([unordered, ROUNDS])

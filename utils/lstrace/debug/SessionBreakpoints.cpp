@@ -174,7 +174,7 @@ Response Session::dataBreakpointInfo(Arguments Given) {
         {"dataId", nullptr},
         {"description", Named ? "the trace does not say where this is stored"
                               : printable(toString(Named.takeError()))}};
-  Watchable.push_back(*Named->Where);
+  Watchable.push_back(Named->Where);
   return json::Object{{"dataId", std::to_string(Watchable.size() - 1)},
                       {"description", Named->Steps.empty()
                                           ? Named->Name

@@ -110,8 +110,11 @@ class Checker:
         self.label = ""
 
     def ask(self, command: str, *arguments: str) -> list[Values]:
-        text = subprocess.check_output([self.lstrace, command, "--json", self.trace, *arguments])
-        return [json.loads(line) for line in text.splitlines()]
+        words = [str(self.lstrace), command, "--json", str(self.trace), *arguments]
+        done = subprocess.run(words, capture_output=True, text=True, check=False)
+        if done.returncode:
+            sys.exit(f"{self.label}: {command} failed: {done.stderr}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
 
     def judge(self, command: str, frame: Values, path: str, shown: Any, is_marked: bool) -> None:
         try:
