@@ -3,6 +3,8 @@
 #include "format/Records.h"
 #include "reader/ChunkView.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 using namespace llvm;
 
 namespace lstrace {

@@ -1,5 +1,7 @@
 #include "query/ProgramState.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 using namespace llvm;
 
 namespace lstrace {

@@ -3,6 +3,7 @@
 #include "query/Names.h"
 
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
