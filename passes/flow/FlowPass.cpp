@@ -301,6 +301,7 @@ PreservedAnalyses FlowPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   M.getOrInsertNamedMetadata(DoneMetadata);
   KnownFunctions Known;
+  Known.nameIndirectCalls(M);
   for (Function &F : M) {
     if (F.isDeclaration() || !whyNoHooks(F).empty() || Known.standsFor(F))
       continue;

@@ -5,7 +5,9 @@
 #include "flow/Writes.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/GlobPattern.h"
+#include "llvm/Transforms/Utils/CallPromotionUtils.h"
 
 #include <unistd.h>
 
@@ -738,6 +740,24 @@ const KnownFunction *KnownFunctions::find(const Function &F) {
         (F.isDeclarationForLinker() || addsToBody(*Row)))
       Entry->second = Row;
   return Entry->second;
+}
+
+void KnownFunctions::nameIndirectCalls(Module &M) {
+  SmallVector<Function *> Targets;
+  for (Function &F : M)
+    if (F.isDeclarationForLinker() && F.hasAddressTaken() && standsFor(F) &&
+        !find(F)->Effects.empty())
+      Targets.push_back(&F);
+  SmallVector<std::pair<CallBase *, Function *>> Calls;
+  for (Function *Target : Targets)
+    for (Function &F : M)
+      for (Instruction &I : instructions(F))
+        if (auto *Call = dyn_cast<CallBase>(&I);
+            Call && Call->isIndirectCall() && !Call->isMustTailCall() &&
+            Call->getFunctionType() == Target->getFunctionType())
+          Calls.emplace_back(Call, Target);
+  for (auto [Call, Target] : Calls)
+    promoteCallWithIfThenElse(*Call, Target);
 }
 
 bool KnownFunctions::standsFor(const Function &F) {

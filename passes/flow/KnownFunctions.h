@@ -12,6 +12,10 @@ struct KnownFunction;
 
 class KnownFunctions {
 public:
+  /// A known function may be called through a pointer, as `std::stoi` calls
+  /// `strtol`. For each one whose address the module takes, this makes the
+  /// calls of its type test for it, and call it by name.
+  void nameIndirectCalls(llvm::Module &M);
   /// Adds the hooks for a call. Returns false if its function is not known.
   bool follow(llvm::CallBase &Call, Registers &Values, CallFlow &Calls);
   /// Whether the function is a header's copy of one that is known, such as

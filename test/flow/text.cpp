@@ -9,12 +9,16 @@
 // WHY chosen: appended letter --conditions
 // WHY older: appended first
 // WHY digits: numbered url[5]
+// WHY back: numbered back
+// WHY real: numbered share[0]
+// WHY upper: numbered loud[0]
 // WHY streamed: streams text[3]
 // WHY parsed: streams doubled
 // WHY word: streams word[0]
 // WHY line: streams line[0]
 // WHY nested: containers names[1][0]
 // WHY keyed: containers 'copy["fig"]'
+#include <algorithm>
 #include <map>
 #include <sstream>
 #include <string>
@@ -52,9 +56,13 @@ static void appended() {
 }
 
 static void numbered() {
-  int port = seed * 1000; // +digits
-  int other = seed;       // -digits
+  int port = seed * 1000; // +digits +back -real
+  int other = seed;       // -digits -back +real
   std::string url = "host:" + std::to_string(port) + std::to_string(other);
+  int back = std::stoi(url.substr(5, 4));
+  std::string share = std::to_string(other / 2.0);
+  std::string loud(1, 'a' + seed); // +upper
+  std::transform(loud.begin(), loud.end(), loud.begin(), ::toupper);
 }
 
 static void streams() {
