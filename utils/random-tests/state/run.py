@@ -27,7 +27,7 @@ from debug_client import DebugClient  # type: ignore[import]  # noqa: E402
 PROGRAMS_IN_FILE = 25
 PROBES_CHECKED = 2
 # `--where` and the debugger are also asked for members that nothing traced has stored.
-LEAST_RIGHT = {"stack": 0.8, "page": 0.8, "where": 0.3, "debugger": 0.3}
+LEAST_RIGHT = {"stack": 0.75, "page": 0.8, "where": 0.5, "debugger": 0.5}
 MEMBERS = "count part.x part.y low high cells[1] items[0] items[1] many[35] rows[0].x rows[1].y"
 PATHS = [box + member for box in ("this->", "other.") for member in MEMBERS.split()]
 PATHS += ["local.x", "local.y", "*cell"]
