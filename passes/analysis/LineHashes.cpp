@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -74,18 +75,41 @@ static bool isBookkeeping(const Instruction &I) {
                       stemOf(*I.getParent()));
 }
 
+/// The operators and the constants of the source that the instruction stands
+/// for. Clang's own comparisons and offsets have names of their own.
+static unsigned countOperations(const Instruction &I) {
+  StringRef Stem = stemOf(I);
+  bool IsOperator = (isa<BinaryOperator>(I) && !Stem.starts_with("sub.ptr")) ||
+                    (isa<CmpInst>(I) && Stem == "cmp") ||
+                    is_contained({"add.ptr", "incdec.ptr"}, Stem);
+  bool TakesLiterals =
+      isa<StoreInst, ReturnInst, CallBase, SelectInst>(I) ||
+      Stem == "arrayidx" ||
+      (IsOperator && !Stem.starts_with("inc") && Stem != "dec");
+  bool HasLiteral = TakesLiterals && !isa<IntrinsicInst>(I) &&
+                    any_of(I.operand_values(), [](const Value *Operand) {
+                      const auto *Global = dyn_cast<GlobalVariable>(Operand);
+                      return isa<ConstantInt, ConstantFP>(Operand) ||
+                             (Global && Global->isConstant());
+                    });
+  return IsOperator + HasLiteral;
+}
+
 std::vector<format::LineHash> hashLines(const Function &F) {
   std::map<uint32_t, std::string> Descriptions;
+  DenseMap<uint32_t, uint32_t> Operations;
   for (const Instruction &I : instructions(F))
     if (const DebugLoc &At = I.getDebugLoc();
         At && At.getLine() && At->getFile() == F.getSubprogram()->getFile() &&
         !isBookkeeping(I)) {
       raw_string_ostream Out(Descriptions[At.getLine()]);
       describe(I, Out);
+      Operations[At.getLine()] += countOperations(I);
     }
   std::vector<format::LineHash> Hashes;
   for (const auto &[Line, Description] : Descriptions)
-    Hashes.push_back({Line, uint32_t(xxh3_64bits(Description))});
+    Hashes.push_back(
+        {Line, uint32_t(xxh3_64bits(Description)), Operations[Line]});
   return Hashes;
 }
 

@@ -29,8 +29,10 @@ using SiteId = uint32_t;
 struct LineHash {
   uint32_t Line = 0;
   uint32_t Hash = 0;
+  /// How many operators and constants it has.
+  uint32_t Operations = 0;
 
-  static auto fields(auto &L) { return std::tie(L.Line, L.Hash); }
+  static auto fields(auto &L) { return std::tie(L.Line, L.Hash, L.Operations); }
 };
 
 struct Function {

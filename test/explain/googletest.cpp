@@ -9,6 +9,8 @@
 // RUN: %lstrace explain t.lstrace --test Quote.Elements | FileCheck %s --check-prefix=ELEMENT
 // RUN: not %lstrace explain t.lstrace --test Quote.Lines 2>&1 | FileCheck %s --check-prefix=PASSED
 // RUN: not %lstrace explain t.lstrace --test Quote.Mixd 2>&1 | FileCheck %s --check-prefix=UNKNOWN
+// RUN: not %lstrace explain -- ./app --gtest_filter=Quote.MeansToDie 2>&1 | FileCheck %s --check-prefix=DEATH
+// DEATH: lstrace: the run shows no failure
 // PASSED: lstrace: that test passed
 // UNKNOWN: no test 'Quote.Mixd' ran; did you mean 'Quote.Mixed'?
 
@@ -29,10 +31,12 @@ TEST(Quote, Mixed) {
   // CHECK: 1. quote.h:9 in escape
   // CHECK-NEXT: | return "\\r";
   // CHECK-NEXT: return "\\r"
-  // CHECK-NEXT: Suspect because {{.*}} none of 1 passing run did this.
+  // CHECK-NEXT: Suspect because {{.*}} none of 2 passing runs did this.
   // CHECK: How the first reaches the failure
   // CHECK: To look closer: lstrace stack t.lstrace --at
 }
+
+TEST(Quote, MeansToDie) { EXPECT_DEATH(std::abort(), ""); }
 
 TEST(Quote, Throws) {
   // THROWS: googletest.cpp:[[#@LINE+1]]: An exception ended the test Quote.Throws

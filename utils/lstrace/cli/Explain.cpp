@@ -47,6 +47,11 @@ static AgentTool ForAgents(
     "passing run in `against` makes the answer much surer.",
     {&Keep});
 
+static int symptomsNamed() {
+  return ExpectedFile.getNumOccurrences() + PrintedWords.getNumOccurrences() +
+         TestName.getNumOccurrences();
+}
+
 static Expected<std::optional<Symptom>> compareWithFile(const Execution &Run) {
   auto File = MemoryBuffer::getFile(ExpectedFile);
   if (!File)
@@ -58,17 +63,14 @@ static Expected<std::optional<Symptom>> compareWithFile(const Execution &Run) {
 static Expected<std::optional<Symptom>> findSymptom(Explainer &Runs,
                                                     int Signal) {
   const Execution &Run = Runs.failing().run();
-  bool NamesSymptom = ExpectedFile.getNumOccurrences() ||
-                      PrintedWords.getNumOccurrences() ||
-                      TestName.getNumOccurrences();
-  if (NamesSymptom)
+  if (symptomsNamed())
     if (Error Failure = checkHasFlow(Run.traces()))
       return Failure;
   if (ExpectedFile.getNumOccurrences())
     return compareWithFile(Run);
   if (PrintedWords.getNumOccurrences())
     return findPrintedText(Run, PrintedWords);
-  if (NamesSymptom)
+  if (symptomsNamed())
     return findFailureOfTest(Runs.failing(), TestName);
   if (std::optional<Symptom> Found = findFailure(Runs.failing(), Signal))
     return Found;
@@ -84,12 +86,45 @@ static Expected<std::optional<Symptom>> findSymptom(Explainer &Runs,
 static void advise(const Execution &Run, const Explanation &Answer) {
   if (Error Failure = checkHasFlow(Run.traces()))
     note(toString(std::move(Failure)) + " to get the causes");
+  else if (Answer.Causes.size() == 1 && !Run.spotOf(Answer.Found.At).isInCall())
+    note("the failure is in code that is not selected; select that too, as "
+         "--lstrace-all does");
   else if (Answer.Rest.Kind == Origin::Lost)
     note("a trail leads to events that the ring has lost; record with "
          "mode=all, or use lstrace explain -- PROGRAM");
   else if (Answer.Rest.IsUsersFunction)
     note("a trail ends in " + Answer.Rest.Function +
          "; compile that with --lstrace-flow too");
+}
+
+static bool hasTests(const TraceFile &File) {
+  return any_of(File.tables(), [](const std::shared_ptr<Table> &Each) {
+    return any_of(Each->Functions,
+                  [](const Function &Own) { return !Own.Test.empty(); });
+  });
+}
+
+/// A parent that fails has most often been told so by a child that crashed. But
+/// a test's child may be meant to crash, and so was any whose parent ended
+/// well.
+static std::vector<Traces> inOrderOfInterest(Traces Input) {
+  DenseSet<uint32_t> EndedWell;
+  for (const std::unique_ptr<TraceFile> &File : Input.Files)
+    if (File->exitStatus() == 0)
+      EndedWell.insert(File->header().Process);
+  std::multimap<std::pair<bool, bool>, Traces> Sorted;
+  for (Traces &Each : std::move(Input).split()) {
+    const TraceFile &File = *Each.Files.front();
+    uint32_t Parent = File.header().ForkedFrom;
+    bool ComesLast = Parent && (symptomsNamed() || hasTests(File));
+    if (symptomsNamed() || !EndedWell.contains(Parent))
+      Sorted.emplace(std::pair(ComesLast, File.exitStatus().has_value()),
+                     std::move(Each));
+  }
+  std::vector<Traces> Processes;
+  for (Traces &Each : make_second_range(Sorted))
+    Processes.push_back(std::move(Each));
+  return Processes;
 }
 
 /// Explains the first of the processes that has a symptom. Returns the status.
@@ -105,11 +140,7 @@ static Expected<int> explainTraces(Expected<Traces> Input, int Signal,
     for (Traces &Each : std::move(*Opened).split())
       Passed.push_back(std::move(Each));
   }
-  std::vector<Traces> Processes = std::move(*Input).split();
-  // A parent that fails has most often been told so by a child.
-  std::ranges::partition(Processes, [](const Traces &Each) {
-    return !Each.Files.front()->exitStatus();
-  });
+  std::vector<Traces> Processes = inOrderOfInterest(std::move(*Input));
   std::string Complaint;
   for (const Traces &Each : Processes) {
     Explainer Runs(Each, Passed);
@@ -145,9 +176,7 @@ static Error checkUsage() {
   bool HasProgram = Explain.Program && Explain.Program[0];
   if (HasProgram == !Trace.empty())
     return createStringError("give either a trace or -- PROGRAM");
-  if (ExpectedFile.getNumOccurrences() + PrintedWords.getNumOccurrences() +
-          TestName.getNumOccurrences() >
-      1)
+  if (symptomsNamed() > 1)
     return createStringError("give only one of --expect, --output and --test");
   if (PrintedWords.getNumOccurrences() && PrintedWords.empty())
     return createStringError("--output needs some text");

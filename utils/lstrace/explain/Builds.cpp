@@ -85,6 +85,8 @@ public:
 
   Statement describe(Side Of, const Spot &Own) {
     const Function &Owner = *Own.Where->Owner;
+    if (!Own.isInCall())
+      return {0, /*IsChanged=*/false, &Owner, 0};
     const Function *Partner = partnerOf(Of, Owner);
     LineMatch Match = {Own.Line, /*IsPaired=*/false, /*IsChanged=*/true};
     if (Partner)

@@ -12,6 +12,7 @@ add_library(lstrace-explain STATIC
   Report.cpp
   Sequences.cpp
   Slice.cpp
+  Summary.cpp
   Suspicion.cpp
   Symptom.cpp
   WhyNot.cpp

@@ -34,16 +34,23 @@ void Coverage::add(const DenseMap<Outcome, uint32_t> &Seen) {
     ++Counts[Each];
 }
 
-void Coverage::addPassedTests(const Execution &Run, ArrayRef<uint32_t> Keys) {
-  for (const TestRun &Test : Run.Tests)
+void Coverage::addTests(const Execution &Run, ArrayRef<uint32_t> Keys) {
+  for (const TestRun &Test : Run.Tests) {
+    auto Seen = countOutcomes(Run, Keys, Test.First, Test.Last);
     if (Test.hasPassed())
-      add(countOutcomes(Run, Keys, Test.First, Test.Last));
+      add(Seen);
+    else
+      for (Outcome Each : make_first_range(Seen))
+        ++Failures[Each];
+  }
 }
 
 void Coverage::addRun(const Execution &Run, ArrayRef<uint32_t> Keys) {
   if (Run.Tests.empty())
     add(countOutcomes(Run, Keys, 0, NoAct));
-  addPassedTests(Run, Keys);
+  for (const TestRun &Test : Run.Tests)
+    if (Test.hasPassed())
+      add(countOutcomes(Run, Keys, Test.First, Test.Last));
 }
 
 } // namespace lstrace

@@ -26,17 +26,21 @@ class Coverage {
 public:
   /// Adds a run that passed. Each test in it that passed counts as a run.
   void addRun(const Execution &Run, llvm::ArrayRef<uint32_t> Keys);
-  /// Adds the tests that passed in the failing run.
-  void addPassedTests(const Execution &Run, llvm::ArrayRef<uint32_t> Keys);
+  /// Adds the tests of the failing run, passed or failed.
+  void addTests(const Execution &Run, llvm::ArrayRef<uint32_t> Keys);
 
   unsigned runs() const { return Runs; }
   unsigned runsWith(Outcome Wanted) const { return Counts.lookup(Wanted); }
+  /// Of failed tests.
+  unsigned failuresWith(Outcome Wanted) const {
+    return Failures.lookup(Wanted);
+  }
 
 private:
   void add(const llvm::DenseMap<Outcome, uint32_t> &Seen);
 
   unsigned Runs = 0;
-  llvm::DenseMap<Outcome, unsigned> Counts;
+  llvm::DenseMap<Outcome, unsigned> Counts, Failures;
 };
 
 } // namespace lstrace

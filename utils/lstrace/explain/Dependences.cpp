@@ -123,10 +123,11 @@ void Dependences::visitControl(ActId Of, Visitor Visit) const {
 
 void Dependences::visitOmissions(ActId Store, ActId Reader, Visitor Visit) {
   const Spot &Written = Run.spotOf(Store);
-  if (Written.Kind != EventKind::Store || Store > Reader)
+  SmallVector<Target, 2> Targets = Tables.targetsOf(*Written.Where);
+  if (Written.Kind != Written.Where->Kind || Targets.empty() || Store > Reader)
     return;
-  SmallVector<Target, 2> Targets = targetsOf(*Written.Where);
-  bool IsLocal = !Written.Where->Subject->IsIndirect;
+  const Variable *Subject = Written.Where->Subject;
+  bool IsLocal = !Subject || !Subject->IsIndirect;
   ActId Home = Run[Store].Call;
   constexpr size_t MostScanned = 20'000;
   size_t Count = std::min({size_t{Reader - Store}, MostScanned, ScanLeft});

@@ -38,8 +38,9 @@ public:
     return differs(Member) && !IsExplained[Member];
   }
 
-private:
   Verdict judge(Side Of, ActId Act) const;
+
+private:
   Slice::Course decide(Side Of, ActId Act, Link By) const;
   void findRoots();
 

@@ -42,6 +42,18 @@ static uint32_t hashOfFields(const Event &Made) {
   return Hash;
 }
 
+static const Site &siteOutsideCalls() {
+  static const Table None;
+  static const Function Unselected = [] {
+    Function Made = {};
+    Made.Name = "code that is not selected";
+    Made.Home = &None;
+    Made.Start.Owner = &Unselected;
+    return Made;
+  }();
+  return Unselected.Start;
+}
+
 class Execution::Loader {
 public:
   Loader(Execution &Made, Values Wanted)
@@ -53,7 +65,10 @@ public:
       Made.HasGaps = true;
       Made.PrintedBeforeGap = Made.Out.Text.size();
     }
-    if (!Next.Where || Next.Kind == EventKind::Forget ||
+    if (!Next.Where && Next.Kind != EventKind::Output &&
+        Next.Kind != EventKind::Evidence)
+      return;
+    if (Next.Kind == EventKind::Forget ||
         (Next.isHidden() && Wanted == Values::AllShown) ||
         (Next.Kind == EventKind::Enter && Next.IsRepeat))
       return;
@@ -61,7 +76,7 @@ public:
     Act New = describe(Next);
     if (Next.startsCall())
       enter(Next, Id, New);
-    else
+    else if (Next.Where)
       append(Calls[*Next.In], Id, New);
     Made.Acts.push_back(New);
     if (Made.Segments.empty() || Made.Segments.back().Chunk != Next.Chunk) {
@@ -100,8 +115,8 @@ private:
   };
 
   uint32_t spotOf(const Event &Next) {
-    const Site &Where = *Next.Where;
-    uint32_t Line = Next.line();
+    const Site &Where = Next.Where ? *Next.Where : siteOutsideCalls();
+    uint32_t Line = Next.Where ? Next.line() : 0;
     uint32_t &Known =
         Next.Kind == Where.Kind && Line == Where.Line
             ? SpotsBySite[Where.Number]
@@ -252,7 +267,7 @@ std::vector<ActId> Execution::actsOf(ActId Entry) const {
 ActId Execution::callerOf(ActId Entry) const {
   // Untraced code may have called back, or printed, several times since.
   constexpr unsigned MostBetween = 1000;
-  ActId Id = Acts[Entry].Previous;
+  ActId Id = Entry == NoAct ? NoAct : Acts[Entry].Previous;
   for (unsigned Passed = 0; Id != NoAct && Passed < MostBetween; ++Passed) {
     if (!is_contained(
             {EventKind::Enter, EventKind::Output, EventKind::Evidence},

@@ -17,6 +17,10 @@ inline constexpr ActId NoAct = UINT32_MAX;
 /// `return` statements of a function share one site, and that the runtime's own
 /// events have none.
 struct Spot {
+  /// Output and evidence can come while no selected function runs. Their site
+  /// then has no line, and its function is in no table.
+  bool isInCall() const { return Line != 0 || !Where->File.empty(); }
+
   const Site *Where;
   uint32_t Line;
   EventKind Kind;

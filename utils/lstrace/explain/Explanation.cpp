@@ -17,7 +17,7 @@ static Execution::Values valuesFor(ArrayRef<Traces> Passed) {
 
 Explainer::Explainer(const Traces &Failing, ArrayRef<Traces> Passing)
     : Failed(Failing, valuesFor(Passing)), Own(Failed), Keys(keysOf(Failed)) {
-  Passed.addPassedTests(Failed, Keys);
+  Passed.addTests(Failed, Keys);
   for (const Traces &Each : Passing) {
     auto Run = std::make_unique<Execution>(Each, valuesFor(Passing));
     auto Aligned = std::make_unique<Alignment>(Failed, *Run);
@@ -42,14 +42,14 @@ class Explainer::Ranking {
 public:
   Ranking(Explainer &Runs, Explanation &Out) : Runs(Runs), Out(Out) {}
 
-  void addSuspects(const Slice &Walked, ArrayRef<Suspicion> Ranked) {
-    for (const Suspicion &Each : Ranked)
-      add(Walked, Each.Member, Each.Reason);
+  void addSuspects(const Suspects &Plain) {
+    for (const Suspicion &Each : Plain.ranked())
+      add(Plain.slice(), Each.Member,
+          [&] { return Plain.reasonFor(Each.Member); });
   }
 
   /// Returns whether any difference reaches the symptom.
-  bool addDifferences(const Differences &Found, const Slice &Plain,
-                      ArrayRef<Suspicion> Ranked) {
+  bool addDifferences(const Differences &Found, const Suspects &Plain) {
     const Slice &Walked = Found.slice();
     std::vector<Slice::Id> All;
     for (Slice::Id Each = 0; Each < Walked.members().size(); ++Each)
@@ -60,19 +60,17 @@ public:
     auto AddIf = [&](auto IsWanted) {
       for (Slice::Id Each : All)
         if (IsWanted(Each))
-          add(Walked, Each, reasonFor(Found, Each));
+          add(Walked, Each, [&] { return reasonFor(Found, Each); });
     };
     AddIf([&](Slice::Id Each) {
       return Found.isChanged(Each) && Found.isRoot(Each);
     });
     AddIf([&](Slice::Id Each) { return Found.isChanged(Each); });
     if (Out.Causes.empty())
-      for (const Suspicion &Each : Ranked)
-        if (Runs.Pairs->statementOf(Failing, Plain[Each.Member].Act).IsChanged)
-          add(Plain, Each.Member, "this line has changed, and " + Each.Reason);
+      addOtherChanges(Found, Plain);
     for (Slice::Id Each : All)
       if (Found.isRoot(Each)) {
-        add(Walked, Each, reasonFor(Found, Each));
+        add(Walked, Each, [&] { return reasonFor(Found, Each); });
         addOtherWriters(Found, Each);
       }
     AddIf([](Slice::Id) { return true; });
@@ -91,6 +89,10 @@ public:
   }
 
 private:
+  const Execution &runOf(Side Of) const {
+    return Of == Failing ? Runs.Failed : *Runs.Compared;
+  }
+
   static std::string reasonFor(const Differences &Found, Slice::Id Member) {
     bool IsMissing = Found.slice()[Member].Of == Passing;
     bool IsAlone =
@@ -105,6 +107,50 @@ private:
     return Found.isRoot(Member)
                ? Reason + ", and no earlier difference explains that"
                : Reason;
+  }
+
+  /// An act of each edited statement that did something else in its run.
+  std::vector<Slice::Start> findActiveChanges(const Differences &Found) const {
+    constexpr unsigned MostTried = 100;
+    std::vector<Slice::Start> Starts;
+    for (Side Of : {Failing, Passing}) {
+      const Execution &Run = Runs.Pairs->run(Of);
+      std::vector<unsigned> TriesLeft;
+      for (const Statement &Each : Runs.Pairs->statements()[Of])
+        TriesLeft.push_back(Each.IsChanged ? MostTried : 0);
+      ActId Last = Of == Failing ? Out.Found.At
+                                 : Runs.Pairs->partnerOf(Failing, Out.Found.At);
+      for (ActId Id = std::min(Last, Run.size()); Id--;) {
+        unsigned &Left = TriesLeft[Run[Id].Spot];
+        if (!Left)
+          continue;
+        --Left;
+        if (Found.judge(Of, Id) >= Differences::Verdict::OtherValue) {
+          Starts.push_back({Of, {Id}, 0, Link::Coincidence});
+          Left = 0;
+        }
+      }
+    }
+    return Starts;
+  }
+
+  /// A label can miss a dependence, as of a string on where its NUL is. Where
+  /// the walk has met no edit, the edits that ran are the best guesses.
+  void addOtherChanges(const Differences &Found, const Suspects &Plain) {
+    Slice Active(findActiveChanges(Found), {{}, {}, [](Side, ActId, Link) {
+                                              return Slice::Course{false};
+                                            }});
+    for (Slice::Id Each = 0; Each < Active.members().size(); ++Each)
+      add(Active, Each, [] {
+        return "this line has changed and acts differently, though no trail "
+               "leads from it";
+      });
+    for (const Suspicion &Each : Plain.ranked())
+      if (Runs.Pairs->statementOf(Failing, Plain.slice()[Each.Member].Act)
+              .IsChanged)
+        add(Plain.slice(), Each.Member, [&] {
+          return "this line has changed, and " + Plain.reasonFor(Each.Member);
+        });
   }
 
   /// Where both runs made the same writes in another order, the reader is the
@@ -123,16 +169,16 @@ private:
       if (By == Link::Data &&
           !(Theirs && is_contained(Walked[*Other].Sources,
                                    std::pair(*Theirs, Link::Data))))
-        add(Walked, Source,
-            "both runs made this write, but only one read it there");
+        add(Walked, Source, [] {
+          return "both runs made this write, but only one read it there";
+        });
     }
   }
 
   Finding findingOf(const Slice &Walked, Slice::Id Member) const {
     const Slice::Member &Own = Walked[Member];
-    const Execution &Run = Own.Of == Failing ? Runs.Failed : *Runs.Compared;
     ActId Partner = Runs.Pairs ? Runs.Pairs->partnerOf(Own.Of, Own.Act) : NoAct;
-    Finding Made = Finding::of(Walked, Member, Run);
+    Finding Made = Finding::of(Walked, Member, runOf(Own.Of));
     if (Own.Of == Failing) {
       Made.Partner = Partner;
     } else if (Partner == NoAct) {
@@ -154,21 +200,29 @@ private:
   /// A parameter only passes on what its caller's line computed, and a function
   /// that is gone has no line to show.
   bool isWorthShowing(const Finding &Own) const {
-    const Spot &There =
-        (Own.Of == Failing ? Runs.Failed : *Runs.Compared).spotOf(Own.Act);
+    const Spot &There = runOf(Own.Of).spotOf(Own.Act);
     return Own.IsSymptom ||
            (Own.Owner && There.Kind != EventKind::Enter &&
             !(There.Kind == EventKind::Store && There.Where->isArgument()));
   }
 
-  void add(const Slice &Walked, Slice::Id Member, StringRef Reason) {
+  void add(const Slice &Walked, Slice::Id Member,
+           function_ref<std::string()> Reason) {
+    // No answer is longer, and placing an act may align its calls.
+    constexpr size_t MostCauses = 1000;
+    const Slice::Member &Own = Walked[Member];
+    bool IsSymptom = Own.Of == Failing && Own.Act == Out.Found.At;
+    if (Out.Causes.size() == MostCauses ||
+        (!IsSymptom &&
+         !Spots.emplace(Own.Of, runOf(Own.Of)[Own.Act].Spot).second))
+      return;
     Finding Made = findingOf(Walked, Member);
     if (!isWorthShowing(Made) ||
         !Lines.emplace(Made.Owner->Start.File, Made.Line).second)
       return;
-    Made.Reason = Reason;
+    Made.Reason = Reason();
     Out.Causes.push_back(Made);
-    if (Out.Causes.size() > 1)
+    if (Out.Causes.size() > 1 || Walked[Member].By == Link::Coincidence)
       return;
     for (Slice::Id Each = Member;; Each = Walked[Each].Reader) {
       if (Finding Next = findingOf(Walked, Each);
@@ -182,6 +236,7 @@ private:
 
   Explainer &Runs;
   Explanation &Out;
+  std::set<std::pair<Side, uint32_t>> Spots;
   std::set<std::pair<StringRef, uint32_t>> Lines;
 };
 
@@ -206,11 +261,9 @@ startsOfBoth(const Symptom &Found, Alignment &Pairs, Dependences &Other) {
 
 Explanation Explainer::explain(Symptom Found) {
   Explanation Out = {std::move(Found), {}, {}, {}};
-  Slice Plain = sliceFrom(Own, Out.Found);
-  std::vector<Suspicion> Ranked =
-      rankSlice(Own, Out.Found, Plain, Keys, Passed);
-  for (const Slice::Member &Each : Plain.members())
-    if (Each.By != Link::Omission)
+  Suspects Plain(Own, Out.Found, Keys, Passed);
+  for (const Slice::Member &Each : Plain.slice().members())
+    if (Each.By == Link::Data || Each.Rest.Kind == Origin::Lost)
       Out.Rest.add(Each.Rest);
 
   Ranking Causes(*this, Out);
@@ -219,11 +272,11 @@ Explanation Explainer::explain(Symptom Found) {
     Dependences Other(*Compared);
     std::vector<Slice::Start> Starts = startsOfBoth(Out.Found, *Pairs, Other);
     IsExplained = Causes.addDifferences(
-        Differences(*Pairs, {&Own, &Other}, Starts), Plain, Ranked);
+        Differences(*Pairs, {&Own, &Other}, Starts), Plain);
   }
   if (!IsExplained)
-    Causes.addSuspects(Plain, Ranked);
-  Causes.finish(Plain);
+    Causes.addSuspects(Plain);
+  Causes.finish(Plain.slice());
   return Out;
 }
 

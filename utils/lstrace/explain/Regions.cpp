@@ -15,7 +15,9 @@ static void addMembers(const Type &Layout, SmallVectorImpl<Target> &Found) {
     }
 }
 
-SmallVector<Target, 2> targetsOf(const Site &Store) {
+SmallVector<Target, 2> Regions::targetsOf(const Site &Store) const {
+  if (const Variable *Local = Changed.lookup(&Store))
+    return {hash_combine(Store.Owner, Local->Name, /*IsBehind=*/false)};
   if (Store.Kind != EventKind::Store)
     return {};
   const PathStep *Last = &Store.Steps.front();
@@ -40,6 +42,12 @@ Regions::Regions(const TraceFile &File) {
   for (const std::shared_ptr<Table> &Each : File.tables()) {
     for (const Function &Own : Each->Functions)
       Functions.try_emplace(Own.Name, &Own);
+    for (const Run &Record : Each->Runs)
+      for (const auto &Event : Record.Steps)
+        if (Event.Where->Kind == EventKind::Change &&
+            Event.Fields[1].Encoding == format::FieldEncoding::Constant &&
+            Event.Fields[1].Value < Each->Variables.size())
+          Changed[Event.Where] = &Each->Variables[Event.Fields[1].Value];
     for (const Region &Own : Each->Regions)
       for (const Guard &Way : Own.Guards)
         Governed[Way.Test].push_back(&Own);
@@ -94,6 +102,11 @@ void Regions::addTargets(const Site &Where, DenseSet<Target> &Found,
       !(Where.Flags & format::SiteIsBinding) &&
       (!IsInCallee || Where.Subject->IsIndirect))
     Found.insert(targetsOf(Where).front());
+  if (!IsInCallee && Changed.contains(&Where))
+    Found.insert(targetsOf(Where).front());
+  // Any call may print, or write where no site shows it.
+  if (Where.Kind == EventKind::Line)
+    Found.insert(hash_value(EventKind::Line));
   if (Where.Kind == EventKind::Line && CallsLeft)
     for (const Site *Each :
          listAt(SitesOfFunction, Functions.lookup(Where.Detail)))

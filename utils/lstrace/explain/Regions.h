@@ -14,8 +14,6 @@ namespace lstrace {
 /// Names what a store writes by its variable or its member, and so stands for
 /// that member of any object.
 using Target = uint64_t;
-/// For a store's site. A store of a whole struct has one for each member too.
-llvm::SmallVector<Target, 2> targetsOf(const Site &Store);
 
 class Regions {
 public:
@@ -26,6 +24,9 @@ public:
   /// override.
   std::vector<const Site *> callsOf(const Function &Callee) const;
 
+  /// Empty unless the site is a store's. A store of a whole struct has a target
+  /// for each member too.
+  llvm::SmallVector<Target, 2> targetsOf(const Site &Store) const;
   /// What the test's other ways could have written, with their callees, and
   /// this way could not.
   const llvm::DenseSet<Target> &omittedBy(Guard Taken);
@@ -39,6 +40,8 @@ private:
   llvm::DenseMap<const Region *, std::vector<const Site *>> Sites;
   llvm::DenseMap<const Function *, std::vector<const Site *>> SitesOfFunction;
   llvm::DenseMap<const Site *, std::vector<const Region *>> Governed;
+  /// For the sites of changes from elsewhere that are always to one variable.
+  llvm::DenseMap<const Site *, const Variable *> Changed;
   llvm::StringMap<const Function *> Functions;
   /// By the last part of the callee's name.
   llvm::StringMap<std::vector<const Site *>> Calls;

@@ -165,7 +165,8 @@ void printFindingsAsJson(raw_ostream &OS, Executions Runs,
     raw_string_ostream Line(Lines[Index]);
     printJsonLine(Line, [&](JsonWriter &Json) {
       Site Place = placeOf(Own);
-      bool IsMoved = Own.Of == Passing || Own.Line != Step.line();
+      bool IsMoved =
+          Own.Of == Passing || (Step.Where && Own.Line != Step.line());
       writeEventFields(Json, Step, IsMoved ? &Place : nullptr);
       writeStrings(Json, "sources",
                    map_range(make_first_range(Own.Sources), [&](ActId Id) {
@@ -219,7 +220,7 @@ void printExplanation(raw_ostream &OS, Executions Runs,
   Describer Steps(Runs, All, Style);
 
   const Finding &Symptom = Chain.back();
-  OS << placeOf(placeOf(Symptom)) << ": "
+  OS << (Symptom.Line ? placeOf(placeOf(Symptom)) + ": " : "")
      << Style.paint(Ink::Alarm, Answer.Found.Sentence + '.') << "\n\n"
      << "The likeliest causes. Their values are recorded; their order is a "
         "guess.\n";

@@ -10,6 +10,7 @@ static uint64_t keyOf(Side Of, ActId Act) { return uint64_t{Of} << 32 | Act; }
 
 static float lengthOf(Link By) {
   switch (By) {
+  case Link::Coincidence:
   case Link::Partner:
     return 0;
   case Link::Data:
@@ -31,7 +32,7 @@ public:
 
   void walk(ArrayRef<Start> Starts) {
     for (const Start &Each : Starts)
-      add({Each.Of, Each.Wanted, NoReader, Link::Data}, Each.Distance);
+      add({Each.Of, Each.Wanted, NoReader, Each.By}, Each.Distance);
     constexpr size_t MostMembers = 50'000;
     while (!Queue.empty() && Made.Members.size() < MostMembers) {
       auto [Distance, Number] = Queue.top();
@@ -66,6 +67,8 @@ private:
       Made.Members.push_back({Next.Of, Next.Wanted.Act, Distance,
                               Next.Reader == NoReader ? Own : Next.Reader,
                               Next.By});
+      Made.Members.back().IsCopy =
+          Next.Wanted.Part && Next.Wanted.Part->Node.Tag.IsCopy;
       Followed.push_back(0);
     }
     if (Next.Reader != NoReader)
@@ -112,11 +115,16 @@ private:
     auto Queue = [&](Need Source, Link By) {
       if (!is_contained(Rules.Links, By))
         return;
-      // The turns of a loop are no further away than the loop.
-      constexpr float LengthOfTurn = 0.01F;
+      // The turns of a loop are no further away than the loop, and a copy is
+      // hardly further than what it is copied to.
+      constexpr float LengthOfTurn = 0.01F, LengthOfCopy = 0.1F;
       bool IsTurn = Run.run()[Source.Act].Spot == Run.run()[Act].Spot;
-      add({Next.Of, std::move(Source), Own, By},
-          Distance + (IsTurn ? LengthOfTurn : lengthOf(By)));
+      bool IsCopy =
+          By == Link::Data && Source.Part && Source.Part->Node.Tag.IsCopy;
+      float Length = IsTurn   ? LengthOfTurn
+                     : IsCopy ? LengthOfCopy
+                              : lengthOf(By);
+      add({Next.Of, std::move(Source), Own, By}, Distance + Length);
     };
     if (takeNewValues(Own, Next)) {
       TrailEnd Rest = Run.visitValues(Next.Wanted, [&](Need Source, Link By) {

@@ -24,6 +24,8 @@ public:
     Id Reader;
     Link By;
     TrailEnd Rest = {};
+    /// It only passed on the bits that matter.
+    bool IsCopy = false;
     /// Empty if the walk stopped here.
     llvm::SmallVector<std::pair<Id, Link>, 2> Sources = {};
   };
@@ -32,6 +34,8 @@ public:
     Side Of;
     Need Wanted;
     float Distance = 0;
+    /// How it bears on the symptom.
+    Link By = Link::Data;
   };
 
   /// How the walk goes on from an act that it has reached.

@@ -117,6 +117,7 @@ static Symptom describeFailedCheck(Dependences &Run, ActId Failure,
   Symptom Found = {Operands.empty() ? Failure : Operands.front(), 0,
                    Test.empty() ? "An assertion failed"
                                 : "The test " + printable(Test) + " failed"};
+  Found.IsObserved = true;
   SmallVector<Value, 2> Values;
   Run.run().visit(Operands, [&](ActId, const Event &Checked) {
     Values.push_back(decodeResult(Checked).value_or(Value()));

@@ -21,6 +21,8 @@ struct Symptom {
   std::vector<Need> Right = {};
   /// For an assertion: each operand, and the path to the part that differs.
   std::vector<std::pair<ActId, Path>> Parts = {};
+  /// A test's assertion or the output shows it, and the program went on.
+  bool IsObserved = false;
   /// For wrong output: the offset of the first wrong byte.
   std::optional<size_t> Offset = std::nullopt;
 };

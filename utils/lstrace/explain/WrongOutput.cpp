@@ -29,8 +29,10 @@ bool lacksText(StringRef Own, StringRef Other) {
   return Own.empty();
 }
 
-std::vector<size_t> rightOffsets(StringRef Text, size_t FirstWrong,
-                                 StringRef Wanted) {
+/// Offsets of right bytes near the first wrong one: those before it, and those
+/// of the end that the text has in common with what should follow, `Wanted`.
+static std::vector<size_t> rightOffsets(StringRef Text, size_t FirstWrong,
+                                        StringRef Wanted) {
   constexpr size_t AtEachSide = 128;
   std::vector<size_t> Offsets;
   for (size_t At = FirstWrong - std::min(FirstWrong, AtEachSide);
@@ -80,7 +82,10 @@ Expected<std::optional<Symptom>>
 findWrongOutput(const Execution &Run, StringRef Expected, StringRef Source) {
   StringRef Printed = Run.Out.Text;
   size_t Start = 0, Skipped = 0;
-  if (Run.HasGaps && !Expected.starts_with(Printed.split('\n').first)) {
+  if (Printed == Expected)
+    return std::nullopt;
+  if (Run.HasGaps &&
+      (Printed.empty() || !Expected.starts_with(Printed.split('\n').first))) {
     // The start of the output is lost, so the first whole line has to be found.
     Start = std::min(Printed.find('\n', Run.PrintedBeforeGap), Printed.size());
     Skipped =
@@ -105,6 +110,7 @@ findWrongOutput(const Execution &Run, StringRef Expected, StringRef Source) {
                    std::to_string(Right.size() - Right.rfind('\n')) +
                    ": it has " + quote(Got) + " in place of " + quote(Wanted);
   Found.Offset = Right.size();
+  Found.IsObserved = true;
   if (!Got.empty())
     Found.Wrong.push_back(byteOf(Run.Out, Offset));
   if (Offset && lacksText(Got, Wanted))
@@ -127,6 +133,7 @@ std::optional<Symptom> findPrintedText(const Execution &Run, StringRef Text) {
       continue;
     First = {Stream->pieceAt(Offset).By, 0,
              "The program printed " + quote(Text)};
+    First->IsObserved = true;
     for (size_t Index = 0; Index < Text.size(); ++Index)
       First->Wrong.push_back(byteOf(*Stream, Offset + Index));
   }

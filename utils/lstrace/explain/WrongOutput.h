@@ -24,11 +24,6 @@ std::optional<Symptom> findPrintedText(const Execution &Run,
 /// One byte of what a run printed.
 Need byteOf(const PrintedText &Stream, size_t Offset);
 
-/// Offsets of right bytes near the first wrong one: those before it, and those
-/// of the end that the text has in common with what should follow, `Wanted`.
-std::vector<size_t> rightOffsets(llvm::StringRef Text, size_t FirstWrong,
-                                 llvm::StringRef Wanted);
-
 /// For two texts that differ at their first byte: whether `Own` is best read as
 /// `Other` with its start left out.
 bool lacksText(llvm::StringRef Own, llvm::StringRef Other);
