@@ -14,4 +14,4 @@ add_library(lstrace-debug STATIC
   Window.cpp
   WindowLoader.cpp
 )
-target_link_libraries(lstrace-debug PUBLIC lstrace-render)
+target_link_libraries(lstrace-debug PUBLIC lstrace-explain)

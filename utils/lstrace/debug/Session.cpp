@@ -1,5 +1,6 @@
 #include "debug/Session.h"
 
+#include "explain/Summary.h"
 #include "render/Ending.h"
 #include "render/Text.h"
 
@@ -102,13 +103,32 @@ Response Session::initialize(Arguments Given) {
   return Capabilities;
 }
 
+void Session::findSymptom() {
+  std::vector<SummaryItem> Answer = summarizeFailure(Trace->Input);
+  if (Answer.empty())
+    return Client.say("the run shows no failure, so this is its end");
+  Symptom = Answer.front().Shown;
+  Client.say(Answer.front().Place + ": " + Answer.front().Words);
+  for (auto [Index, Each] : enumerate(drop_begin(Answer)))
+    Client.say("likely cause " + Twine(Index + 1) + ": " + Each.Place + ": " +
+               Each.Words);
+}
+
+void Session::begin() {
+  std::optional<Stop> Found =
+      Symptom ? Trace->Steps.stopAt(*Symptom) : std::nullopt;
+  arrive(Found, Start, Found ? "goto" : "");
+}
+
 Error Session::openTrace(Arguments Given) {
   StringRef Path = Given.getString("trace").value_or("");
   if (Path.empty())
     return createStringError("'launch' needs 'trace', the path of a trace");
   std::optional<StringRef> Where = Given.getString("start");
-  if (Given.get("start") && Where != "first" && Where != "last")
-    return createStringError("'start' has to be \"first\" or \"last\"");
+  if (Given.get("start") && Where != "first" && Where != "last" &&
+      Where != "symptom")
+    return createStringError(
+        "'start' has to be \"first\", \"last\" or \"symptom\"");
   Direction Edge = Where == "first" ? Direction::Backward : Direction::Forward;
 
   Expected<Traces> Opened = Traces::open(Path.str());
@@ -128,6 +148,9 @@ Error Session::openTrace(Arguments Given) {
   std::ranges::fill(Watchable, std::nullopt);
   Trace = std::move(Recorded);
   Start = Edge;
+  Symptom.reset();
+  if (Where == "symptom")
+    findSymptom();
   for (StringRef Warning : Trace->Input.Files.front()->warnings())
     Client.say("the program was warned: " + Warning);
   restoreBreakpoints();
@@ -140,13 +163,13 @@ Response Session::launch(Arguments Given) {
   if (Error Failure = openTrace(Given))
     return Failure;
   if (IsConfigured)
-    arrive(std::nullopt, Start, "");
+    begin();
   return json::Object();
 }
 
 Response Session::configurationDone(Arguments) {
   if (!std::exchange(IsConfigured, true) && Trace)
-    arrive(std::nullopt, Start, "");
+    begin();
   return json::Object();
 }
 
@@ -155,7 +178,7 @@ Response Session::restart(Arguments Given) {
   if (const json::Object *Configuration = Given.getObject("arguments"))
     if (Error Failure = openTrace(*Configuration))
       return Failure;
-  arrive(std::nullopt, Start, "");
+  begin();
   return json::Object();
 }
 

@@ -80,6 +80,9 @@ private:
   Response stepIn(Arguments Given);
   Response stepOut(Arguments Given);
   /// Takes a launch configuration. If it fails, the earlier trace stays open.
+  void findSymptom();
+  /// Goes to where the configuration says to start.
+  void begin();
   llvm::Error openTrace(Arguments Given);
   void continueToward(Direction Way);
   Response step(Arguments Given, Direction Way,
@@ -134,6 +137,8 @@ private:
   int LineShift = 0, FirstColumn = 1;
   bool IsConfigured = false, IsOver = false;
   Direction Start = Direction::Forward;
+  /// Where to start instead, if that was asked for and the run has failed.
+  std::optional<EventId> Symptom;
 
   std::unique_ptr<Recording> Trace;
   std::optional<Pause> Paused;

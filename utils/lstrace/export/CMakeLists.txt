@@ -23,4 +23,4 @@ add_library(lstrace-export STATIC
 )
 target_include_directories(lstrace-export PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(lstrace-export SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
-target_link_libraries(lstrace-export PUBLIC lstrace-render)
+target_link_libraries(lstrace-export PUBLIC lstrace-explain)

@@ -1,8 +1,10 @@
 // page/model.js describes the data that this writes into the page.
 #include "export/Html.h"
 
+#include "explain/Summary.h"
 #include "export/PageCauses.h"
 #include "export/PageStates.h"
+#include "query/Why.h"
 #include "render/Ending.h"
 #include "render/Json.h"
 #include "render/Sources.h"
@@ -48,7 +50,12 @@ class PageData {
 public:
   explicit PageData(const Selection &Chosen)
       : Chosen(Chosen), Input(Chosen.traces()), Events(Chosen), Files(Input),
-        States(Chosen, Tables) {}
+        States(Chosen, Tables) {
+    if (!errorToBool(checkHasFlow(Input)))
+      Failure = summarizeFailure(Input);
+    for (const SummaryItem &Each : Failure)
+      FailureRows[Each.Shown] = None;
+  }
 
   void write(JsonWriter &Json) {
     Json.object([&] {
@@ -61,6 +68,11 @@ public:
       writeRows(Json, "calls", CallRows);
       States.write(Json);
       writeWholeTrace(Json);
+      writeObjects(Json, "failure", Failure, [&](const SummaryItem &Each) {
+        Json.attribute("event", FailureRows[Each.Shown]);
+        writeAttribute(Json, "place", Each.Place);
+        writeAttribute(Json, "words", Each.Words);
+      });
       if (std::optional<std::vector<PageRow>> Rows = listCauses(Chosen, Tables))
         writeRows(Json, "causes", *Rows);
       writeObjects(Json, "threads", ThreadIds, [&](const auto &Each) {
@@ -158,6 +170,8 @@ private:
     if (Events.isShown()) {
       if (!Start)
         Start = Next.Time;
+      if (auto Named = FailureRows.find(Next.id()); Named != FailureRows.end())
+        Named->second = Shown;
       bool IsInCall = Next.In && Calls[*Next.In].Serial == Next.In->Serial;
       PageRow Row = {Tables.text(kindOf(Next)),
                      IsInCall ? rowOf(*Next.In) : None,
@@ -193,6 +207,10 @@ private:
   Sources Files;
   PerCall<CallState> Calls;
   std::optional<uint64_t> Start;
+
+  /// The symptom and then its likeliest causes, and the rows of their events.
+  std::vector<SummaryItem> Failure;
+  std::map<EventId, int64_t> FailureRows;
 
   PageTables Tables;
   PageStates States;

@@ -18,7 +18,8 @@ class Viewer {
     this.searchBox = byId("search", HTMLInputElement);
     this.listen();
     this.offerGaps();
-    this.goTo(this.address.read());
+    this.offerFailure();
+    this.goTo(this.address.read() ?? trace.events[trace.data.failure[0]?.event]);
   }
 
   listen() {
@@ -110,6 +111,24 @@ class Viewer {
     button.textContent = `events are missing in ${counted(gaps.length, "place")}`;
     button.addEventListener("click",
       () => this.goTo(gaps.find(({ index }) => index > this.current.index) ?? gaps[0]));
+  }
+
+  /** The answer of `lstrace explain`, with a button for each of its steps. */
+  offerFailure() {
+    const { data, events } = this.trace;
+    const [symptom, ...causes] = data.failure.map(({ event, place, words }, rank) => {
+      const button = document.createElement("button");
+      button.textContent = rank === 0 ? `${place}: ${words}.` : `${rank}. ${place}`;
+      button.title = rank === 0 ? "Go to the failure" : `Suspect because ${words}`;
+      button.disabled = event < 0;
+      button.addEventListener("click", () => this.goTo(events[event]));
+      return button;
+    });
+    if (!symptom) return;
+    symptom.className = "alarm";
+    byId("ending", HTMLElement).hidden = true;
+    byId("failure", HTMLElement).append(
+      symptom, element("span", "faint", causes.length > 0 ? "Likeliest causes:" : ""), ...causes);
   }
 
   /** @param {TraceEvent | undefined} event */

@@ -21,6 +21,8 @@
  * @property {SourceFile[]} files
  * @property {number} traceEvents With those that the filters left out.
  * @property {string} ending Empty if the process ended well.
+ * @property {{event: number, place: string, words: string}[]} failure The symptom, and then its likeliest
+ *   causes. `event` is -1 if the filters left it out. Empty if the run shows no failure, or has no flow.
  * @property {string[]} strings
  */
 
