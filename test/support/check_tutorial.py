@@ -9,7 +9,9 @@ import sys
 from pathlib import Path
 
 MAX_LINES = 150
-VARYING = re.compile(r"0x[0-9a-f]+|(?i:process|thread|instance|call) \d+|(?<=resume) after .*")
+VARYING = re.compile(
+    r"0x[0-9a-f]+|(?i:process|thread|instance|call) \d+|(?<=resume) after .*|(?<=--at) \S+"
+)
 
 
 def steady(text: str) -> str:

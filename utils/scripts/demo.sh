@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds lstrace, and traces a sample program.
+# Installs what is missing, builds lstrace, and explains a failing test.
 source "$(dirname "$0")/common.sh"
 
 configure "$default_llvm"
 build "$default_llvm" lstrace lstrace-clang lstrace-clangxx lstrace-plugin lstrace-runtime
+install_packages "$default_llvm" <(echo libgtest-dev)
 set -x
-build/bin/lstrace-clang++ -O2 --lstrace-all --lstrace-flow docs/examples/cart.cpp -o build/cart
-LSTRACE_OPTIONS=output=build/cart.lstrace build/cart
-build/bin/lstrace show build/cart.lstrace
-build/bin/lstrace why build/cart.lstrace checkout total
+build/bin/lstrace-clang++ -O2 --lstrace-all --lstrace-flow docs/examples/duration{,_test}.cpp \
+  -lgtest -lgtest_main -o build/duration-test
+build/bin/lstrace explain -- build/duration-test
