@@ -8,7 +8,7 @@ endif()
 include(utils/cmake/ChooseLLVM.cmake)
 project(lstrace
   VERSION 0.1.0
-  DESCRIPTION "Tracer of C and C++ local variables"
+  DESCRIPTION "Tracer of the calls and writes of C and C++ programs"
   LANGUAGES C CXX ASM)
 include(utils/cmake/Targets.cmake)
 

@@ -73,7 +73,7 @@ int main(int Argc, char **Argv) {
   std::string Complaints;
   raw_string_ostream ComplaintStream(Complaints);
   if (!cl::ParseCommandLineOptions(
-          Argc, Argv, "Reads traces of C and C++ local variables.\n",
+          Argc, Argv, "Reads and explains traces of C and C++ programs.\n",
           &ComplaintStream))
     return failToParse(Complaints, Chosen);
   if (!Chosen)
