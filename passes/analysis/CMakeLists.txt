@@ -1,5 +1,6 @@
 add_library(lstrace-analysis STATIC
   Addresses.cpp
+  BufferWrites.cpp
   CallSteps.cpp
   CallWrites.cpp
   ControlDependence.cpp

@@ -6,6 +6,7 @@
 #include "analysis/PlaceFinder.h"
 #include "analysis/TypeQueries.h"
 #include "types/LibraryTypes.h"
+#include "types/SourceNames.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -163,6 +164,67 @@ PathStep PlaceFinder::subscriptOf(CallBase &Call, const Callee &Called) {
   return Step;
 }
 
+/// `grid(5, 7)` and `grid[5, 7]` are `grid[5][7]`. Returns false, and adds no
+/// step, unless every argument is an integer.
+bool PlaceFinder::addIndices(CallBase &Call, const Callee &Called,
+                             Place &Object) {
+  auto Indices = drop_begin(Call.args(), firstArgument(Call) + 1);
+  // A lambda or a std::function computes its result, and is no table.
+  if (Indices.empty() || !Called.Info || isLambda(*Called.Info) ||
+      Called.className() == "function" ||
+      !all_of(Indices, [&](const Use &Each) {
+        return Each->getType()->isIntegerTy() &&
+               Each->getType()->getIntegerBitWidth() >= 32 &&
+               isa_and_nonnull<DIBasicType>(
+                   stripped(Called.parameterType(Call, Each.getOperandNo())));
+      }))
+    return false;
+  for (Value *Each : Indices) {
+    auto *Constant = dyn_cast<ConstantInt>(Each);
+    Object.addSubscript(Constant ? LinearSum{Constant->getSExtValue()}
+                                 : LinearSum{0, {{Each, 1}}});
+  }
+  return true;
+}
+
+std::optional<Place> PlaceFinder::rangeIn(Value &Slot, const Instruction &At,
+                                          unsigned Depth) {
+  constexpr unsigned MaxDepth = 4;
+  if (!isa<AllocaInst>(Slot) || Depth == MaxDepth)
+    return std::nullopt;
+  Place Own = objectAt(&Slot, At);
+  if (std::optional<LibraryType> View = asLibraryType(Own.Type);
+      View && View->IsView && Own.isRecorded())
+    return isConst(View->Element) || View->Kind != format::TypeKind::Sequence
+               ? std::nullopt
+               : std::optional(Own);
+  SmallVector<Value *> Parts = {&Slot};
+  while (!Parts.empty())
+    for (Use &U : Parts.pop_back_val()->uses()) {
+      auto &Writer = *cast<Instruction>(U.getUser());
+      if (isa<GetElementPtrInst>(Writer))
+        Parts.push_back(&Writer);
+      if (writtenPointer(Writer) != U.get() ||
+          !Dominators.dominates(&Writer, &At))
+        continue;
+      bool IsCopy = isa<MemTransferInst>(Writer);
+      Value *Source = Writer.getOperand(IsCopy);
+      if (!Source->getType()->isPointerTy())
+        continue;
+      Source = Address(Source, Layout).Base;
+      if (auto *Made = dyn_cast<CallBase>(Source); Made && !IsCopy)
+        if (std::shared_ptr<const Place> Range = resultOf(*Made).Range)
+          return *Range;
+      if (auto *Load = dyn_cast<LoadInst>(Source); Load && !IsCopy)
+        Source = Address(Load->getPointerOperand(), Layout).Base;
+      else if (!IsCopy)
+        continue;
+      if (std::optional<Place> Range = rangeIn(*Source, Writer, Depth + 1))
+        return Range;
+    }
+  return std::nullopt;
+}
+
 /// `std::get<1>(row)` is element 1 of a tuple or an array, as they are shown.
 static std::optional<PathStep> tupleStep(const Callee &Called,
                                          const Place &Object) {
@@ -195,7 +257,11 @@ Place PlaceFinder::resultOf(CallBase &Call) {
     Result = Object;
     StringRef Name = Called->Name;
     bool HasArguments = Call.arg_size() > First + 1;
-    if (Name == "operator[]" || (Name == "at" && HasArguments))
+    bool TakesIndices = Name == "operator()" ||
+                        (Name == "operator[]" && Call.arg_size() > First + 2);
+    if (TakesIndices && addIndices(Call, *Called, Result))
+      Result.IsInRoot = false;
+    else if (Name == "operator[]" || (Name == "at" && HasArguments))
       Result.Steps.push_back(subscriptOf(Call, *Called));
     else if (Name == "operator*" && !HasArguments)
       Result.addStep(StepKind::Dereference);

@@ -43,7 +43,7 @@ public:
       addInitialization(0);
     bool IsRead = Call.arg_size() > First && isPointer(First) && readObject();
     for (unsigned Each = First + IsRead; Each < Call.arg_size(); ++Each)
-      if (isPointer(Each) && !addConstructed(Each))
+      if (isPointer(Each) && !addConstructed(Each) && !addBuffer(Each))
         addHanded(Each, Comparison::Value);
     return std::move(Found);
   }
@@ -117,6 +117,43 @@ private:
     if (!Object.IsIndirect || !Object.IsExact || !isWorthReading(Object))
       return false;
     addSure(std::move(Object), NamedWrite::Callee);
+    return true;
+  }
+
+  /// One element of what a pointer points at, and no whole array or container.
+  static bool isElement(const Place &Object) {
+    return Object.IsIndirect && !Object.Range && !isArray(Object.Type) &&
+           sizeOf(Object.Type) &&
+           (Object.endsIn(StepKind::Dereference) ||
+            Object.endsIn(StepKind::Subscript));
+  }
+
+  bool addBuffer(unsigned Argument) {
+    std::optional<BufferWrite> Write =
+        Called && !IsTraced ? bufferWriteOf(*Called, Call) : std::nullopt;
+    if (!Write || Write->Buffer != Argument ||
+        pointsAtFrame(Argument, /*AtVariables=*/true) ||
+        pointsAtFrame(Argument, /*AtVariables=*/false))
+      return false;
+    Place First = Finder.objectOf(Call, Argument);
+    // Nothing is known of what a `void *` points at.
+    if (First.Root.Is == PathRoot::Unnamed && !First.Type) {
+      First.Type = Finder.Index.arrayOf(
+          Finder.Index.basicType("unsigned char", 1,
+                                 dwarf::DW_ATE_unsigned_char),
+          0);
+    } else if (isElement(First) && !hasVolatilePart(First.Type) &&
+               constantRoomOf(*Write, Call).value_or(UINT64_MAX) >
+                   sizeOf(First.Type)) {
+      First = elementsFrom(std::move(First), 0, Finder.Index);
+    } else {
+      return false;
+    }
+    if (!First.isRecorded())
+      return false;
+    NamedWrite &Added = addSure(std::move(First), NamedWrite::Callee);
+    Added.Extent = Write;
+    Added.IsComplete = true;
     return true;
   }
 
@@ -219,6 +256,15 @@ private:
            isConst(pointeeOf(Type));
   }
 
+  /// The container behind an iterator that was kept in a variable, or a view.
+  std::optional<Place> savedRangeOf(unsigned Argument) {
+    Value *Passed =
+        Address(Call.getArgOperand(Argument), Call.getDataLayout()).Base;
+    if (auto *Load = dyn_cast<LoadInst>(Passed))
+      Passed = Address(Load->getPointerOperand(), Call.getDataLayout()).Base;
+    return Finder.rangeIn(*Passed, Call);
+  }
+
   void addHanded(unsigned Argument, Comparison How) {
     if (callsHotFunction(Call))
       return;
@@ -233,13 +279,52 @@ private:
       return;
     bool IsRange = false;
     Place Object = handedBy(Argument, IsRange);
+    if (std::optional<Place> Saved =
+            IsRange || IsTraced ? std::nullopt : savedRangeOf(Argument))
+      addIfReadable(Argument, *Saved, How, /*IsRange=*/true);
+    // An intrinsic that stores a vector writes more than the first element.
+    if (uint64_t Size = sizeOf(Object.Type);
+        isElement(Object) && !isAggregate(Object.Type) && Uses.Written &&
+        !Uses.Written->Start && uint64_t(Uses.Written->End) > Size &&
+        Uses.Written->End <= format::MaxValueSize)
+      Object = elementsFrom(std::move(Object), Uses.Written->End / Size,
+                            Finder.Index);
+    addIfReadable(Argument, std::move(Object), How, IsRange);
+  }
+
+  /// What to compare, given what is known of the callee. Nothing for a local of
+  /// which its watch sees all.
+  std::optional<Comparison> comparisonFor(const Place &Object, Comparison How,
+                                          bool IsRange) const {
+    if (How == Comparison::OwnBytes)
+      return Object.IsIndirect || Called->Name == "operator[]"
+                 ? std::optional(How)
+                 : std::nullopt;
+    // The standard library changes only the objects that it is handed.
+    bool MayChangeUnseen = Effect.IsHavoc && !IsTraced &&
+                           !(Called && Called->isStandard()) &&
+                           ownsUnseenMemory(Object.Type);
+    if (Object.IsIndirect)
+      return MayChangeUnseen ? Comparison::ValueOrUnseen : How;
+    if (MayChangeUnseen)
+      return Comparison::OnlyUnseen;
+    return IsRange && !IsTraced ? std::optional(Comparison::OnlyCut)
+                                : std::nullopt;
+  }
+
+  void addIfReadable(unsigned Argument, Place Object, Comparison Asked,
+                     bool IsRange) {
+    ArgumentEffect Uses = Effect.argument(Argument);
+    std::optional<LibraryType> Library = asLibraryType(Object.Type);
+    bool IsView = IsRange && Library && Library->IsView;
+    std::optional<Comparison> How =
+        IsView ? Asked : comparisonFor(Object, Asked, IsRange);
     bool MayBeFreed =
         Uses.MayFree && !IsRange && !Object.endsIn(StepKind::Member);
-    bool IsLookup = How == Comparison::OwnBytes && Called->Name == "operator[]";
-    if ((!Object.IsIndirect && !IsLookup) || Object.IsConst || MayBeFreed ||
-        !isWorthReading(Object) ||
+    if (!How || (Object.IsConst && !IsView) || MayBeFreed ||
+        !isWorthReading(Object) || (IsView && isConst(Library->Element)) ||
         (!Uses.Written && !Uses.Escapes && !IsRange &&
-         !ownsContents(Object.Type)) ||
+         !ownsContents(Object.Type) && *How == Asked) ||
         (lstrace::isPointer(Object.Root.Type) &&
          pointsAtFrame(Argument, /*AtVariables=*/true)) ||
         any_of(Found.Sure,
@@ -248,13 +333,15 @@ private:
                [&](auto &H) { return H.Target.hasPathOf(Object); }))
       return;
     const Function *Target = Call.getCalledFunction();
-    if (!Target || !Target->isDeclarationForLinker() || IsNameless ||
-        Called->isStandard())
+    if (!Target || !Target->isDeclarationForLinker() ||
+        pointsAtFrame(Argument, /*AtVariables=*/false) || Called->isStandard())
       Target = nullptr;
-    SmallVector<Place, 0> Rest = partsBeyondCopy(Object);
-    Found.Possible.push_back({std::move(Object), How, Target});
+    SmallVector<Place, 0> Rest;
+    if (Object.IsIndirect)
+      Rest = partsBeyondCopy(Object);
+    Found.Possible.push_back({std::move(Object), *How, Target, IsView});
     for (Place &Part : MutableArrayRef(Rest).take_front(MostPartsBeyondCopy))
-      Found.Possible.push_back({std::move(Part), How, Target});
+      Found.Possible.push_back({std::move(Part), Asked, Target});
   }
 
   CallBase &Call;

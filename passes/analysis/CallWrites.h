@@ -15,13 +15,22 @@ struct HandedPlace {
   /// Another file defines this callee. If it is traced there, it records its
   /// own writes.
   const llvm::Function *UnlessTraced = nullptr;
+  /// It is a view, whose elements the callee may write.
+  bool IsWrittenView = false;
+
+  /// Whether it is compared in place of the watch of the local that it is in.
+  bool replacesWatch() const {
+    return How == format::Comparison::OwnBytes ||
+           How == format::Comparison::Value;
+  }
 };
 
 struct CallWrites {
   /// It makes these whenever it returns.
   llvm::SmallVector<NamedWrite, 0> Sure;
-  /// It may change these. Locals have watches, so the only one here is a map
-  /// that `operator[]` may add to, which is quicker to tell by its size.
+  /// It may change these. Locals have watches, so a local is here only for what
+  /// its watch cannot see, or as a map that `operator[]` may add to, which is
+  /// quicker to tell by its size.
   llvm::SmallVector<HandedPlace, 0> Possible;
 };
 

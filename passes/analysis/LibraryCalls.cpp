@@ -100,7 +100,8 @@ ObjectEffect effectOnObject(const Callee &Called) {
 
 bool givesRange(const Callee &Called) {
   if (Called.HasThis)
-    return !Called.IsConst && isOneOf(Called.Name, {"begin", "rbegin", "data"});
+    return (!Called.IsConst || Called.className().equals_insensitive("span")) &&
+           isOneOf(Called.Name, {"begin", "rbegin", "data"});
   return Called.isStandard() &&
          isOneOf(Called.Name, {"begin", "data", "back_inserter",
                                "front_inserter", "inserter"});

@@ -59,6 +59,18 @@ static bool isObjectUpkeep(const Place &Target, const Address &Where,
          (isConstructor(*I.getFunction()) || isDestructor(*I.getFunction()));
 }
 
+Place elementsFrom(Place First, uint64_t Count, ModuleIndex &Index) {
+  if (First.endsIn(StepKind::Dereference))
+    First.Steps.pop_back();
+  else
+    First.addStep(StepKind::AddressOf);
+  First.Type = Index.arrayOf(First.Type, Count);
+  First.addCast(First.Type);
+  First.addStep(StepKind::Dereference);
+  First.IsInRoot = false;
+  return First;
+}
+
 /// What a copy or a fill writes, if that is not just one object: the array or
 /// container that it is in, or else so many elements.
 static std::optional<Place> placeOfRange(MemIntrinsic &Bulk, uint64_t Size,
@@ -76,15 +88,7 @@ static std::optional<Place> placeOfRange(MemIntrinsic &Bulk, uint64_t Size,
     return Start;
   if (!IsElement || !sizeOf(Element) || Size % sizeOf(Element))
     return std::nullopt;
-  if (Start.endsIn(StepKind::Dereference))
-    Start.Steps.pop_back();
-  else
-    Start.addStep(StepKind::AddressOf);
-  Start.Type = Finder.Index.arrayOf(Element, Size / sizeOf(Element));
-  Start.addCast(Start.Type);
-  Start.addStep(StepKind::Dereference);
-  Start.IsInRoot = false;
-  return Start;
+  return elementsFrom(std::move(Start), Size / sizeOf(Element), Finder.Index);
 }
 
 static SmallVector<NamedWrite, 0> namedWritesOf(Instruction &I,

@@ -2,6 +2,7 @@
 #ifndef LSTRACE_PASSES_ANALYSIS_NAMEDWRITES_H
 #define LSTRACE_PASSES_ANALYSIS_NAMEDWRITES_H
 
+#include "analysis/BufferWrites.h"
 #include "analysis/LibraryCalls.h"
 #include "analysis/PlaceFinder.h"
 
@@ -32,11 +33,18 @@ struct NamedWrite {
   bool IsThroughPointer = false;
   /// For BitProxy: it holds the bit's number, and not a mask.
   bool HasBitNumber = false;
+  /// For Callee: how many bytes of a target with no size of its own are
+  /// written.
+  std::optional<BufferWrite> Extent = {};
 
   bool bindsReference() const {
     return Target.local() && Target.local()->isReference();
   }
 };
+
+/// The `Count` elements from `First` on, as in `*(char[] *)buffer`. With a
+/// count of 0, their number shows at run time.
+Place elementsFrom(Place First, uint64_t Count, ModuleIndex &Index);
 
 /// A fill of -ftrivial-auto-var-init.
 bool isAutomaticFill(const llvm::Instruction &I);

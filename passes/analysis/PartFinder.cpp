@@ -83,7 +83,11 @@ std::optional<Place> PartFinder::findPart(const Place &Outer,
   if (Type->getTag() == dwarf::DW_TAG_array_type)
     return EntersArrays ? findElement(Outer, *Type, Inside) : std::nullopt;
   std::optional<LibraryType> Library = asLibraryType(Type);
-  if (!Library)
+  // Traced code of a library writes the members of its own containers, and
+  // between two such writes a container has no value.
+  if (!Library || (What.Scalar && Library->Kind != format::TypeKind::Wrapper &&
+                   isInKnownLibrary(*Type) && !isInStandardLibrary(*Type) &&
+                   Outer.Root.Source && Outer.Root.Source->isThis()))
     return findMember(Outer, *Type, Inside);
   if (Library->Kind != format::TypeKind::Wrapper ||
       !isAggregate(Library->Element))

@@ -28,6 +28,12 @@ public:
   /// The smallest place that holds all of an object at `Pointer`.
   Place objectAt(llvm::Value *Pointer, const llvm::Instruction &At);
 
+  /// The container that the iterator or pointer in that memory was taken from,
+  /// or the view that it is a copy of. It follows the variables that it was
+  /// kept in.
+  std::optional<Place> rangeIn(llvm::Value &Slot, const llvm::Instruction &At,
+                               unsigned Depth = 0);
+
   /// A reference to something that is skipped is skipped too, from now on.
   void noteBinding(Place &Reference, llvm::StoreInst &Binding);
 
@@ -59,6 +65,7 @@ private:
   Place behindCall(llvm::CallBase &Call, const Address &Where,
                    const Access &What);
 
+  bool addIndices(llvm::CallBase &Call, const Callee &Called, Place &Object);
   PathStep subscriptOf(llvm::CallBase &Call, const Callee &Called);
   /// The call's result as a value, which may be a pointer or a reference.
   Place resultOf(llvm::CallBase &Call);

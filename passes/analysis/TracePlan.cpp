@@ -250,7 +250,8 @@ void TracePlan::planChecks(Step &Each, const WriteEffects &Effects,
     }
   }
   for (const HandedPlace &Handed : Each.Handed)
-    if (WatchedVariable *Watch = Watches.lookup(Handed.Target.local())) {
+    if (WatchedVariable *Watch = Watches.lookup(Handed.Target.local());
+        Watch && Handed.replacesWatch() && !Handed.IsWrittenView) {
       Watch->MayBeStale = true;
       Except = Each.Outdated = Watch;
     }

@@ -9,12 +9,9 @@ bool isArray(const DIType *Type) {
   return stripped(Type) && stripped(Type)->getTag() == DW_TAG_array_type;
 }
 
-bool isConst(const DIType *Type) {
-  for (; Type != stripped(Type);
-       Type = cast<DIDerivedType>(Type)->getBaseType())
-    if (Type->getTag() == DW_TAG_const_type)
-      return true;
-  return false;
+bool pointsAtText(const DIType *Type) {
+  return isPointer(Type) && isCharacter(pointeeOf(Type)) &&
+         !isVolatile(pointeeOf(Type));
 }
 
 bool isCString(const DIType *Type) {

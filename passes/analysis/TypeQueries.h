@@ -7,9 +7,10 @@
 namespace lstrace {
 
 bool isArray(const llvm::DIType *Type);
-bool isConst(const llvm::DIType *Type);
 /// A `const char *`.
 bool isCString(const llvm::DIType *Type);
+/// A pointer to characters of any kind, which has a text.
+bool pointsAtText(const llvm::DIType *Type);
 /// Whether reading all of it could disturb a device.
 bool hasVolatilePart(const llvm::DIType *Type);
 

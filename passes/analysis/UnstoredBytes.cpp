@@ -24,7 +24,7 @@ static void markBytes(const DIType *Type, uint64_t Offset, BitVector &Bytes) {
     for (const DataMember &Member : membersOf(*Composite))
       if (!Member.BitSize)
         markBytes(Member.Type, Offset + Member.BitOffset / 8, Bytes);
-  } else if (sizeOf(Type) == 1) {
+  } else if (sizeOf(Type) <= 2) {
     Bytes.set(Offset);
   }
 }

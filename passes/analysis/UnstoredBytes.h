@@ -1,5 +1,5 @@
-// A lone byte that holds the fill for unset memory may hold it by chance. It is
-// taken for unset only where the function never stores to such a byte.
+// A number of one or two bytes that holds the fill for unset memory may hold it
+// by chance. It is taken for unset only where the function never stores to it.
 #ifndef LSTRACE_PASSES_ANALYSIS_UNSTOREDBYTES_H
 #define LSTRACE_PASSES_ANALYSIS_UNSTOREDBYTES_H
 
@@ -7,7 +7,7 @@
 
 namespace lstrace {
 
-/// Whether `Storage` holds a new variable with a part of one byte that no
+/// Whether `Storage` holds a new variable with such a short part that no
 /// instruction of the function writes.
 bool hasUnstoredByte(llvm::Value &Storage, const FunctionVariables &Variables);
 

@@ -69,10 +69,14 @@ public:
       mark(Secret, dataSizeOf(Type), sizeOf(Type) - dataSizeOf(Type));
   }
 
-  void addName(PartKind Kind, uint64_t Offset) {
+  void addName(ValuePart Name, uint64_t Offset) {
+    Name.Offset = Offset;
     if (Offset + sizeof(uint64_t) <= Size)
-      addGroup({partAt(Kind, Offset, 0)});
+      addGroup({Name});
   }
+
+  /// An outermost view is compared by its elements, as a container is.
+  bool LooksBehindViews = false;
 
   bool isPlain() const {
     return Groups.empty() && Secret.none() && ShownBits.all();
@@ -178,7 +182,7 @@ private:
   }
 
   void addRecord(const DICompositeType &Record, uint64_t Offset) {
-    SaveAndRestore Scope(IsInUnion, IsInUnion || isUnion(&Record));
+    SaveAndRestore Scope(IsInUnion, IsInUnion || hasOverlaidMembers(Record));
     // Each check comes before the parts that it may hide.
     SmallVector<VirtualBase, 0> Bases = virtualBasesOf(Record);
     uint64_t End = std::min(Offset + sizeOf(&Record), Size);
@@ -211,9 +215,14 @@ private:
     else
       Element.add(Container.Element, 0);
     ValuePart Part = partAt(Container.Shape, 0, 0);
-    Part.IsView = Container.IsView;
+    Part.IsView = Container.IsView && !(LooksBehindViews && !Nesting);
     Part.IsText = Container.Kind == TypeKind::Text;
     Part.How = Container.How;
+    if (!Container.Formulas.empty() && Offset + Length <= Size) {
+      addGroup(withNested(partAt(PartKind::Formulas, Offset, 0),
+                          Container.Formulas));
+      Part.How.Limit = Container.Formulas.size();
+    }
     if (Part.Kind == PartKind::Counted && Part.How.ElementSize == 1 &&
         Part.How.LengthSize == sizeof(uint64_t) && Element.isPlain())
       Part.Kind = PartKind::String;
@@ -235,9 +244,10 @@ private:
     show(Offset + Index, IndexSize);
   }
 
-  /// `Held` has what each index stands for.
+  /// `Held` has what each index stands for, and `Otherwise` is for any other.
   void addChoice(ArrayRef<DataMember> Held, uint64_t Index, uint64_t IndexSize,
-                 uint64_t Offset, uint64_t Length) {
+                 uint64_t Offset, uint64_t Length,
+                 const DIType *Otherwise = nullptr) {
     if (IsInUnion)
       return addChoiceInUnion(Held, Index, IndexSize, Offset, Length);
     PartList Alternatives;
@@ -246,6 +256,8 @@ private:
       Inner.show(Index, IndexSize);
       if (Number < Held.size())
         Inner.addMember(Held[Number], 0);
+      else
+        Inner.add(Otherwise, 0);
       ValuePart Alternative = partAt(PartKind::Alternative, 0, 0);
       Alternative.How.Limit = Number;
       append_range(Alternatives, withNested(Alternative, Inner.finish()));
@@ -276,7 +288,7 @@ private:
           Library.Count, 1, Offset, Length);
     case TypeKind::Variant:
       return addChoice(Library.Members, Library.Offset, Library.Count, Offset,
-                       Length);
+                       Length, Library.Element);
     default:
       assert(format::isContainer(Library.Kind));
       return addContainer(Library, Offset, Length);
@@ -301,7 +313,9 @@ private:
 void addNameOfPointee(const DIType *Type, uint64_t Offset, bool MayLookAtObject,
                       PartLister &Lister) {
   if (std::optional<LibraryType> Library = asLibraryType(Type)) {
-    if (Library->Kind == TypeKind::Wrapper)
+    if (Library->Remark.Kind != PartKind::End)
+      Lister.addName(Library->Remark, Offset + Library->Offset);
+    else if (Library->Kind == TypeKind::Wrapper)
       addNameOfPointee(Library->Element, Offset + Library->Offset,
                        Library->OwnsPointee, Lister);
     return;
@@ -312,22 +326,24 @@ void addNameOfPointee(const DIType *Type, uint64_t Offset, bool MayLookAtObject,
     return;
   const DIType *Pointee = pointeeOf(Type);
   if (isa_and_nonnull<DISubroutineType>(stripped(Pointee)))
-    Lister.addName(PartKind::FunctionName, Offset);
+    Lister.addName({PartKind::FunctionName}, Offset);
   else if (MayLookAtObject && isPointer(Type) && isDynamic(Pointee) &&
            !isVolatile(Pointee))
-    Lister.addName(PartKind::PointeeType, Offset);
+    Lister.addName({PartKind::PointeeType}, Offset);
 }
 
 } // namespace
 
-PartList partsOf(const DIType *Type, bool IsReferent, IsX87Test IsX87) {
+PartList partsOf(const DIType *Type, Usage Used, IsX87Test IsX87) {
   PartLister Lister(sizeOf(Type), 0, IsX87);
+  Lister.LooksBehindViews = Used == Usage::WrittenView;
+  bool IsReferent = Used == Usage::Referent;
   if (IsReferent)
     Lister.addReferent(Type);
   else
     Lister.add(Type, 0);
   if (IsReferent && isDynamic(Type))
-    Lister.addName(PartKind::DynamicType, 0);
+    Lister.addName({PartKind::DynamicType}, 0);
   addNameOfPointee(Type, 0, /*MayLookAtObject=*/true, Lister);
   return Lister.isPlain() ? PartList() : Lister.finish();
 }

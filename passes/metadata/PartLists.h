@@ -18,8 +18,16 @@ using PartList = std::vector<format::ValuePart>;
 /// Whether a scalar is an x87 float, or a complex number of two.
 using IsX87Test = llvm::function_ref<bool(const llvm::DIType &)>;
 
-/// A referent may be a base of a larger object.
-PartList partsOf(const llvm::DIType *Type, bool IsReferent, IsX87Test IsX87);
+enum class Usage : uint8_t {
+  Object,
+  /// An object behind a pointer or a reference, which may be a base of a larger
+  /// one.
+  Referent,
+  /// A view that is handed to code that may write its elements.
+  WrittenView,
+};
+
+PartList partsOf(const llvm::DIType *Type, Usage Used, IsX87Test IsX87);
 
 /// The list that a constant of SymbolTable's holds.
 PartList partsIn(const llvm::Value &List);

@@ -43,6 +43,8 @@ public:
   }
   /// The type's layout, under the name that the source gives it.
   format::TypeId type(const llvm::DIType *Type);
+  /// As `type`, with the subclasses in this module that the object may be of.
+  format::TypeId referentType(const llvm::DIType *Type);
   const format::Type &operator[](format::TypeId Id) const {
     return Symbols.Types[Id];
   }
@@ -54,11 +56,9 @@ public:
     llvm::Constant *List;
     unsigned Count;
   };
-  /// A referent is an object behind a pointer or a reference, which may be a
-  /// base of a larger one.
-  Containers containersOf(format::TypeId Id, bool IsReferent = false);
+  Containers containersOf(format::TypeId Id, Usage Used = Usage::Object);
   /// The list for a pointer to text, or for such a pointer and then a bound.
-  llvm::Constant *textContainer(bool IsBounded);
+  llvm::Constant *textContainer(const llvm::DIType *Pointer, bool IsBounded);
   /// The type's format::Outline; a null pointer for a scalar.
   llvm::Constant *outlineOf(format::TypeId Id);
 
@@ -87,6 +87,7 @@ private:
                                    unsigned Nesting);
   format::Member describeMember(const DataMember &Described, unsigned Nesting);
   const WideFloats &wideFloats();
+  PartList partsFor(format::TypeId Id, Usage Used);
   format::TypeId intern(const format::Type &Type);
   template <typename Entry>
   llvm::Constant *constantFor(const std::vector<Entry> &List,
@@ -105,9 +106,14 @@ private:
       Layouts;
   llvm::DenseMap<const llvm::DIType *, format::TypeId> NamedTypes;
   llvm::DenseMap<format::TypeId, const llvm::DIType *> Origins;
-  llvm::DenseMap<std::pair<const llvm::DIType *, unsigned>, Containers>
+  llvm::DenseMap<std::tuple<const llvm::DIType *, format::TypeId, unsigned>,
+                 Containers>
       ContainersOfType;
   std::optional<WideFloats> Floats;
+  /// By each of their bases. It is filled when it is first needed.
+  std::optional<llvm::DenseMap<const llvm::DIType *,
+                               std::vector<const llvm::DICompositeType *>>>
+      Subclasses;
   llvm::DenseMap<llvm::Constant *, llvm::Constant *> Lists;
   llvm::DenseMap<format::TypeId, llvm::Constant *> Outlines;
 };

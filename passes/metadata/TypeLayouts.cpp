@@ -5,7 +5,9 @@
 #include "types/LibraryTypes.h"
 #include "types/SourceNames.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
 
 using namespace llvm::dwarf;
 using namespace lstrace::format;
@@ -28,6 +30,12 @@ Type SymbolTable::plain(TypeKind Kind, uint64_t Size, TypeId Element,
 Type SymbolTable::describeArray(const DICompositeType &Array,
                                 unsigned Nesting) {
   TypeId Element = layout(Array.getBaseType(), Nesting);
+  // One wide character is a number, but an array of them is text.
+  if (isCharacter(Array.getBaseType()) && !Array.isVector()) {
+    Type Unit = Symbols.Types[Element];
+    Unit.Kind = TypeKind::Char;
+    Element = intern(Unit);
+  }
   llvm::SmallVector<uint64_t, 2> Counts = dimensionsOf(Array);
   // Rows of a run-time length have no layout, and a vector of bools is packed.
   if (Counts.empty() || llvm::is_contained(llvm::drop_begin(Counts), 0) ||
@@ -122,6 +130,56 @@ TypeId SymbolTable::type(const DIType *Named) {
   return NamedTypes[Named] = Id;
 }
 
+/// The class's only base, if that starts where the class does.
+static const DICompositeType *soleBaseOf(const DICompositeType &Class) {
+  const DICompositeType *Sole = nullptr;
+  for (const llvm::DINode *Element : Class.getElements()) {
+    if (Element->getTag() != DW_TAG_inheritance)
+      continue;
+    const auto &Base = *cast<llvm::DIDerivedType>(Element);
+    if (Sole || Base.isVirtual() || Base.getOffsetInBits())
+      return nullptr;
+    Sole = asRecord(Base.getBaseType());
+  }
+  return Sole;
+}
+
+TypeId SymbolTable::referentType(const DIType *Named) {
+  // Each costs its layout and its list of parts in every file that has the
+  // base.
+  constexpr size_t MostSubclasses = 32;
+  if (!isDynamic(Named) || asLibraryType(Named))
+    return type(Named);
+  if (!Subclasses) {
+    Subclasses.emplace();
+    llvm::DebugInfoFinder Finder;
+    Finder.processModule(M);
+    for (const DIType *Each : Finder.types())
+      if (const auto *Class = dyn_cast<DICompositeType>(Each);
+          Class && isDynamic(Class) &&
+          Class->getIdentifier().starts_with("_ZTS"))
+        for (const auto *Base = soleBaseOf(*Class); Base;
+             Base = soleBaseOf(*Base))
+          (*Subclasses)[Base].push_back(Class);
+  }
+  std::vector<const DICompositeType *> Found =
+      Subclasses->lookup(stripped(Named));
+  if (Found.empty())
+    return type(Named);
+  TypeId Plain = layout(Named, 0);
+  Type Result = Symbols.Types[Plain];
+  Result.Name = string(typeName(Named, IsC));
+  for (const DICompositeType *Class :
+       llvm::ArrayRef(Found).take_front(MostSubclasses))
+    Result.Subclasses.push_back(
+        {string(("_ZTV" + Class->getIdentifier().drop_front(strlen("_ZTS")))
+                    .str()),
+         type(Class)});
+  TypeId Id = intern(Result);
+  Origins[Id] = stripped(Named);
+  return Id;
+}
+
 template <typename Entry>
 llvm::Constant *SymbolTable::constantFor(const std::vector<Entry> &List,
                                          llvm::StringRef Name) {
@@ -140,11 +198,7 @@ llvm::Constant *SymbolTable::constantFor(const std::vector<Entry> &List,
   return Global;
 }
 
-SymbolTable::Containers SymbolTable::containersOf(TypeId Id, bool IsReferent) {
-  const DIType *Origin = Origins.lookup(Id);
-  auto [Known, IsNew] = ContainersOfType.try_emplace({Origin, IsReferent});
-  if (!IsNew)
-    return Known->second;
+PartList SymbolTable::partsFor(TypeId Id, Usage Used) {
   auto IsX87 = [&](const DIType &Scalar) {
     const auto *Basic = dyn_cast<llvm::DIBasicType>(&Scalar);
     if (!Basic || sizeOf(Basic) < 16)
@@ -154,17 +208,48 @@ SymbolTable::Containers SymbolTable::containersOf(TypeId Id, bool IsReferent) {
                                    : Symbols.Types[Layout.Members[0].Type])
                .Kind == TypeKind::X87Float;
   };
-  PartList List =
-      stripped(Origin) ? partsOf(Origin, IsReferent, IsX87) : PartList();
+  const DIType *Origin = Origins.lookup(Id);
+  PartList Own = Origin ? partsOf(Origin, Used, IsX87) : PartList();
+  PartList List;
+  // Describing a subclass may move the table's types.
+  for (const Member &Subclass : std::vector(Symbols.Types[Id].Subclasses)) {
+    llvm::ArrayRef Symbol =
+        llvm::arrayRefFromStringRef(Symbols.Strings[Subclass.Name]);
+    PartList Nested = partsFor(Subclass.Type, Usage::Referent);
+    List.push_back(
+        {.Kind = PartKind::Alternative,
+         .Size = uint16_t(std::min<uint64_t>(Symbols.Types[Subclass.Type].Size,
+                                             MaxValueSize)),
+         .Nested = uint32_t(Nested.size()),
+         .How = {.Limit = hashOfSymbol(Symbol.data(), Symbol.size())}});
+    llvm::append_range(List, Nested);
+  }
+  if (!List.empty())
+    List.insert(List.begin(), {.Kind = PartKind::Subclasses,
+                               .Nested = uint32_t(List.size())});
+  llvm::append_range(List, Own);
+  return List;
+}
+
+SymbolTable::Containers SymbolTable::containersOf(TypeId Id, Usage Used) {
+  auto [Known, IsNew] =
+      ContainersOfType.try_emplace({Origins.lookup(Id), Id, unsigned(Used)});
+  if (!IsNew)
+    return Known->second;
+  PartList List = partsFor(Id, Used);
   unsigned Count = 0;
   for (size_t Index = 0; Index < List.size(); Index += 1 + List[Index].Nested)
     Count += isHashed(List[Index].Kind);
   return Known->second = {constantFor(List, "lstrace.containers"), Count};
 }
 
-llvm::Constant *SymbolTable::textContainer(bool IsBounded) {
+llvm::Constant *SymbolTable::textContainer(const DIType *Pointer,
+                                           bool IsBounded) {
+  const DIType *Unit = pointeeOf(Pointer);
   PartList List = {
-      {.Kind = IsBounded ? PartKind::BoundedCString : PartKind::CString}};
+      {.Kind = IsBounded ? PartKind::BoundedCString : PartKind::CString,
+       .How = {.ElementSize = uint32_t(sizeOf(Unit)),
+               .Limit = isConst(Unit) ? 0 : MayBeUnwritten}}};
   if (IsBounded)
     List.push_back({.Kind = PartKind::Padding,
                     .Offset = sizeof(uint64_t),

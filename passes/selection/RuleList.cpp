@@ -83,9 +83,12 @@ Error RuleList::takeCategory(StringRef &Text, Rule &Into) {
   SmallVector<StringRef, 3> Words;
   for (StringRef Word : split(Category, ','))
     Words.push_back(Word.trim());
-  if (Words.size() != 3 || Words[0] != "view" || !all_of(Words, isName))
+  if (Words.size() != 3 || !is_contained({"view", "container"}, Words[0]) ||
+      !all_of(Words, isName))
     return createStringError(
-        "a type's category is '=skip' or '=view,POINTER,LENGTH'");
+        "a type's category is '=skip' or '=view,POINTER,LENGTH', or the same "
+        "with '=container'");
+  Into.Details.OwnsElements = Words[0] == "container";
   Into.Details.Pointer = Words[1];
   Into.Details.Length = Words[2];
   return Error::success();

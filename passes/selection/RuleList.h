@@ -17,11 +17,12 @@ public:
   /// A later one outranks an earlier one.
   enum class Verdict : uint8_t { None, Select, Hot, Skip };
 
-  /// What `type:NAME=view,POINTER,LENGTH` says.
+  /// What `type:NAME=view,POINTER,LENGTH` says, or the same with `=container`.
   struct View {
     std::string Pointer, Length;
     /// As "file:line: rule".
     std::string Origin;
+    bool OwnsElements = false;
   };
 
   /// An error names the file and the line.

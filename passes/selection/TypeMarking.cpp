@@ -52,6 +52,18 @@ public:
   }
 
 private:
+  /// Lane N of the vector is bit N of the number.
+  static void showAsNumber(DIDerivedType &Typedef) {
+    // The base type's place among the operands differs between LLVM's versions.
+    unsigned BaseTypeOperand =
+        find(Typedef.operands(), Typedef.getRawBaseType()) - Typedef.op_begin();
+    Typedef.replaceOperandWith(
+        BaseTypeOperand,
+        DIBasicType::get(Typedef.getContext(), DW_TAG_base_type,
+                         Typedef.getName(), 8 * sizeOf(&Typedef), 0,
+                         DW_ATE_unsigned, DINode::FlagZero));
+  }
+
   /// DebugInfoFinder would miss the types that only template arguments name.
   void findClasses(Metadata *Root) {
     for (SmallVector<Metadata *, 64> Left = {Root}; !Left.empty();) {
@@ -63,6 +75,9 @@ private:
           Class && !Class->isForwardDecl() && isRecord(Class) &&
           !isInStandardLibrary(*Class))
         Classes.push_back(Class);
+      if (auto *Typedef = dyn_cast<DIDerivedType>(Node);
+          Typedef && isVectorOfBits(*Typedef))
+        showAsNumber(*Typedef);
     }
   }
 
@@ -163,8 +178,9 @@ private:
   void findView(DICompositeType &Class) {
     if (const RuleList::View *Listed =
             Rules.empty() ? nullptr : Rules.viewOf(namesOf(Class))) {
-      Views.push_back(
-          {&Class, {Listed->Pointer, Listed->Length}, Listed->Origin});
+      Views.push_back({&Class,
+                       {Listed->Pointer, Listed->Length, Listed->OwnsElements},
+                       Listed->Origin});
       return;
     }
     std::string Origin =
@@ -175,8 +191,10 @@ private:
       if (const auto *Method = dyn_cast<DISubprogram>(Element))
         if (StringRef Name = Method->getName();
             Name.consume_front("lstraceViewOf")) {
+          bool Owns = Name.consume_back("lstraceOwns");
+          Name.consume_back("lstraceViews");
           auto [Pointer, Length] = Name.split("lstraceWithLength");
-          Views.push_back({&Class, {Pointer, Length}, Origin});
+          Views.push_back({&Class, {Pointer, Length, Owns}, Origin});
           return;
         }
     // In C the front end has marked the class, and the names need checking.

@@ -21,8 +21,10 @@ void Snapshots::take(const Step &Each) {
     Store.Event.Flags |= format::SiteMayBeUnset;
     setCause(Call, Store.Event, Each.At);
 
-    SymbolTable::Containers Parts =
-        Call.Symbols.containersOf(Type, Target.IsIndirect);
+    SymbolTable::Containers Parts = Call.Symbols.containersOf(
+        Type, Handed.IsWrittenView ? Usage::WrittenView
+              : Target.IsIndirect  ? Usage::Referent
+                                   : Usage::Object);
     uint64_t Size = sizeOf(Target.Type);
     uint64_t Words = divideCeil(watchSize(Size, Parts), 8);
     size_t Number = ByStep[&Each].size();

@@ -55,7 +55,7 @@ bool nameHas(const Parameter &Named, ArrayRef<StringRef> Words) {
 /// How likely the parameter is to say where its neighbour's text ends.
 Likelihood asBound(const Parameter &Neighbour) {
   const DIType *Type = Neighbour.Info->getType();
-  if (isCString(Type))
+  if (pointsAtText(Type))
     return nameHas(Neighbour, {"end", "last", "limit", "stop"})
                ? Likelihood::Likely
                : Likelihood::None;

@@ -4,6 +4,8 @@
 #include "transform/TextBounds.h"
 #include "types/DebugTypes.h"
 
+#include "llvm/IR/DIBuilder.h"
+
 using namespace llvm;
 using lstrace::format::Site;
 using lstrace::format::TypeKind;
@@ -49,12 +51,15 @@ Operands fromMemory(Tracker &Call, Memory Object, Site &Event,
     Event.Flags |= format::SiteNotCopied;
     return {};
   }
-  // One byte holds the fill too often by chance.
-  if (Size != 1 || isAggregate(Object.Type) ||
+  // One or two bytes hold the fill too often by chance.
+  if (Size > 2 || !Size || isAggregate(Object.Type) ||
       Call.Symbols[Event.Type].Kind == TypeKind::Bool)
     Event.Flags |= format::SiteMayBeUnset;
   Constant *Parts =
-      Call.Symbols.containersOf(Event.Type, Object.IsReferent).List;
+      Call.Symbols
+          .containersOf(Event.Type,
+                        Object.IsReferent ? Usage::Referent : Usage::Object)
+          .List;
   // A class with no members may have no memory of its own.
   if (Size == 1 && !dataSizeOf(Object.Type))
     return {ValueForm::Width1, {Builder.getInt8(0)}};
@@ -96,7 +101,14 @@ Operands fromRegister(Tracker &Call, Value *Held, const DIType *Type,
   return Spilled;
 }
 
-Operands fromText(Tracker &Call, Value *Pointer, Site &Event) {
+Operands fromText(Tracker &Call, Value *Pointer, Site &Event,
+                  const DIType *Type) {
+  if (!Type)
+    Type = Call.Index.pointerTo(
+        DIBuilder(*Call.F.getParent())
+            .createQualifiedType(dwarf::DW_TAG_const_type,
+                                 const_cast<DIType *>(Call.Index.basicType(
+                                     "char", 1, dwarf::DW_ATE_signed_char))));
   Event.Flags |= format::SiteHasText;
   Value *Bound = textBound(Call.Builder, Pointer);
   uint64_t Size = (Bound ? 2 : 1) * sizeof(uint64_t);
@@ -106,7 +118,7 @@ Operands fromText(Tracker &Call, Value *Pointer, Site &Event) {
         Call.Builder.CreateStore(Bound, Call.offsetBy(Copy, sizeof(uint64_t))));
   return {ValueForm::Memory,
           {Copy, Call.Builder.getInt64(Size),
-           Call.Symbols.textContainer(/*IsBounded=*/Bound != nullptr)}};
+           Call.Symbols.textContainer(Type, /*IsBounded=*/Bound != nullptr)}};
 }
 
 } // namespace lstrace

@@ -26,8 +26,9 @@ Operands fromMemory(Tracker &Call, Memory Object, format::Site &Event,
 Operands fromRegister(Tracker &Call, llvm::Value *Held,
                       const llvm::DIType *Type, format::Site &Event,
                       size_t OtherFields = 0);
-/// A `const char *`, with its text.
-Operands fromText(Tracker &Call, llvm::Value *Pointer, format::Site &Event);
+/// A pointer of that type, with its text. With no type, it is a `const char *`.
+Operands fromText(Tracker &Call, llvm::Value *Pointer, format::Site &Event,
+                  const llvm::DIType *Type = nullptr);
 
 /// As an integer of its own width.
 llvm::Value *bitsOf(llvm::IRBuilderBase &Builder, llvm::Value *Scalar);

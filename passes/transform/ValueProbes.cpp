@@ -2,6 +2,7 @@
 
 #include "analysis/TypeQueries.h"
 #include "flow/StepNotes.h"
+#include "format/CaptureHooks.h"
 #include "transform/LinkNotes.h"
 #include "transform/PathSites.h"
 #include "transform/ValueOperands.h"
@@ -79,6 +80,7 @@ static void logBinding(Tracker &Call, const Variable &Reference, Value *Pointer,
   PathSite Store = describeStore(Call, Referent, Pointer);
   Site &Event = Store.Event;
   Event.Flags |= Flags | format::SiteIsBinding;
+  Event.Type = Call.Symbols.referentType(Referent.Type);
   Event.FirstBit = Reference.FirstBit;
   Event.Bits = Reference.Bits;
   Operands Shown =
@@ -145,7 +147,7 @@ void logParameter(Tracker &Call, const Variable &Parameter) {
   Site &Event = Store.Event;
   Event.Flags |= format::SiteIsArgument;
   Operands Shown =
-      isCString(Type) ? fromText(Call, Scalar, Event)
+      pointsAtText(Type) ? fromText(Call, Scalar, Event, Type)
       : Scalar
           ? fromRegister(Call, Scalar, Type, Event)
           : fromMemory(Call, {Parameter.Storage, Type, /*IsSure=*/true}, Event);
@@ -223,8 +225,43 @@ static bool stepsByOne(const Value &Stored) {
   return By && By->getBitWidth() == 32;
 }
 
+/// Memory that has just been allocated has no text yet.
+static bool isNewBuffer(const Value &Stored) {
+  const auto *Made = dyn_cast<CallBase>(&Stored);
+  return isa<AllocaInst>(Stored) ||
+         (Made && Made->hasFnAttr(Attribute::AllocSize));
+}
+
+/// How many bytes the call has written into its buffer.
+static Value *writtenSize(IRBuilder<> &Builder, const BufferWrite &Write,
+                          CallBase &Made) {
+  Value *Zero = Builder.getInt64(0);
+  if (Write.By == BufferWrite::Text)
+    return emitSilentHook(
+        Builder, LSTRACE_DECLARED(text_size),
+        Builder.CreateSelect(Builder.CreateIsNull(&Made), &Made,
+                             Made.getArgOperand(Write.Buffer)));
+  auto Argument = [&](unsigned Number, uint64_t IfNone) {
+    return Number == BufferWrite::None
+               ? Builder.getInt64(IfNone)
+               : Builder.CreateZExt(Made.getArgOperand(Number),
+                                    Builder.getInt64Ty());
+  };
+  Value *Count = Argument(Write.Room, UINT64_MAX);
+  if (Write.By >= BufferWrite::BytesRead) {
+    Value *Result = Builder.CreateSExt(&Made, Builder.getInt64Ty());
+    Result = Builder.CreateSelect(
+        Builder.CreateICmpSLT(Result, Zero), Zero,
+        Builder.CreateAdd(Result,
+                          Builder.getInt64(Write.By == BufferWrite::Printed)));
+    Count = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Count, Result);
+  }
+  return Builder.CreateMul(Count, Argument(Write.Stride, 1));
+}
+
+/// `Extent` is the size of a write into a buffer, or null.
 static void logCompletedWrite(Tracker &Call, const NamedWrite &Write,
-                              Instruction &Writer) {
+                              Instruction &Writer, Value *Extent) {
   IRBuilder<> &Builder = Call.Builder;
   const Place &Target = Write.Target;
   Value *Pointer = addressOf(Call, Target);
@@ -244,16 +281,19 @@ static void logCompletedWrite(Tracker &Call, const NamedWrite &Write,
 
   Value *Size = Builder.getInt64(sizeOf(Target.Type));
   auto *Bulk = dyn_cast<MemIntrinsic>(&Writer);
-  if (IsWhole && Local->isVariableArray())
+  if (Extent)
+    Size = Extent;
+  else if (IsWhole && Local->isVariableArray())
     Size = storageSize(Call, *Local);
   else if (Bulk && isArray(Target.Type) && !sizeOf(Target.Type))
     Size = Builder.CreateZExt(Bulk->getLength(), Builder.getInt64Ty());
 
   Operands Shown;
   if (Value *Held = writtenValue(Call, Write, Writer, Pointer, Event.Type)) {
-    bool HasText = IsWhole && isCString(Target.Type) &&
-                   Held->getType()->isPointerTy() && !stepsByOne(*Held);
-    Shown = HasText ? fromText(Call, Held, Event)
+    bool HasText = IsWhole && pointsAtText(Target.Type) &&
+                   Held->getType()->isPointerTy() && !stepsByOne(*Held) &&
+                   !isNewBuffer(*Held);
+    Shown = HasText ? fromText(Call, Held, Event, Target.Type)
                     : fromRegister(Call, Held, Target.Type, Event,
                                    Store.Fields.size());
   } else {
@@ -287,12 +327,17 @@ void logWrite(Tracker &Call, const NamedWrite &Write, Instruction &Writer) {
     Happened = Builder.CreateExtractValue(&Writer, 1);
   else if (Write.Operation.IsConditional)
     Happened = &Writer;
+  Value *Extent =
+      Write.Extent ? writtenSize(Builder, *Write.Extent, cast<CallBase>(Writer))
+                   : nullptr;
+  if (Extent)
+    Happened = Builder.CreateIsNotNull(Extent);
   if (const GlobalVariable *Global = Write.Target.Root.External) {
     Value *IsShown =
         Builder.CreateNot(hasLinkNote(Builder, LinkNote::Skipped, *Global));
     Happened = Happened ? Builder.CreateAnd(Happened, IsShown) : IsShown;
   }
-  Call.when(Happened, [&] { logCompletedWrite(Call, Write, Writer); });
+  Call.when(Happened, [&] { logCompletedWrite(Call, Write, Writer, Extent); });
 }
 
 void logReturn(Tracker &Call, ReturnInst &Return, Value *Line,

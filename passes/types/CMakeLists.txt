@@ -5,10 +5,17 @@ add_library(lstrace-types STATIC
   Members.cpp
   SourceNames.cpp
   TypeMarks.cpp
+  library/Abseil.cpp
+  library/Boost.cpp
   library/Choices.cpp
   library/Deque.cpp
   library/Describers.cpp
+  library/Eigen.cpp
+  library/Formula.cpp
+  library/LLVM.cpp
   library/Nodes.cpp
+  library/Protobuf.cpp
+  library/Qt.cpp
   library/Strings.cpp
   library/Tuple.cpp
   library/UserViews.cpp

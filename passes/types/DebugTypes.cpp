@@ -20,6 +20,26 @@ const DIType *stripped(const DIType *Type) {
   return Type;
 }
 
+bool isConst(const DIType *Type) {
+  for (; Type != stripped(Type);
+       Type = cast<DIDerivedType>(Type)->getBaseType())
+    if (Type->getTag() == DW_TAG_const_type)
+      return true;
+  return false;
+}
+
+bool isCharacter(const DIType *Type) {
+  // In C the wide ones are typedefs.
+  for (; Type; Type = cast<DIDerivedType>(Type)->getBaseType()) {
+    if (is_contained({"char", "wchar_t", "char8_t", "char16_t", "char32_t"},
+                     Type->getName()))
+      return true;
+    if (!isTransparent(Type))
+      break;
+  }
+  return false;
+}
+
 bool isVolatile(const DIType *Type) {
   for (; isTransparent(Type); Type = cast<DIDerivedType>(Type)->getBaseType())
     if (Type->getTag() == DW_TAG_volatile_type)

@@ -20,6 +20,9 @@ bool isPointer(const llvm::DIType *Type);
 bool isReference(const llvm::DIType *Type);
 bool isFloat(const llvm::DIType *Type);
 bool isComplex(const llvm::DIType *Type);
+bool isConst(const llvm::DIType *Type);
+/// `char` or a wide character, but not `signed char` or `unsigned char`.
+bool isCharacter(const llvm::DIType *Type);
 bool isVolatile(const llvm::DIType *Type);
 /// A struct, class, union, array or complex number.
 bool isAggregate(const llvm::DIType *Type);

@@ -1,5 +1,6 @@
 // The classes that are shown by their meaning, and not by their members: those
-// of libstdc++ and libc++, and the user's views.
+// of the standard library and of some others, and those that the user
+// describes.
 #ifndef LSTRACE_PASSES_TYPES_LIBRARYTYPES_H
 #define LSTRACE_PASSES_TYPES_LIBRARYTYPES_H
 
@@ -27,9 +28,15 @@ struct LibraryType {
   bool IsView = false;
   /// It is a pointer that keeps its object alive.
   bool OwnsPointee = false;
+  /// The formulas of a computed container, one after the other.
+  std::vector<format::ValuePart> Formulas = {};
+  /// For a Wrapper of a pointer: the part that gives it a text, if any.
+  format::ValuePart Remark = {};
 };
 
 bool isInStandardLibrary(const llvm::DIType &Type);
+/// The standard library, or another whose containers are known.
+bool isInKnownLibrary(const llvm::DIType &Type);
 
 std::optional<LibraryType> asLibraryType(const llvm::DIType *Type);
 
@@ -39,6 +46,10 @@ llvm::Expected<LibraryType> describeView(const llvm::DICompositeType &Class,
 
 /// Whether part of the value is in memory that the object owns elsewhere.
 bool ownsContents(const llvm::DIType *Type);
+
+/// Whether the object owns memory that is no part of its value: it, or a part
+/// of it, has a pointer and a destructor of its own.
+bool ownsUnseenMemory(const llvm::DIType *Type);
 
 } // namespace lstrace
 

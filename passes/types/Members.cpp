@@ -138,4 +138,12 @@ std::vector<DataMember> membersOf(const DICompositeType &Record) {
   return std::move(Finder.Members);
 }
 
+bool hasOverlaidMembers(const DICompositeType &Record) {
+  if (!isUnion(&Record))
+    return false;
+  // protobuf keeps a message's fields in a union of this one member.
+  std::vector<DataMember> Members = fieldsOf(Record);
+  return Members.size() != 1 || Members.front().Name != "_impl_";
+}
+
 } // namespace lstrace

@@ -27,6 +27,9 @@ std::vector<DataMember> fieldsOf(const llvm::DICompositeType &Record);
 /// is hidden or ambiguous is `Base::name`, and a repeat of that `name#2`.
 std::vector<DataMember> membersOf(const llvm::DICompositeType &Record);
 
+/// Whether it is a union, of whose members none is known to be alive.
+bool hasOverlaidMembers(const llvm::DICompositeType &Record);
+
 } // namespace lstrace
 
 #endif

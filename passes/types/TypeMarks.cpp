@@ -45,6 +45,10 @@ bool isSkipped(const DIDerivedType &Member) {
   return findTag(Member, SkipMark).has_value();
 }
 
+bool isVectorOfBits(const DIDerivedType &Typedef) {
+  return findTag(Typedef, BitsMark).has_value();
+}
+
 /// The first field holds the class's marks, because the place of a class's own
 /// annotations differs between LLVM's versions.
 static DIDerivedType *firstField(const DICompositeType &Class) {
@@ -55,8 +59,9 @@ static DIDerivedType *firstField(const DICompositeType &Class) {
 }
 
 void markView(DICompositeType &Class, ViewMembers Names) {
-  addTag(*firstField(Class),
-         (ViewMark + Names.Pointer + "," + Names.Length).str());
+  addTag(*firstField(Class), (ViewMark + Names.Pointer + "," + Names.Length +
+                              (Names.OwnsElements ? OwnerSuffix.data() : ""))
+                                 .str());
 }
 
 std::optional<ViewMembers> viewMembersOf(const DICompositeType &Class) {
@@ -65,8 +70,9 @@ std::optional<ViewMembers> viewMembersOf(const DICompositeType &Class) {
       Field ? findTag(*Field, ViewMark) : std::nullopt;
   if (!Names)
     return std::nullopt;
+  bool Owns = Names->consume_back(OwnerSuffix);
   auto [Pointer, Length] = Names->split(',');
-  return ViewMembers{Pointer, Length};
+  return ViewMembers{Pointer, Length, Owns};
 }
 
 } // namespace lstrace

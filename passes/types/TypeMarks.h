@@ -12,10 +12,16 @@ namespace lstrace {
 void markSkipped(llvm::DIDerivedType &Member);
 bool isSkipped(const llvm::DIDerivedType &Member);
 
+/// The front end marks a typedef of a vector of bools, which clang describes as
+/// a vector of chars.
+bool isVectorOfBits(const llvm::DIDerivedType &Typedef);
+
 /// The two data members that make a class a view.
 struct ViewMembers {
   llvm::StringRef Pointer;
   llvm::StringRef Length;
+  /// It is a container, and so changes with its elements.
+  bool OwnsElements = false;
 };
 
 /// The class has a data member or a base.

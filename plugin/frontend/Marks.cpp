@@ -9,6 +9,8 @@
 //   info of the member. So does the first member of a C struct that is a view.
 // - The variable behind structured bindings gets an annotation for each binding
 //   that names something skipped.
+// - A typedef of a vector of bools gets a tag, as its debug info is that of a
+//   vector of chars.
 //
 // It is a library of its own because it needs clang's symbols, which `opt` and
 // linkers lack.
@@ -59,8 +61,9 @@ bool namesSkipped(const Expr *Named) {
          namesSkipped(Copy->getArg(0));
 }
 
-void tagInDebugInfo(FieldDecl &Field, StringRef Tag) {
-  Field.addAttr(BTFDeclTagAttr::CreateImplicit(Field.getASTContext(), Tag));
+void tagInDebugInfo(Decl &Declared, StringRef Tag) {
+  Declared.addAttr(
+      BTFDeclTagAttr::CreateImplicit(Declared.getASTContext(), Tag));
 }
 
 void annotate(VarDecl &Variable, StringRef Text) {
@@ -84,14 +87,17 @@ void markBindings(DecompositionDecl &Whole) {
 
 /// A function's variables and lambdas are among its declarations, so no
 /// statement has to be visited. A template is visited once it is instantiated.
-void markBindingsIn(Decl &Declared) {
+void markDeclarations(Decl &Declared) {
   if (Declared.isTemplated() || Declared.isInvalidDecl())
     return;
   if (auto *Whole = dyn_cast<DecompositionDecl>(&Declared))
     markBindings(*Whole);
+  else if (auto *Typedef = dyn_cast<TypedefNameDecl>(&Declared);
+           Typedef && Typedef->getUnderlyingType()->isExtVectorBoolType())
+    tagInDebugInfo(*Typedef, BitsMark);
   else if (auto *Scope = dyn_cast<DeclContext>(&Declared))
     for (Decl *Inner : Scope->noload_decls())
-      markBindingsIn(*Inner);
+      markDeclarations(*Inner);
 }
 
 class MarkForwarder : public ASTConsumer {
@@ -112,12 +118,12 @@ class MarkForwarder : public ASTConsumer {
   }
 
   void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
-    markBindingsIn(*Function);
+    markDeclarations(*Function);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *Declared : Group)
-      markBindingsIn(*Declared);
+      markDeclarations(*Declared);
     return true;
   }
 };

@@ -19,6 +19,8 @@ Token LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
 /// For a value that nothing has written since the capture that gave `Earlier`.
 void LSTRACE_HOOK(capture_again)(const void *Object, uint64_t Size,
                                  const ValuePart *Parts, Token Earlier);
+/// The bytes of a text that libc has just written, with its NUL; 0 for null.
+uint64_t LSTRACE_HOOK(text_size)(const char *Text);
 }
 #pragma GCC visibility pop
 

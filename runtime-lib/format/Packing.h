@@ -32,6 +32,10 @@ enum class Tag : uint8_t {
   Difference,
   /// The rest of the object could not be read; if N is 1, of its text.
   Unreadable,
+  /// The text is of units of N bytes.
+  TextUnit,
+  /// No change was found, but there may be one in what could not be compared.
+  Perhaps,
 };
 
 enum class Flaw : uint8_t { Unsound, Unset };

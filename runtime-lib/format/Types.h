@@ -37,7 +37,8 @@ enum class TypeKind : uint8_t {
   Bitset,      ///< `Count` bools in the object, one a bit.
   Tuple,       ///< A Struct that is shown as an array.
   /// One of the `Members`, by the index of `Count` bytes at `Offset`. With any
-  /// other index it is null, as is a member of type 0.
+  /// other index it is the `Element` at offset 0; or else null, as is a member
+  /// of type 0.
   Variant,
   /// The `Enumerators` name the data members, by their offsets.
   MemberPointer,
@@ -81,11 +82,15 @@ struct Type {
   ExtentRule Extent;
   std::vector<Member> Members;
   std::vector<Enumerator> Enumerators;
+  /// For a Struct behind a reference: the classes that it may be the base of,
+  /// each named by the symbol of its vtable.
+  std::vector<Member> Subclasses;
 
   static auto fields(auto &T) {
     return std::tie(T.Kind, T.Name, T.Size, T.Element, T.Count, T.Offset,
                     T.Extent.Kind, T.Extent.Pointer, T.Extent.Length,
-                    T.Extent.ElementSize, T.Members, T.Enumerators);
+                    T.Extent.ElementSize, T.Members, T.Enumerators,
+                    T.Subclasses);
   }
 };
 

@@ -29,7 +29,18 @@ enum class PartKind : uint16_t {
   /// For the index `Limit`. Its nested list is for the whole Choice.
   Alternative,
 
+  /// Takes no bytes. The formulas of the container that follows are nested in
+  /// it.
+  Formulas,
+  /// A node of a formula. Its operands are nested in it.
+  Operation,
+  /// Takes no bytes, and starts the list of a referent. Nested in it are
+  /// Alternatives, each for the subclass of `Size` bytes whose vtable's symbol
+  /// has the hash `Limit`. For any other class, the rest of the list holds.
+  Subclasses,
+
   // These take no bytes. They add the text that the pointer there leads to.
+  /// Of units of `ElementSize` bytes. `Limit` may be MayBeUnwritten.
   CString,
   /// A CString, of at most as many bytes as the word after the pointer says.
   BoundedCString,
@@ -37,6 +48,13 @@ enum class PartKind : uint16_t {
   /// Of the object that is there, or that the pointer there points at.
   DynamicType,
   PointeeType,
+  /// The pointer is to the function that manages an erased type's target, and
+  /// that target is `Limit` bytes before the pointer.
+  ManagedTarget,
+  /// The pointer is to a vtable's pointer, and that target follows.
+  VirtualTarget,
+  /// Of a weak pointer, which has expired if its count of owners is `Limit`.
+  Expiry,
 
   // Containers, from here to the end. The nested list is for each element.
   /// `First` points at `Length` elements, of which there are at most `Limit`,
@@ -69,7 +87,41 @@ enum class PartKind : uint16_t {
   /// `Length` nodes under the root `First`. `Previous` and `Next` are the left
   /// and right children.
   Tree,
+  /// Its formulas give the number of elements, and the address of the first.
+  /// They start `Limit` entries before it. `First` is the offset of 8 bytes
+  /// that every constructor writes.
+  ComputedRow,
+  /// Likewise, but they give the number of elements, the number of slots, and
+  /// the address of the element in a slot, which is 0 if the slot is vacant.
+  ComputedSlots,
 };
+
+/// A `char *` may point at a buffer that has yet to be filled. It has a text
+/// only if its bytes look like one.
+inline constexpr uint32_t MayBeUnwritten = 1;
+
+/// What a node of a formula computes, in unsigned numbers of 64 bits.
+enum class Operator : uint16_t {
+  Constant,
+  Member,  ///< The number at that offset in the container.
+  Address, ///< Of that offset in the container.
+  Slot,    ///< The number of the slot that is being looked at.
+  Load,    ///< The number at the address that its operand gives.
+  Choose,  ///< Its second operand if its first is not 0, and else its third.
+  Add,
+  Subtract,
+  Multiply,
+  And,
+  ShiftRight,
+  Less,
+};
+
+constexpr uint32_t hashOfSymbol(const uint8_t *Name, uint64_t Size) {
+  uint32_t Hash = 2166136261;
+  while (Size--)
+    Hash = (Hash ^ *Name++) * 16777619;
+  return Hash;
+}
 
 /// A change to such a part is found by a hash of it, and not by its bytes.
 constexpr bool isHashed(PartKind Kind) {
@@ -119,6 +171,20 @@ struct ValuePart {
 
   const ValuePart *next() const { return this + 1 + Nested; }
   const ValuePart *nestedList() const { return Nested ? this + 1 : nullptr; }
+  /// `Number` is a constant or an offset, and `Size` that of what is read.
+  static ValuePart operation(Operator Applied, uint64_t Number, uint64_t Size) {
+    return {.Kind = PartKind::Operation,
+            .How = {.ElementSize = uint32_t(Number >> 32),
+                    .Limit = uint32_t(Number),
+                    .First = uint16_t(Applied),
+                    .LengthSize = uint16_t(Size)}};
+  }
+  Operator applied() const { return Operator(How.First); }
+  uint64_t number() const {
+    return uint64_t(How.ElementSize) << 32 | How.Limit;
+  }
+  /// For a computed container: the first of its formulas.
+  const ValuePart *formulas() const { return this - How.Limit; }
   /// For a Choice: the list for what it holds.
   const ValuePart *alternative(uint64_t Index) const {
     const ValuePart *Each = nestedList();

@@ -8,9 +8,17 @@ namespace lstrace::format {
 
 /// What a snapshot is compared by.
 enum class Comparison : uint8_t {
+  /// If that is unchanged but was cut short, the change is a "perhaps".
   Value,
   /// The callee can change the contents only together with these.
   OwnBytes,
+  /// As Value, but the object owns memory that is never compared.
+  ValueOrUnseen,
+  /// These two are for a local, whose watch records the changes that can be
+  /// seen.
+  /// They give only the "perhaps" of Value and of ValueOrUnseen.
+  OnlyCut,
+  OnlyUnseen,
 };
 
 /// A variable that can change from elsewhere. In the frame, it is followed by

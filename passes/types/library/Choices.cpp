@@ -5,8 +5,8 @@ using namespace llvm;
 
 namespace lstrace::library {
 
-static Result oneOf(ArrayRef<const DIType *> Alternatives, Found Storage,
-                    Found Index) {
+Result oneOf(ArrayRef<const DIType *> Alternatives, Found Storage,
+             Found Index) {
   if (!Storage || !Index || Alternatives.empty())
     return std::nullopt;
   LibraryType Made = {TypeKind::Variant, nullptr, Index.Offset,

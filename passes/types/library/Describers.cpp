@@ -12,10 +12,13 @@ namespace lstrace::library {
 
 Found member(Found Outer, ArrayRef<StringRef> Names,
              bool (*Fits)(const DIType *)) {
+  bool IsStandard = Outer && isRecord(Outer.Type) &&
+                    isInStandardLibrary(*asRecord(Outer.Type));
   for (std::deque<Found> Queue = {Outer}; !Queue.empty(); Queue.pop_front()) {
     const DICompositeType *Inner = asRecord(Queue.front().Type);
     // The user's types, such as an element or a comparator, may use any name.
-    if (!Inner || !isInStandardLibrary(*Inner))
+    if (!Inner || !isInKnownLibrary(*Inner) ||
+        isInStandardLibrary(*Inner) != IsStandard)
       continue;
     for (const DataMember &Member : fieldsOf(*Inner)) {
       Found Next = {uint32_t(Queue.front().Offset + Member.BitOffset / 8),
@@ -31,6 +34,17 @@ Found member(Found Outer, ArrayRef<StringRef> Names,
 bool pointsToData(const DIType *Type) {
   return isPointer(Type) &&
          !isa_and_nonnull<DISubroutineType>(stripped(pointeeOf(Type)));
+}
+
+bool isInteger(const DIType *Type) {
+  const auto *Basic = dyn_cast_or_null<DIBasicType>(stripped(Type));
+  return Basic && Basic->getSignedness() && sizeOf(Basic) <= sizeof(uint64_t);
+}
+
+const DIType *basicType(Record For, StringRef Name, uint64_t Size,
+                        unsigned Encoding) {
+  return DIBasicType::get(For.getContext(), dwarf::DW_TAG_base_type, Name,
+                          8 * Size, 0, Encoding, DINode::FlagZero);
 }
 
 static void addTypeArguments(const MDNode *Parameters,
@@ -57,11 +71,12 @@ const DIType *typeArgumentOf(Record Type, size_t Index) {
   return Index < Types.size() ? Types[Index] : nullptr;
 }
 
-std::optional<uint64_t> numberArgumentOf(Record Type) {
+std::optional<uint64_t> numberArgumentOf(Record Type, size_t Index) {
   for (const DITemplateParameter *Parameter : Type.getTemplateParams())
     if (const auto *Argument = dyn_cast<DITemplateValueParameter>(Parameter))
       if (auto *Number =
-              mdconst::dyn_extract_or_null<ConstantInt>(Argument->getValue()))
+              mdconst::dyn_extract_or_null<ConstantInt>(Argument->getValue());
+          Number && !Index--)
         return Number->getLimitedValue();
   return std::nullopt;
 }

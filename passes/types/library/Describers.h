@@ -21,6 +21,15 @@ Describer list, forwardList, map, set, unorderedMap, unorderedSet;
 Describer optional, variant, expected, tuple;
 Describer array, atomic, adaptor, duration, timePoint, iterator, owningPointer,
     weakPointer, referenceWrapper;
+Describer valarray, path, function, any;
+Describer abslHashMap, abslHashSet, abslInlinedVector, abslSpan, abslStatusOr,
+    abslStringView;
+Describer boostVector, boostFlatMap, boostOptional, boostVariant;
+Describer eigenMatrix;
+Describer llvmArrayRef, llvmDenseMap, llvmDenseSet, llvmSmallString,
+    llvmSmallVector, llvmStringRef;
+Describer protobufString, protobufRepeated, protobufRepeatedPointers;
+Describer qtByteArray, qtList, qtString, qtStringList;
 
 struct Found {
   uint32_t Offset = 0;
@@ -38,13 +47,19 @@ inline Found member(Record Outer, llvm::ArrayRef<llvm::StringRef> Names,
   return member({0, &Outer}, Names, Fits);
 }
 bool pointsToData(const llvm::DIType *Type);
+bool isInteger(const llvm::DIType *Type);
+/// For an element that the class's debug info does not name.
+const llvm::DIType *basicType(Record For, llvm::StringRef Name, uint64_t Size,
+                              unsigned Encoding);
 
 /// Those of the template's arguments that are types, with packs expanded.
 llvm::SmallVector<const llvm::DIType *> typeArgumentsOf(Record Type);
 /// Null if there are too few.
 const llvm::DIType *typeArgumentOf(Record Type, size_t Index);
-/// The first of its arguments that is a number.
-std::optional<uint64_t> numberArgumentOf(Record Type);
+/// Counts only the arguments that are numbers.
+std::optional<uint64_t> numberArgumentOf(Record Type, size_t Index = 0);
+/// A map's element, if its last argument is an allocator.
+const llvm::DIType *entryOf(Record Map);
 
 /// Nothing if `First` or the element's size is missing. `Length` may be.
 Result container(TypeKind Kind, PartKind Shape, const llvm::DIType *Element,
@@ -52,6 +67,8 @@ Result container(TypeKind Kind, PartKind Shape, const llvm::DIType *Element,
 /// Of what `First` points at. `Length` is needed.
 Result contiguous(TypeKind Kind, PartKind Shape, Found First, Found Length);
 Result asView(Result Container);
+Result oneOf(llvm::ArrayRef<const llvm::DIType *> Alternatives, Found Storage,
+             Found Index);
 
 } // namespace lstrace::library
 

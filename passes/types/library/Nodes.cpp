@@ -35,36 +35,6 @@ Result nodes(TypeKind Kind, PartKind Shape, const DIType *Element, Found First,
   return Made;
 }
 
-/// A map's element. Code that only passes the map on has no definition of it.
-const DIType *entryOf(Record Map) {
-  SmallVector<const DIType *> Arguments = typeArgumentsOf(Map);
-  if (Arguments.size() < 3)
-    return nullptr;
-  const DICompositeType *Allocator = asRecord(Arguments.back());
-  if (const DICompositeType *Pair =
-          Allocator ? asRecord(typeArgumentOf(*Allocator, 0)) : nullptr;
-      Pair && !Pair->isForwardDecl() && Pair->getName().starts_with("pair<"))
-    return Pair;
-
-  Module Scratch("", Map.getContext());
-  DIBuilder Builder(Scratch, /*AllowUnresolved=*/false);
-  SmallVector<Metadata *, 2> Members;
-  uint64_t End = 0, Alignment = 1;
-  for (auto [Name, Type] : zip(std::array{"first", "second"}, Arguments)) {
-    if (!sizeOf(Type))
-      return nullptr;
-    Alignment = std::max(Alignment, alignmentOf(Type));
-    uint64_t Offset = alignTo(End, alignmentOf(Type));
-    Members.push_back(Builder.createMemberType(
-        nullptr, Name, nullptr, 0, 8 * sizeOf(Type), 0, 8 * Offset,
-        DINode::FlagZero, const_cast<DIType *>(Type)));
-    End = Offset + sizeOf(Type);
-  }
-  return Builder.createStructType(
-      nullptr, "std::pair", nullptr, 0, 8 * alignTo(End, Alignment), 0,
-      DINode::FlagZero, nullptr, Builder.getOrCreateArray(Members));
-}
-
 /// libc++ puts an element in the padding after a node's colour, where a packed
 /// struct would not be found by its members' alignment. The allocator has the
 /// node's class, if the program makes nodes here.
@@ -101,6 +71,36 @@ Result hashTable(TypeKind Kind, const DIType *Element, Record Type) {
 }
 
 } // namespace
+
+/// Code that only passes the map on has no definition of its element.
+const DIType *entryOf(Record Map) {
+  SmallVector<const DIType *> Arguments = typeArgumentsOf(Map);
+  if (Arguments.size() < 3)
+    return nullptr;
+  const DICompositeType *Allocator = asRecord(Arguments.back());
+  if (const DICompositeType *Pair =
+          Allocator ? asRecord(typeArgumentOf(*Allocator, 0)) : nullptr;
+      Pair && !Pair->isForwardDecl() && Pair->getName().starts_with("pair<"))
+    return Pair;
+
+  Module Scratch("", Map.getContext());
+  DIBuilder Builder(Scratch, /*AllowUnresolved=*/false);
+  SmallVector<Metadata *, 2> Members;
+  uint64_t End = 0, Alignment = 1;
+  for (auto [Name, Type] : zip(std::array{"first", "second"}, Arguments)) {
+    if (!sizeOf(Type))
+      return nullptr;
+    Alignment = std::max(Alignment, alignmentOf(Type));
+    uint64_t Offset = alignTo(End, alignmentOf(Type));
+    Members.push_back(Builder.createMemberType(
+        nullptr, Name, nullptr, 0, 8 * sizeOf(Type), 0, 8 * Offset,
+        DINode::FlagZero, const_cast<DIType *>(Type)));
+    End = Offset + sizeOf(Type);
+  }
+  return Builder.createStructType(
+      nullptr, "std::pair", nullptr, 0, 8 * alignTo(End, Alignment), 0,
+      DINode::FlagZero, nullptr, Builder.getOrCreateArray(Members));
+}
 
 /// In libstdc++'s older ABI it has no length.
 Result list(Record Type) {

@@ -27,9 +27,7 @@ Result string(Record Type) {
   if (Type.isForwardDecl() &&
       Type.getName() ==
           "basic_string<char, std::char_traits<char>, std::allocator<char> >")
-    return stringOf(DIBasicType::get(Type.getContext(), dwarf::DW_TAG_base_type,
-                                     "char", 8, 0, dwarf::DW_ATE_signed_char,
-                                     DINode::FlagZero),
+    return stringOf(basicType(Type, "char", 1, dwarf::DW_ATE_signed_char),
                     sizeOf(&Type));
   // libc++'s other layout has the pointer first, and is shown by its members.
   if (Found Data = member(Type, {"__data_"}, pointsToData))

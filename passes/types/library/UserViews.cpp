@@ -1,4 +1,6 @@
-// The classes that have LSTRACE_VIEW, or a list's `=view`.
+// The classes that have LSTRACE_VIEW or LSTRACE_CONTAINER, or a list's `=view`
+// or
+// `=container`.
 #include "types/library/Describers.h"
 
 using namespace llvm;
@@ -57,18 +59,15 @@ Expected<LibraryType> describeView(Record Class, ViewMembers Names) {
 
   const DIType *Element = stripped(pointeeOf(First.Type));
   if (!Element)
-    Element =
-        DIBasicType::get(Class.getContext(), DW_TAG_base_type, "unsigned char",
-                         8, 0, DW_ATE_unsigned_char, DINode::FlagZero);
-  bool IsText =
-      is_contained({"char", "wchar_t", "char8_t", "char16_t", "char32_t"},
-                   Element->getName());
+    Element = basicType(Class, "unsigned char", 1, DW_ATE_unsigned_char);
+  bool IsText = isCharacter(pointeeOf(First.Type));
   Result View = asView(container(
       IsText ? TypeKind::Text : TypeKind::Sequence,
       Largest ? PartKind::Counted : PartKind::Bounded, Element, First, Length));
   // Another file may know the element's type, and so the view is not at fault.
   if (!View || isVolatile(pointeeOf(First.Type)))
     return LibraryType{TypeKind::Opaque};
+  View->IsView = !Names.OwnsElements;
   View->How.LengthSize = sizeOf(Length.Type);
   View->How.Limit = Largest <= UINT32_MAX ? Largest.value_or(0) : 0;
   return *View;

@@ -29,6 +29,15 @@ Result vector(Record Type) {
   return Made;
 }
 
+Result valarray(Record Type) {
+  if (Found First = member(Type, {"_M_data"}, pointsToData))
+    return contiguous(TypeKind::Sequence, PartKind::Counted, First,
+                      member(Type, {"_M_size"}));
+  return contiguous(TypeKind::Sequence, PartKind::Bounded,
+                    member(Type, {"__begin_"}, pointsToData),
+                    member(Type, {"__end_"}, pointsToData));
+}
+
 Result span(Record Type) {
   Found First =
       member(Type, {"_M_ptr", "_M_array", "__data_", "__begin_"}, pointsToData);

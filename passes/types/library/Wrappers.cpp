@@ -10,6 +10,9 @@ static Result wrapper(Found Inner) {
 }
 
 Result array(Record Type) {
+  // libc++ gives an empty one room for an element.
+  if (numberArgumentOf(Type) == 0)
+    return LibraryType{TypeKind::Tuple};
   return wrapper(member(Type, {"_M_elems", "__elems_"}));
 }
 
@@ -33,13 +36,46 @@ Result iterator(Record Type) {
                                "__i_", "__ptr_", "__node_"}));
 }
 
-Result weakPointer(Record Type) {
+Result path(Record Type) {
+  return wrapper(member(Type, {"_M_pathname", "__pn_"}));
+}
+
+static Result withRemark(Result Pointer, PartKind Kind, uint32_t Limit = 0) {
+  if (Pointer)
+    Pointer->Remark = {.Kind = Kind, .How = {.Limit = Limit}};
+  return Pointer;
+}
+
+/// The pointer that is null while it is empty, with the target's name as its
+/// text.
+Result function(Record Type) {
+  Found Manager = member(Type, {"_M_manager"}, isPointer),
+        Target = member(Type, {"_M_functor"});
+  if (Manager && Target && Target.Offset < Manager.Offset)
+    return withRemark(wrapper(Manager), PartKind::ManagedTarget,
+                      Manager.Offset - Target.Offset);
+  return withRemark(wrapper(member(Type, {"__f_"}, pointsToData)),
+                    PartKind::VirtualTarget);
+}
+
+/// The name of the function that manages the value says what its type is.
+Result any(Record Type) {
+  return wrapper(member(Type, {"_M_manager", "__h_", "__h"}, isPointer));
+}
+
+static Result smartPointer(Record Type) {
   return wrapper(member(Type, {"_M_ptr", "_M_head_impl", "__ptr_", "__value_"},
                         pointsToData));
 }
 
+/// libc++ counts the owners from -1.
+Result weakPointer(Record Type) {
+  return withRemark(smartPointer(Type), PartKind::Expiry,
+                    member(Type, {"__cntrl_"}) ? UINT32_MAX : 0);
+}
+
 Result owningPointer(Record Type) {
-  Result Pointer = weakPointer(Type);
+  Result Pointer = smartPointer(Type);
   if (Pointer)
     Pointer->OwnsPointee = true;
   return Pointer;

@@ -14,12 +14,19 @@
 #endif
 
 /* In a class: shows its values as the string or array that these two data
-   members describe. The plugin reads the names from this function's, or in C
-   from the assertion's message. */
-#if defined(__clang__) && defined(__cplusplus)
+   members describe. A container owns its elements, so a change to one of them
+   is a change to the container. */
 #define LSTRACE_VIEW(pointer, length)                                          \
+  LSTRACE_DESCRIBE(pointer, length, lstraceViews, "")
+#define LSTRACE_CONTAINER(pointer, length)                                     \
+  LSTRACE_DESCRIBE(pointer, length, lstraceOwns, " owns")
+
+/* The plugin reads the names from this function's, or in C from the assertion's
+   message. */
+#if defined(__clang__) && defined(__cplusplus)
+#define LSTRACE_DESCRIBE(pointer, length, suffix, text)                        \
   __attribute__((unused)) void                                                 \
-  lstraceViewOf##pointer##lstraceWithLength##length() const {                  \
+  lstraceViewOf##pointer##lstraceWithLength##length##suffix() const {          \
     (void)sizeof(pointer);                                                     \
     (void)sizeof(length);                                                      \
   }
@@ -28,14 +35,15 @@
    An empty macro before the parenthesis keeps that one from expanding. */
 #define LSTRACE_NO_EXPANSION
 /* clang-format off */
-#define LSTRACE_VIEW(pointer, length)                                          \
+#define LSTRACE_DESCRIBE(pointer, length, suffix, text)                        \
   _Pragma("clang diagnostic push")                                             \
   _Pragma("clang diagnostic ignored \"-Wc11-extensions\"")                     \
-  _Static_assert LSTRACE_NO_EXPANSION(1, "lstrace.view " #pointer "," #length);\
+  _Static_assert LSTRACE_NO_EXPANSION(                                         \
+      1, "lstrace.view " #pointer "," #length text);                           \
   _Pragma("clang diagnostic pop")
 /* clang-format on */
 #else
-#define LSTRACE_VIEW(pointer, length)
+#define LSTRACE_DESCRIBE(pointer, length, suffix, text)
 #endif
 
 #ifdef __cplusplus

@@ -121,6 +121,31 @@ Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
   return true;
 }
 
+Change noneOrUnseen(const Walker &Walked) {
+  return Walked.wasCut() ? Change::NoneSeen : Change::None;
+}
+
+/// Brings the shadow's hashes up to date, and notes there which have changed.
+Change compare(const ObjectBytes &Object, const ValuePart *Parts,
+               uint8_t *Shadow, Walker &Out) {
+  bool HasChanged = false;
+  forEachCompared(
+      Object, Parts, Shadow,
+      [&](size_t Offset, size_t Size) {
+        HasChanged |= differ(Object.Data + Offset, Shadow + Offset, Size);
+      },
+      [&](size_t Offset, uint8_t Mask) {
+        HasChanged |= ((Object.Data[Offset] ^ Shadow[Offset]) & Mask) != 0;
+      },
+      [&](const ValuePart &Part, uint64_t &Hash) {
+        uint64_t Now = hashOf(Object, Part, Out);
+        Shadow[Part.Offset] = Now != Hash;
+        HasChanged |= Now != Hash;
+        Hash = Now;
+      });
+  return HasChanged ? Change::Found : noneOrUnseen(Out);
+}
+
 } // namespace
 
 void forgetParts(size_t Size, const ValuePart *Part, uint8_t *Shadow) {
@@ -151,8 +176,21 @@ void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
       });
 }
 
-bool captureChange(const ObjectBytes &Object, const ValuePart *Parts,
-                   uint8_t *Shadow, const Outline *Shape) {
+Change findChange(const ObjectBytes &Object, const ValuePart *Parts,
+                  uint8_t *Shadow) {
+  Walker Out;
+  return compare(Object, Parts, Shadow, Out);
+}
+
+void captureDoubt(const ObjectBytes &Object, const ValuePart *Parts) {
+  Walker Out;
+  Out.finish(
+      Out.put(Out.packObject(Purpose::Record, Object, Parts), Tag::Perhaps),
+      Object.Address);
+}
+
+Change captureChange(const ObjectBytes &Object, const ValuePart *Parts,
+                     uint8_t *Shadow, const Outline *Shape) {
   Walker Out;
   // A lone container has no bytes to differ, and is recorded as it was hashed.
   if (isHashed(Parts->Kind) && Parts->Size == Object.Size && !Parts->Offset) {
@@ -160,29 +198,17 @@ bool captureChange(const ObjectBytes &Object, const ValuePart *Parts,
     Cursor End = Out.packHashedPart(Purpose::Compare, Object, *Parts);
     uint64_t Now = hashOf(Object, *Parts, Out, End);
     if (Now == Hash)
-      return false;
+      return noneOrUnseen(Out);
     Hash = Now;
     if (!Out.keepForRecord())
       End = Out.packHashedPart(Purpose::Record, Object, *Parts);
     Out.finish(End, Object.Address);
-    return true;
+    return Change::Found;
   }
-  bool HasChanged = false;
-  forEachCompared(
-      Object, Parts, Shadow,
-      [&](size_t Offset, size_t Size) {
-        HasChanged |= differ(Object.Data + Offset, Shadow + Offset, Size);
-      },
-      [&](size_t Offset, uint8_t Mask) {
-        HasChanged |= ((Object.Data[Offset] ^ Shadow[Offset]) & Mask) != 0;
-      },
-      [&](const ValuePart &Part, uint64_t &Hash) {
-        uint64_t Now = hashOf(Object, Part, Out);
-        Shadow[Part.Offset] = Now != Hash;
-        HasChanged |= Now != Hash;
-        Hash = Now;
-      });
-  return HasChanged && captureWhole(Object, Parts, Shadow, Shape, Out);
+  Change Seen = compare(Object, Parts, Shadow, Out);
+  if (Seen == Change::Found && !captureWhole(Object, Parts, Shadow, Shape, Out))
+    return Change::None;
+  return Seen;
 }
 
 } // namespace lstrace::runtime

@@ -28,12 +28,26 @@ void rememberParts(const ObjectBytes &Object, const format::ValuePart *Parts,
                    uint8_t *Shadow, size_t Offset = 0,
                    size_t Length = format::MaxValueSize);
 
+enum class Change : uint8_t {
+  None,
+  /// None in what was compared, but a container was cut short.
+  NoneSeen,
+  Found,
+};
+
+/// Compares the value with the shadow, and records nothing.
+Change findChange(const ObjectBytes &Object, const format::ValuePart *Parts,
+                  uint8_t *Shadow);
+
+/// Appends a capture of the value that says that it has perhaps changed.
+void captureDoubt(const ObjectBytes &Object, const format::ValuePart *Parts);
+
 /// If the value is not the shadow's, appends a capture of it that has the
-/// difference, and returns true: the caller then appends the event. Either way
+/// difference, and returns Found: the caller then appends the event. Either way
 /// the shadow is brought up to date. `Parts` is not null. With a `Shape`, the
 /// capture has only what a reader will show; see ChangedPart.h.
-bool captureChange(const ObjectBytes &Object, const format::ValuePart *Parts,
-                   uint8_t *Shadow, const format::Outline *Shape);
+Change captureChange(const ObjectBytes &Object, const format::ValuePart *Parts,
+                     uint8_t *Shadow, const format::Outline *Shape);
 
 } // namespace lstrace::runtime
 

@@ -16,7 +16,8 @@ using Cursor = uint8_t *;
 class Packer {
 public:
   /// A full buffer is appended to the trace, or only mixed into the hash.
-  enum class Purpose : uint8_t { Record, Compare };
+  /// Check gives the tokens of Record, and appends nothing.
+  enum class Purpose : uint8_t { Record, Compare, Check };
   static constexpr size_t TokenSize = sizeof(uint16_t);
   /// The most bytes that follow one token.
   static constexpr size_t MaxRun = MaxPieceSize - 16;
@@ -26,6 +27,10 @@ public:
   static constexpr size_t BudgetFactor = 16;
 
   bool isComparing() const { return Use == Purpose::Compare; }
+
+  /// Some container had more elements than were taken.
+  void noteCut() { WasCut = true; }
+  bool wasCut() const { return WasCut; }
 
   /// Call it before any record of the capture has been appended.
   Cursor start(Purpose NewUse) {
@@ -185,7 +190,7 @@ private:
   }
 
   [[gnu::noinline, gnu::cold, clang::preserve_most]] Cursor flush(Cursor End) {
-    if (isComparing()) {
+    if (Use != Purpose::Record) {
       Hash = hash(End);
     } else {
       append(End);
@@ -199,6 +204,7 @@ private:
   uint64_t Hash;
   format::Builtin Next = format::Builtin::Value;
   unsigned Flushes = 0;
+  bool WasCut = false;
   Purpose Use;
   bool IsRecordable;
   uint32_t Header;

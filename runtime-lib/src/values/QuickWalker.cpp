@@ -1,5 +1,7 @@
 #include "values/QuickWalker.h"
 
+#include <sys/single_threaded.h>
+
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
@@ -119,8 +121,10 @@ struct QuickWalker {
   /// How many of the elements are copied.
   [[gnu::always_inline]] uint64_t admit(uint64_t Count, const ValuePart &Of) {
     uint32_t Stride = Of.How.ElementSize;
-    if (Count > Limit || Count * Stride > Limit)
+    if (Count > Limit || Count * Stride > Limit) {
       Count = uint32_t(Limit) / Stride;
+      Out.noteCut();
+    }
     Budget -= ptrdiff_t(Count * Stride);
     return Count;
   }
@@ -337,10 +341,24 @@ QuickWalker::tree(Cursor At, Data Own, uintptr_t Address, const ValuePart &Of) {
       Of.How.Length == Walk::Absent)
     return nullptr;
   uint64_t First = word(Own, Of.How.First), Length = word(Own, Of.How.Length);
-  At = container(At, Own, Address, Of);
-  return stillHolds(Address + Of.How.First, First) &&
-                 stillHolds(Address + Of.How.Length, Length)
-             ? At
+  auto IsUnchanged = [&] {
+    return stillHolds(Address + Of.How.First, First) &&
+           stillHolds(Address + Of.How.Length, Length);
+  };
+  Cursor End = container(At, Own, Address, Of);
+  if (!End || !IsUnchanged())
+    return nullptr;
+  // The other thread may have got the same block back from malloc meanwhile.
+  bool IsFlat =
+      Of.Kind == PartKind::Bounded && !Of.Nested && Length - First <= Limit;
+  if (!IsFlat || __libc_single_threaded || Out.isComparing())
+    return End;
+  asm volatile("" : : : "memory");
+  // A flat row is one token, and any other row starts with two.
+  size_t Tokens = load<uint16_t>(At) >> TagShift == unsigned(Tag::Flat) ? 1 : 2;
+  return !differ(At + Tokens * Packer::TokenSize, at(First), Length - First) &&
+                 IsUnchanged()
+             ? End
              : nullptr;
 }
 

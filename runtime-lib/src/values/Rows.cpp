@@ -82,6 +82,9 @@ Cursor Walker::packElements(Cursor At, const Container &From) {
     return packChain(At, From);
   case PartKind::Tree:
     return packTree(At, From);
+  case PartKind::ComputedRow:
+  case PartKind::ComputedSlots:
+    return packComputed(At, From);
   default:
     return refuse(At);
   }
@@ -128,10 +131,13 @@ Cursor Walker::packRow(Cursor At, const Container &From, Row Elements) {
   if (IsView && isComparing())
     return mixIn(At, Block{Elements.Address, Elements.Count});
   size_t Size = Elements.Count * Stride;
-  // A short string's text is in its object, and ends there.
+  // A short string's text is in its object, and ends there. A formula has its
+  // own check, as a small vector's elements may go on into its padding.
+  bool MayBeInside = !IsView && From.Part.Kind != PartKind::ComputedRow;
   size_t Inside = Elements.Address - From.Address;
   if (!isPossible(Elements.Count, Stride) ||
-      (!IsView && Inside < From.Part.Size && Size > From.Part.Size - Inside))
+      (MayBeInside && Inside < From.Part.Size &&
+       Size > From.Part.Size - Inside))
     return refuse(At);
 
   uint64_t Taken = admit(Elements.Count, Stride);

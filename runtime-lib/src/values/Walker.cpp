@@ -1,8 +1,6 @@
 // Objects, and the parts that are no containers.
 #include "values/Walker.h"
 
-#include "values/SymbolNames.h"
-
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
@@ -26,6 +24,11 @@ bool Walker::isBaseInPlace(const ObjectBytes &Object, const ValuePart &Base) {
          Distance == Base.Offset - Base.How.First;
 }
 
+bool Walker::isStillThere(uintptr_t Address, size_t Size, const uint8_t *Copy) {
+  uint8_t Again[MaxRun];
+  return copySafely(Address, Size, Again) == Size && !differ(Again, Copy, Size);
+}
+
 [[gnu::always_inline]] inline bool
 Walker::packIfShort(Cursor &At, Container From, uintptr_t First, size_t Size) {
   if (Size > min(Limit, MaxRun) || Size > Budget) [[unlikely]]
@@ -37,7 +40,8 @@ Walker::packIfShort(Cursor &At, Container From, uintptr_t First, size_t Size) {
     Budget -= Size;
   else if (uintptr_t Now;
            mayRace(From.Part) && Size &&
-           (!loadSafely(From.Address + From.how().First, Now) || Now != First))
+           (!loadSafely(From.Address + From.how().First, Now) || Now != First ||
+            !isStillThere(First, Size, At + TokenSize)))
     return false;
   At = commitFlat(At, Size, From.Part.Size);
   return true;
@@ -108,7 +112,7 @@ Cursor Walker::packParts(Cursor At, const ObjectBytes &Object,
     }
     if (!Part->Size && Offset == Done &&
         Offset + sizeof(uintptr_t) <= Object.Size)
-      At = packText(At, Part->Kind, Data);
+      At = packText(At, *Part, Data);
     if (Part->Kind == PartKind::PartialByte && Offset == Done) {
       uint8_t Byte = maskedByte(*Data, Part->How.Limit);
       At = copy(At, Tag::Bytes, &Byte, 1);
@@ -190,6 +194,23 @@ Cursor Walker::packAnyPart(Cursor At, const uint8_t *Data, uintptr_t Address,
                        Choice.Part.alternative(Index));
 }
 
+/// Another thread may free the elements and get the same block back, all while
+/// they are copied. The container then looks unchanged, but a second walk
+/// differs.
+[[gnu::noinline]] bool Walker::walksAlike(Cursor Start, Cursor End,
+                                          const Container &From) {
+  if (isComparing())
+    return true;
+  Walker Second;
+  Cursor First = Second.begin(Purpose::Check);
+  Second.Depth = 1;
+  Second.IsSound = true;
+  Checkpoint Empty = Second.checkpoint(First);
+  Cursor Last = Second.packElements(First, From);
+  return Second.canReturnTo(Empty) && Last - First == End - Start &&
+         !differ(First, Start, End - Start);
+}
+
 [[gnu::always_inline]] inline Cursor
 Walker::packContainer(Cursor At, const Container &From) {
   constexpr size_t MaxRechecked = 80;
@@ -205,6 +226,8 @@ Walker::packContainer(Cursor At, const Container &From) {
       packElements(At, {MayRace ? Before : From.Data, From.Address, From.Part});
   if (!--Depth)
     Budget = BudgetFactor * Limit;
+  if (MayRace && IsSound && canReturnTo(Start))
+    IsSound = walksAlike(Start.At, At, {Before, From.Address, From.Part});
   if (MayRace)
     IsSound &= copySafely(From.Address, Size, After) == Size &&
                !differ(Before, After, Size);
@@ -216,42 +239,6 @@ Walker::packContainer(Cursor At, const Container &From) {
   }
   IsSound = OuterIsSound;
   return At;
-}
-
-/// Up to its NUL, which may be the byte just after the first `Bound`.
-Cursor Walker::packCString(Cursor At, uintptr_t Address, size_t Bound) {
-  // Most text is short, and what follows it need not be read.
-  for (size_t Done = 0, Step = 64; Done <= Bound; Step = MaxRun) {
-    size_t Wanted = min(Bound + 1 - Done, Step);
-    At = reserve(At, Wanted);
-    uint8_t *Text = At + TokenSize;
-    size_t Read = copySafely(Address + Done, Wanted, Text);
-    size_t Length = lengthBeforeNul(Text, Read);
-    bool Ends = Length < Read;
-    Length = Ends ? Length + 1 : min(Length, Bound - Done);
-    At = commit(At, Tag::Text, Length, Length);
-    if (Ends)
-      break;
-    if (Read < Wanted)
-      return put(At, Tag::Unreadable, 1);
-    Done += Wanted;
-  }
-  return At;
-}
-
-Cursor Walker::packText(Cursor At, PartKind Kind, const uint8_t *Data) {
-  auto Pointer = load<uintptr_t>(Data);
-  if (!Pointer || !Limit ||
-      (Kind == PartKind::PointeeType && !loadSafely(Pointer, Pointer)))
-    return At;
-  if (Kind == PartKind::CString)
-    return packCString(At, Pointer, Limit);
-  if (Kind == PartKind::BoundedCString)
-    return packCString(At, Pointer,
-                       min(Limit, load<size_t>(Data + sizeof Pointer)));
-  Bytes Name = Kind == PartKind::FunctionName ? nameOfFunction(Pointer)
-                                              : nameOfVtable(Pointer);
-  return copy(At, Tag::Name, Name.Data, Name.Size);
 }
 
 } // namespace lstrace::runtime

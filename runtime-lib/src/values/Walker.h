@@ -97,8 +97,18 @@ private:
                      const format::ValuePart &Part);
   Cursor packChoice(Cursor At, const Container &Choice);
   Cursor packContainer(Cursor At, const Container &From);
-  Cursor packText(Cursor At, format::PartKind Kind, const uint8_t *Data);
-  Cursor packCString(Cursor At, uintptr_t Address, size_t Bound);
+  bool walksAlike(Cursor Start, Cursor End, const Container &From);
+  static bool isStillThere(uintptr_t Address, size_t Size, const uint8_t *Copy);
+
+  // In Texts.cpp. `Data` is at the part's pointer.
+  Cursor packText(Cursor At, const format::ValuePart &Part,
+                  const uint8_t *Data);
+  Cursor packTarget(Cursor At, const format::ValuePart &Part,
+                    const uint8_t *Data);
+  Cursor packExpiry(Cursor At, const format::ValuePart &Part,
+                    const uint8_t *Data);
+  Cursor packCString(Cursor At, const format::Walk &How, uintptr_t Address,
+                     size_t Bound);
 
   // Each of these writes a Flat, or an Open and its Close. It clears `IsSound`
   // if the container is not, whatever it has written of the elements.
@@ -109,6 +119,12 @@ private:
                     uint64_t PerBlock, uint64_t Start, uint64_t Count);
   Cursor packChain(Cursor At, const Container &From);
   Cursor packTree(Cursor At, const Container &From);
+  Cursor packComputed(Cursor At, const Container &From);
+  Cursor packSlots(Cursor At, const Container &From, uint64_t Count,
+                   uint64_t Slots, const format::ValuePart &AddressOf);
+  /// A load that fails clears `IsSound`.
+  uint64_t evaluate(const format::ValuePart &Formula, const Container &From,
+                    uint64_t Slot);
   Cursor refuse(Cursor At) {
     return put(soundIf(false, At), format::Tag::Flat);
   }
@@ -120,8 +136,12 @@ private:
   /// How many of the elements there is room for. It charges for them.
   uint64_t admit(uint64_t Count, size_t ElementSize) {
     size_t Room = min(Limit, Budget);
-    if (Count > Room || Count * ElementSize > Room)
+    if (Count > Room || Count * ElementSize > Room) {
+      // The length of some lists is not known, and they may well fit.
+      if (Count != format::UnknownCount)
+        noteCut();
       Count = uint32_t(Room) / uint32_t(ElementSize);
+    }
     Budget -= Count * ElementSize;
     return Count;
   }
@@ -154,14 +174,15 @@ private:
 inline bool Walker::isConstructed(const uint8_t *Data,
                                   const format::ValuePart &Part) {
   using enum format::PartKind;
-  if (Part.Kind == Opaque) [[unlikely]] {
-    for (size_t At = 0; At < Part.Size; ++At)
-      if (Data[At] != format::UnsetByte)
-        return true;
-    return false;
-  }
+  auto IsWritten = [=](size_t Start, size_t Size) {
+    while (Size && Data[Start + Size - 1] == format::UnsetByte)
+      --Size;
+    return Size != 0;
+  };
+  if (Part.Kind == Opaque) [[unlikely]]
+    return IsWritten(0, Part.Size);
   if (Part.Kind == Choice)
-    return Data[Part.How.Length] != format::UnsetByte;
+    return IsWritten(Part.How.Length, Part.How.LengthSize);
   // A short string of libc++ leaves its other words as they were.
   return load<uint64_t>(Data +
                         (Part.Kind == LibcxxString ? 0 : Part.How.First)) !=

@@ -7,6 +7,7 @@
 #include "format/Packing.h"
 #include "format/WatchHooks.h"
 #include "values/Changes.h"
+#include "watches/FreedBlocks.h"
 
 using namespace lstrace::format;
 
@@ -85,20 +86,43 @@ void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
   appendBytes(Builtin::Difference, First, Difference, Size);
 }
 
-/// For a value that has parts. Returns whether it has changed.
-bool captureAnyChange(Watch &Entry, const uint8_t *Data,
-                      const Outline *Shape = nullptr) {
-  if (!captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry), Shape))
-    return false;
-  noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize, Entry.Parts);
-  return true;
+/// For a value that has parts.
+Change captureAnyChange(Watch &Entry, const uint8_t *Data,
+                        const Outline *Shape = nullptr) {
+  Change Seen =
+      captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry), Shape);
+  if (Seen == Change::Found)
+    noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize, Entry.Parts);
+  return Seen;
+}
+
+constexpr ValuePart NoParts;
+
+/// `Now` is a copy of the object that a snapshot was taken of.
+Change captureHandedChange(Watch &Entry, const uint8_t *Now) {
+  uint8_t *Shadow = shadowOf(Entry);
+  size_t Size = Entry.ComparedSize;
+  if (Entry.Parts && Entry.Compares != Comparison::OwnBytes)
+    return captureAnyChange(Entry, Now, Entry.Shape);
+  if (!differ(Now, Shadow, Size))
+    return Change::None;
+  if (Entry.Parts) {
+    noteChangeForFlow(Entry.Address, Shadow, Size, Entry.Parts);
+    LSTRACE_HOOK(capture_unsure)(Entry.Address, Size, Entry.Parts);
+  } else if (Entry.Shape) {
+    noteChangeForFlow(Entry.Address, Shadow, Size);
+    captureChange(bytesOf(Entry, Now), &NoParts, Shadow, Entry.Shape);
+  } else {
+    capturePlainChange(Entry, Now);
+  }
+  return Change::Found;
 }
 
 /// A variable that has no parts must be known to have changed.
 [[gnu::noinline]] void recordAnyChange(Cell *Site, Watch &Entry) {
   if (!Entry.Parts)
     capturePlainChange(Entry, Entry.Address);
-  else if (!captureAnyChange(Entry, Entry.Address))
+  else if (captureAnyChange(Entry, Entry.Address) != Change::Found)
     return;
   LSTRACE_HOOK(record_1_1)(Entry.Size, Entry.Variable, Site);
 }
@@ -195,31 +219,39 @@ void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
   if (!Size || copySafely(reinterpret_cast<uintptr_t>(Address),
                           Entry->ComparedSize, Shadow) < Entry->ComparedSize)
     Entry->ComparedSize = 0;
-  else if (Parts && Entry->Compares == Comparison::Value)
+  else if (Parts && Entry->Compares != Comparison::OwnBytes)
     rememberParts(bytesOf(*Entry, Shadow), Parts, Shadow);
 }
 
 uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
   size_t Size = Entry->ComparedSize;
+  auto Address = reinterpret_cast<uintptr_t>(Entry->Address);
   auto *Now = static_cast<uint8_t *>(__builtin_alloca(Size));
-  if (!Size ||
-      copySafely(reinterpret_cast<uintptr_t>(Entry->Address), Size, Now) < Size)
+  if (!Size || copySafely(Address, Size, Now) < Size)
     return false;
   uint8_t *Shadow = shadowOf(*Entry);
-  if (Entry->Parts && Entry->Compares == Comparison::Value)
-    return captureAnyChange(*Entry, Now, Entry->Shape);
-  if (!differ(Now, Shadow, Size))
+  if (differ(Now, Shadow, min(Size, sizeof Address)) && isFreedBlock(Address))
     return false;
-  if (Entry->Parts) {
-    noteChangeForFlow(Entry->Address, Shadow, Size, Entry->Parts);
-    LSTRACE_HOOK(capture_unsure)(Entry->Address, Size, Entry->Parts);
-  } else if (Entry->Shape) {
-    static constexpr ValuePart NoParts;
-    noteChangeForFlow(Entry->Address, Shadow, Size);
-    captureChange(bytesOf(*Entry, Now), &NoParts, Shadow, Entry->Shape);
-  } else {
-    capturePlainChange(*Entry, Now);
-  }
+
+  Comparison How = Entry->Compares;
+  ObjectBytes Object = bytesOf(*Entry, Now);
+  bool IsLocal = How == Comparison::OnlyCut || How == Comparison::OnlyUnseen;
+  Change Seen =
+      IsLocal
+          ? findChange(Object, Entry->Parts ? Entry->Parts : &NoParts, Shadow)
+          : captureHandedChange(*Entry, Now);
+  if (Seen == Change::Found)
+    return !IsLocal;
+  // The members of a large struct have snapshots of their own; an array's
+  // elements have none.
+  bool IsCut =
+      Seen == Change::NoneSeen || (Entry->Size > Size && Entry->Shape &&
+                                   Entry->Shape->Is != Outline::Struct);
+  if (!IsCut && How != Comparison::ValueOrUnseen &&
+      How != Comparison::OnlyUnseen)
+    return false;
+  noteChangeForFlow(Entry->Address, Now, Size);
+  captureDoubt(Object, Entry->Parts);
   return true;
 }
 }

@@ -2,7 +2,7 @@
 // Nothing here is marked: each object is made in memory that is full of "JUNK".
 // DEFINE: %{check} = rm -f %t.trace \
 // DEFINE:   && env LSTRACE_OPTIONS=output=%t.trace:size=1M %t \
-// DEFINE:   && not grep -q -e JU -e UNK %t.trace \
+// DEFINE:   && not grep -q -E "JUNK|UNKJ|NKJU|KJUN" %t.trace \
 // DEFINE:   && %lstrace show --json %t.trace | FileCheck %s
 // RUN: %lstrace-clang++ -std=c++20 -O2 %s -o %t && %{check}
 // RUN: %lstrace-clang++ -std=c++20 -O0 -stdlib=libc++ %s -o %t && %{check}

@@ -140,7 +140,10 @@ TEST_F(Values, UnwrittenPartsAreUnset) {
             R"("value":[1,{"unknown":"unset"}])");
   TypeId Byte = Trace.type({.Kind = TypeKind::Unsigned, .Size = 1});
   EXPECT_EQ(captured(array(Byte, 4), "\xc1\1\xc1\xc1"),
-            R"("value":[193,1,{"unknown":"unset"},{"unknown":"unset"}])");
+            R"("value":[193,1,193,193])");
+  EXPECT_EQ(captured(array(Byte, 5), "\1\xc1\xc1\xc1\xc1"),
+            R"("value":[1,{"unknown":"unset"},{"unknown":"unset"},)"
+            R"({"unknown":"unset"},{"unknown":"unset"}])");
   EXPECT_EQ(captured(array(Char, 4), "ab\xc1\xc1"),
             R"("value":"ab","truncated":true)");
   EXPECT_EQ(captured(view(TypeKind::Text, Char), std::string(16, '\xc1')),

@@ -85,10 +85,11 @@ valueBefore(const Event &Changed, const Member &Place, const Difference &Bits) {
   return decoderFor(Changed).decode(Place, {Before});
 }
 
-/// A byte that has changed to the fill holds it by chance.
+/// A short number that has changed to the fill holds it by chance.
 static ValueDecoder decoderOfNew(const Event &Changed, const Type &Layout) {
-  return isByte(Layout) ? ValueDecoder(Changed.Captured, /*MayBeUnset=*/false)
-                        : decoderFor(Changed);
+  return isShortNumber(Layout)
+             ? ValueDecoder(Changed.Captured, /*MayBeUnset=*/false)
+             : decoderFor(Changed);
 }
 
 /// Goes on from the whole that `Decoded` names to the part that has changed.
@@ -111,7 +112,7 @@ static void decodeChangedPart(const Event &Changed, const Type &Layout,
   Decoded.Layout = Part.Place.Layout;
   if (Decoded.Address)
     *Decoded.Address += Part.Place.BitOffset / 8;
-  Decoded.New = Part.Steps.empty() && !isByte(Layout)
+  Decoded.New = Part.Steps.empty() && !isShortNumber(Layout)
                     ? decodeCaptured(Changed, Layout)
                     : decoderOfNew(Changed, *Part.Place.Layout)
                           .decode(Part.Place, objectOf(Changed));

@@ -2,6 +2,7 @@
 
 #include "reader/Output.h"
 #include "render/Spelling.h"
+#include "values/Captures.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -90,6 +91,16 @@ void writeWithNotes(JsonWriter &Json, StringRef Key, const Value &Shown) {
     });
   if (Shown.hasRemark())
     writeAttribute(Json, "text", Shown.Text);
+  // A container of characters is an array like any other, and a text too.
+  if (Shown.Is == Form::Array && !Shown.Parts.empty() && !Shown.isSparse() &&
+      all_of(Shown.Parts, [](const Value::Part &Each) {
+        return Each.Held.Is == Form::Char;
+      })) {
+    std::string Joined;
+    for (const Value::Part &Each : Shown.Parts)
+      Joined += Each.Held.Text;
+    writeAttribute(Json, "text", Joined);
+  }
   std::string Hex;
   addHiddenBytes(Shown, Hex);
   if (!Hex.empty())
@@ -112,6 +123,8 @@ void writeStoreFields(JsonWriter &Json, const Event &Shown,
     writeAttribute(Json, "address", spellAddress(*Stored.Address));
   if (Shown.isFromElsewhere()) {
     Json.attribute("indirect", true);
+    if (Shown.Captured && Shown.Captured->isPerhaps())
+      Json.attribute("perhaps", true);
     if (Shown.MadeOn)
       Json.attribute("by_thread", Shown.MadeOn->Id);
     else if (!Shown.Where->Detail.empty())

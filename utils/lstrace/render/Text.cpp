@@ -1,6 +1,7 @@
 #include "render/Text.h"
 
 #include "reader/Output.h"
+#include "values/Captures.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -166,8 +167,11 @@ std::string TextStyle::origin(const Event &Stored) const {
   if (Stored.MadeOn)
     return paint(Ink::Keyword, " by thread " + utostr(Stored.MadeOn->Id));
   StringRef Callee = Stored.Where->Detail;
-  return paint(Ink::Keyword, Callee.empty() ? " from elsewhere"
-                                            : " during " + printable(Callee));
+  bool IsPerhaps = Stored.Captured && Stored.Captured->isPerhaps();
+  return paint(Ink::Keyword,
+               (IsPerhaps ? " perhaps changed" : "") +
+                   (Callee.empty() ? " from elsewhere"
+                                   : " during " + printable(Callee)));
 }
 
 std::string TextStyle::describe(const Event &Shown, const Store &Stored,

@@ -13,6 +13,8 @@ public:
   /// The longest copy that was made from this address.
   std::optional<Memory> contentsAt(uint64_t Address) const;
   std::optional<Difference> difference() const;
+  /// A call may have changed what the object owns, and no change could be seen.
+  bool isPerhaps() const { return unpacked() && Whole.isPerhaps(); }
   /// Null unless it is packed. It is unpacked on the first call, so two threads
   /// may not share a capture.
   const Unpacked *unpacked() const;

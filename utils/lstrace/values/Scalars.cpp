@@ -132,7 +132,7 @@ Value decodeScalar(const Type &Layout, ArrayRef<uint8_t> Bytes,
   }
 }
 
-std::string decodeSymbol(StringRef Symbol) {
+static std::string demangled(StringRef Symbol) {
   // The optimizer's suffixes follow a dot.
   std::string Name =
       Symbol.take_front(format::MaxValueSize).split('.').first.str();
@@ -150,6 +150,46 @@ std::string decodeSymbol(StringRef Symbol) {
                             "__cxx11::", "__1::", "[abi:cxx11]"})
     for (size_t At; (At = Name.find(Unspelt)) != std::string::npos;)
       Name.erase(At, Unspelt.size());
+  return Name;
+}
+
+/// The text of a template's argument. `Arguments` follow its opening bracket.
+static StringRef templateArgument(StringRef Arguments, unsigned Number) {
+  size_t Start = 0, At = 0;
+  for (int Depth = 0; At < Arguments.size(); ++At) {
+    char Letter = Arguments[At];
+    Depth +=
+        StringRef("<({").contains(Letter) - StringRef(">)}").contains(Letter);
+    if (Depth < 0 || (!Depth && Letter == ',' && !Number--))
+      break;
+    if (!Depth && Letter == ',')
+      Start = At + 1;
+  }
+  return Arguments.slice(Start, At).trim();
+}
+
+std::string decodeSymbol(StringRef Symbol) {
+  // What manages the target of a std::function or a std::any, in libstdc++ and
+  // in libc++, and which of its template arguments is the target's type.
+  static constexpr std::pair<StringLiteral, unsigned> Managers[] = {
+      {"std::_Function_handler<", 1},
+      {"std::any::_Manager_internal<", 0},
+      {"std::any::_Manager_external<", 0},
+      {"std::__function::__func<", 0},
+      {"std::__any_imp::_SmallHandler<", 0},
+      {"std::__any_imp::_LargeHandler<", 0}};
+  auto [First, Function] = Symbol.split('\n');
+  std::string Name = demangled(First);
+  for (auto [Start, Number] : Managers) {
+    if (!StringRef(Name).starts_with(Start))
+      continue;
+    StringRef Target =
+        templateArgument(StringRef(Name).drop_front(Start.size()), Number);
+    bool IsFunctionPointer = Target.contains("(*)") && !Target.ends_with(">") &&
+                             !Target.contains("lambda");
+    return IsFunctionPointer && !Function.empty() ? demangled(Function)
+                                                  : Target.str();
+  }
   return Name;
 }
 

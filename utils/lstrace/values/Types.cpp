@@ -71,7 +71,7 @@ struct TypeLinker {
     New.Offset = Raw.Offset;
     New.Extent = Raw.Extent;
     if (is_contained({Enum, Array, Wrapper, Optional}, New.Kind) ||
-        isContainer(New.Kind))
+        isContainer(New.Kind) || (New.Kind == Variant && Raw.Element))
       New.Element = partOf(New, Raw.Element);
     if (isContainer(New.Kind))
       checkExtent(New);
@@ -80,6 +80,9 @@ struct TypeLinker {
       New.Members.push_back({string(Each.Name), partOf(New, Each.Type),
                              Each.BitOffset, Each.BitSize});
     }
+    for (const format::Member &Each : Raw.Subclasses)
+      New.Subclasses.push_back(
+          {string(Each.Name), partOf(New, Each.Type), 0, 0});
     for (const format::Enumerator &Each : Raw.Enumerators)
       New.Enumerators.push_back({string(Each.Name), Each.Value});
     if (IsSound)

@@ -37,6 +37,7 @@ struct Type {
   format::ExtentRule Extent;
   std::vector<Member> Members;
   std::vector<Enumerator> Enumerators;
+  std::vector<Member> Subclasses;
   /// How many levels of types lie beneath this one.
   unsigned Depth = 0;
   /// Without a record's tail padding, which is not always copied.

@@ -25,7 +25,8 @@ void Unpacked::clear() {
   Changes.clear();
   Symbol.clear();
   Depth = 0;
-  EndsUnreadable = TextEndsUnreadable = false;
+  TextUnit = 1;
+  IsPerhaps = EndsUnreadable = TextEndsUnreadable = false;
 }
 
 static size_t bytesAfter(Tag Kind, size_t Number) {
@@ -130,6 +131,11 @@ bool Unpacked::addToken(Tag Kind, size_t Number, ArrayRef<uint8_t> Bytes) {
   }
   case Tag::Unreadable:
     return (Number ? TextEndsUnreadable : EndsUnreadable) = true;
+  case Tag::TextUnit:
+    TextUnit = std::max<size_t>(Number, 1);
+    return true;
+  case Tag::Perhaps:
+    return IsPerhaps = true;
   }
   return false;
 }

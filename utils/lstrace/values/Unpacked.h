@@ -54,7 +54,10 @@ public:
   /// Of the function or vtable that the pointer or object there stands for.
   llvm::StringRef symbolAt(Memory From) const;
   Memory text() const { return {Text, TextEndsUnreadable}; }
+  /// The size of the text's units.
+  uint64_t textUnit() const { return TextUnit; }
   std::optional<Difference> difference() const;
+  bool isPerhaps() const { return IsPerhaps; }
 
 private:
   struct Range {
@@ -86,7 +89,8 @@ private:
   size_t Depth = 0;
   std::vector<uint8_t> Text, Changes;
   std::string Symbol;
-  size_t SymbolOffset = 0;
+  size_t SymbolOffset = 0, TextUnit = 1;
+  bool IsPerhaps = false;
   bool EndsUnreadable = false, TextEndsUnreadable = false;
 };
 

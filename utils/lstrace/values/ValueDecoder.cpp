@@ -22,11 +22,42 @@ static std::optional<ArrayRef<uint8_t>> upToNul(ArrayRef<uint8_t> Bytes,
   return std::nullopt;
 }
 
-/// One byte may hold the pattern by chance, so a neighbour has to as well.
-static bool isUnsetWithNeighbour(ArrayRef<uint8_t> Bytes, size_t Index) {
-  return Bytes[Index] == UnsetByte &&
-         ((Index > 0 && Bytes[Index - 1] == UnsetByte) ||
-          (Index + 1 < Bytes.size() && Bytes[Index + 1] == UnsetByte));
+/// Real data has a few bytes of the fill too often by chance: port 49601 is
+/// two. Fewer than this many in a row are no sign that a part is unset.
+static constexpr size_t ShortestFill = 4;
+
+static bool isFill(uint8_t Byte) { return Byte == UnsetByte; }
+
+static bool isInLongFill(ArrayRef<uint8_t> Bytes, size_t Index) {
+  size_t Start = Index, End = Index;
+  while (End < Bytes.size() && End - Start < ShortestFill && isFill(Bytes[End]))
+    ++End;
+  while (Start > 0 && End - Start < ShortestFill && isFill(Bytes[Start - 1]))
+    --Start;
+  return End > Index && End - Start == ShortestFill;
+}
+
+/// Padding is left out of a trace, so the members on either side of it count as
+/// neighbours.
+static bool isBesideFill(const Type &Record, const Member &Part,
+                         ArrayRef<uint8_t> Bytes) {
+  size_t Index = &Part - Record.Members.data(), Total = 0;
+  auto AddIfFill = [&](size_t Other) {
+    if (Other >= Record.Members.size() || Total >= ShortestFill)
+      return false;
+    const Member &Each = Record.Members[Other];
+    uint64_t Size = Each.BitSize ? 1 : Each.Layout->DataSize;
+    ArrayRef Own =
+        Memory{Bytes}.from(Each.BitOffset / 8).Bytes.take_front(Size);
+    bool IsAllFill = !Own.empty() && all_of(Own, isFill);
+    Total += IsAllFill ? Own.size() : 0;
+    return IsAllFill;
+  };
+  for (size_t Next = Index; AddIfFill(Next);)
+    ++Next;
+  for (size_t Previous = Index - 1; Total && AddIfFill(Previous);)
+    --Previous;
+  return Total >= ShortestFill && Record.Kind != TypeKind::Union;
 }
 
 /// Up to the fill at their end, if any from `Start` on is neither 0 nor fill.
@@ -40,24 +71,29 @@ static ArrayRef<uint8_t> writtenIfAnyAfter(ArrayRef<uint8_t> Bytes,
   return Bytes;
 }
 
-bool isByte(const Type &Layout) {
+bool isShortNumber(const Type &Layout) {
   using enum TypeKind;
-  return Layout.Size == 1 &&
-         is_contained({Signed, Unsigned, Char, Enum}, Layout.Kind);
+  return Layout.Size < ShortestFill &&
+         is_contained({Signed, Unsigned, Char, Enum, Float, BFloat},
+                      Layout.Kind);
 }
 
-bool ValueDecoder::mayBeUnset(const Member &Part, Memory From) const {
+bool ValueDecoder::mayBeUnset(const Type &Record, const Member &Part,
+                              Memory From) const {
   uint64_t Index = Part.BitOffset / 8;
-  if (!MayBeUnset || !isByte(*Part.Layout) || Index >= From.Bytes.size())
+  if (!MayBeUnset || !isShortNumber(*Part.Layout) || Index >= From.Bytes.size())
     return MayBeUnset;
   std::optional<Difference> Changed =
       Captured ? Captured->difference() : std::nullopt;
   if (!Changed)
-    return LoneBytesMayBeUnset || isUnsetWithNeighbour(From.Bytes, Index);
+    return ShortNumbersMayBeUnset || isInLongFill(From.Bytes, Index) ||
+           isBesideFill(Record, Part, From.Bytes);
   // A callee often writes only some members. What it changed, it wrote.
   uint64_t At =
       &From.Bytes[Index] - Captured->object().Bytes.data() - Changed->Offset;
-  return At >= Changed->Bytes.size() || !Changed->Bytes[At];
+  return all_of(
+      Memory{Changed->Bytes}.from(At).Bytes.take_front(Part.Layout->Size),
+      std::logical_not());
 }
 
 bool ValueDecoder::isUnset(ArrayRef<uint8_t> Bytes) const {
@@ -66,6 +102,9 @@ bool ValueDecoder::isUnset(ArrayRef<uint8_t> Bytes) const {
 }
 
 Value ValueDecoder::decode(const Type &Layout, Memory From, uint64_t Size) {
+  for (const Member &Subclass : Layout.Subclasses)
+    if (symbolAt(From) == Subclass.Name)
+      return decode(*Subclass.Layout, From, Subclass.Layout->Size);
   From.Bytes = From.Bytes.take_front(Size);
   if (From.Bytes.empty() && Size != 0)
     return beyond(From);
@@ -124,9 +163,13 @@ Memory ValueDecoder::copied(Memory From) const {
   return Whole ? Whole->copied(From) : From;
 }
 
-std::string ValueDecoder::nameAt(Memory From) const {
+StringRef ValueDecoder::symbolAt(Memory From) const {
   const Unpacked *Whole = Captured ? Captured->unpacked() : nullptr;
-  StringRef Symbol = Whole ? Whole->symbolAt(From) : "";
+  return Whole ? Whole->symbolAt(From) : "";
+}
+
+std::string ValueDecoder::nameAt(Memory From) const {
+  StringRef Symbol = symbolAt(From);
   return Symbol.empty() ? "" : decodeSymbol(Symbol);
 }
 
@@ -153,7 +196,7 @@ void ValueDecoder::addMembers(Value &Record, const Type &Layout, Memory From) {
     }
     --PartsLeft;
     size_t Before = Record.Parts.size();
-    SaveAndRestore Scope(MayBeUnset, mayBeUnset(Each, From));
+    SaveAndRestore Scope(MayBeUnset, mayBeUnset(Layout, Each, From));
     if (!Each.Name.empty())
       Record.Parts.push_back({Each.Name, 0, decode(Each, From)});
     else if (Each.Layout->isRecord())
@@ -175,8 +218,8 @@ Value ValueDecoder::decodeArray(const Type &Element, uint64_t Stride,
   for (uint64_t Index = 0; Index < Copied && PartsLeft != 0; ++Index) {
     --PartsLeft;
     SaveAndRestore Scope(
-        MayBeUnset,
-        MayBeUnset && (Stride > 1 || isUnsetWithNeighbour(From.Bytes, Index)));
+        MayBeUnset, MayBeUnset && (!isShortNumber(Element) ||
+                                   isInLongFill(From.Bytes, Index * Stride)));
     Array.Parts.push_back({"", static_cast<int64_t>(Index),
                            decode(Element, From.from(Index * Stride), Stride)});
   }
@@ -192,11 +235,18 @@ Value ValueDecoder::decodeCharArray(uint64_t UnitSize, uint64_t Size,
   std::optional<ArrayRef<uint8_t>> Ended = upToNul(From.Bytes, UnitSize);
   ArrayRef Bytes = Ended.value_or(From.Bytes);
   for (size_t At = 0; MayBeUnset && At < Bytes.size(); At += UnitSize) {
-    if (UnitSize == 1 ? !isUnsetWithNeighbour(Bytes, At)
-                      : !isUnset(Bytes.drop_front(At).take_front(UnitSize)))
+    // No text has this byte, so the end of an array needs no long run of it.
+    ArrayRef Rest = From.Bytes.drop_front(At);
+    bool IsRestUnset = Rest.size() > 1 && isUnset(Rest);
+    if (!IsRestUnset &&
+        !(isInLongFill(From.Bytes, At) && isUnset(Rest.take_front(UnitSize))))
       continue;
-    return At == 0 ? Value::unknown(Value::Unset)
-                   : decodeText(Bytes.take_front(At), UnitSize, /*IsCut=*/true);
+    if (IsRestUnset && At == 0)
+      return Value::unknown(Value::Unset);
+    Value Start = decodeText(Bytes.take_front(At), UnitSize, /*IsCut=*/true);
+    if (!IsRestUnset)
+      Start.Raw = toStringRef(From.Bytes).rtrim(char(UnsetByte));
+    return Start;
   }
   Value Text = decodeText(Bytes, UnitSize, !Ended && Bytes.size() < Size);
   Text.Raw = toStringRef(writtenIfAnyAfter(From.Bytes, Bytes.size()));
@@ -229,6 +279,8 @@ Value ValueDecoder::decodeVariant(const Type &Layout, Memory From) {
     const Member &Held = Layout.Members[Index];
     return Held.Layout->Size ? decode(Held, From) : Form::Null;
   }
+  if (Layout.Element && !isUnset(Field))
+    return decode(*Layout.Element, From, Layout.Element->Size);
   // An exception has left it with no value.
   if (Index == maxUIntN(8 * Field.size()))
     return Form::Null;
@@ -247,6 +299,8 @@ Value ValueDecoder::decodeTuple(const Type &Layout, Memory From) {
 
 Value ValueDecoder::decodeCString(uint64_t Address, uint64_t UnitSize) const {
   std::optional<Memory> Copy;
+  if (Captured && Captured->unpacked())
+    UnitSize = Captured->unpacked()->textUnit();
   if (Captured)
     Copy = Captured->unpacked() ? Captured->unpacked()->text()
                                 : Captured->contentsAt(Address);

@@ -8,8 +8,8 @@
 
 namespace lstrace {
 
-/// A number of one byte, which may hold the fill by chance.
-bool isByte(const Type &Layout);
+/// A number of one or two bytes, which may hold the fill by chance.
+bool isShortNumber(const Type &Layout);
 
 /// For a part that lies past the bytes that were copied.
 inline Value beyond(Memory From) {
@@ -20,13 +20,13 @@ inline Value beyond(Memory From) {
 /// Serves for one value.
 class ValueDecoder {
 public:
-  /// `Captured` has the contents of containers, and may be null. A member of
-  /// one byte that holds the fill is taken for unset only beside another such
-  /// byte, unless `LoneBytesMayBeUnset`.
+  /// `Captured` has the contents of containers, and may be null. A short
+  /// member that holds the fill is taken for unset only beside more of the
+  /// fill, unless `ShortNumbersMayBeUnset`.
   ValueDecoder(const Capture *Captured, bool MayBeUnset,
-               bool LoneBytesMayBeUnset = false)
+               bool ShortNumbersMayBeUnset = false)
       : Captured(Captured), MayBeUnset(MayBeUnset),
-        LoneBytesMayBeUnset(LoneBytesMayBeUnset) {}
+        ShortNumbersMayBeUnset(ShortNumbersMayBeUnset) {}
 
   /// `Size` is the object's, which differs from the type's for a VLA.
   Value decode(const Type &Layout, Memory From, uint64_t Size);
@@ -37,7 +37,7 @@ public:
 
 private:
   bool isUnset(llvm::ArrayRef<uint8_t> Bytes) const;
-  bool mayBeUnset(const Member &Part, Memory From) const;
+  bool mayBeUnset(const Type &Record, const Member &Part, Memory From) const;
   void addMembers(Value &Record, const Type &Layout, Memory From);
   Value decodeArray(const Type &Element, uint64_t Stride, uint64_t Count,
                     Memory From);
@@ -48,6 +48,7 @@ private:
   Value decodeLeaf(const Type &Layout, Memory From) const;
   /// Up to the first byte that the runtime left out.
   Memory copied(Memory From) const;
+  llvm::StringRef symbolAt(Memory From) const;
   std::string nameAt(Memory From) const;
 
   // In Containers.cpp.
@@ -58,7 +59,7 @@ private:
 
   const Capture *Captured;
   bool MayBeUnset;
-  bool LoneBytesMayBeUnset;
+  bool ShortNumbersMayBeUnset;
   /// Unions and views can describe the same bytes any number of times.
   uint64_t PartsLeft = 1 << 20;
 };

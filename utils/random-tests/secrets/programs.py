@@ -50,7 +50,7 @@ WAYS = [
     "std::array<T, 2> pair{object, object}; pair[1] = object;",
     "auto owner = std::make_unique<T>(object); byReference(*owner); *owner = object;",
     "auto shared = std::make_shared<T>(); byValue(*shared); fill(*shared);",
-    "T *fresh = new T; byReference(*fresh); fill(*fresh); poke(fresh); delete fresh;",
+    "T *fresh = new T; byReference(*fresh); untracedCopy(fresh, object); delete fresh;",
     "T unwritten; byReference(unwritten); byValue(unwritten);",
     "byReference(T()); byValue(T());",
     "untracedMaker<T>();",
@@ -64,10 +64,10 @@ WAYS = [
     "LSTRACE_SKIP auto [left, right] = std::pair(secretBits(), secretBits()); left = right;",
     "std::map<Key, int> uses; LSTRACE_SKIP Key key; hide(key); uses[key]++; byReference(uses);",
     "LSTRACE_SKIP long at = secretBits(); Sparse sparse; sparse[at] = 1;",
-    "LSTRACE_SKIP int chosen = secretBits(); switch (chosen) { case 1: poke(&object); }",
+    "LSTRACE_SKIP int chosen = secretBits(); switch (chosen) { case 1: byValue(1); }",
     "if (object.m0 == object.m0) byReference(object);",
     "Record record; memset(record.user, 'u', 8); hide(record.password); bounded(record.user, 8);",
-    "Job *job = fromPool<Job>(); strcpy(job->name, \"open\"); poke(job);",
+    'Job *job = fromPool<Job>(); job->id = 1; strcpy(job->name, "open"); poke(job);',
     "Job *job = (Job *)malloc(sizeof(Job)); job = (Job *)realloc(job, 400); byReference(job[2]);",
 ]
 
@@ -85,6 +85,7 @@ template <typename T> void byRvalue(T &&given) {}
 template <typename T> void byPointer(T *given) { *given = T(*given); }
 template <typename T> T returned(const T &given) { return given; }
 template <typename T> const T &referred(const T &given) { return given; }
+template <typename T> LSTRACE_SKIP void untracedCopy(T *to, const T &from) { *to = from; }
 template <typename T> LSTRACE_SKIP void untracedMaker() { T unwritten; byReference(unwritten); }
 """
 
