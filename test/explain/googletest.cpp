@@ -50,6 +50,8 @@ TEST(Quote, Elements) {
   // ELEMENT: 1. googletest.cpp:[[#@LINE+1]]
   Lengths[1] = 7;
   Lengths[2] = 3;
+  // No other test could have run this line, so that is no evidence.
+  // ELEMENT: Suspect because its value went into the failure.{{$}}
   // ELEMENT-NOT: Lengths[2] = 3
   EXPECT_EQ(Lengths, (std::vector<int>{1, 2, 3}));
 }

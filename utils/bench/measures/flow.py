@@ -41,7 +41,8 @@ def memory_row(bench: Bench) -> Row:
 
 def page_rows(bench: Bench) -> Iterator[Row]:
     exports, pages = [], []
-    for name, flags in (("traced", []), ("flow", [FLOW])):
+    builds: dict[str, list[str]] = {"traced": [], "flow": [FLOW]}
+    for name, flags in builds.items():
         # The example exits 1, as its total is wrong.
         program = bench.build(name, LEDGER, "--lstrace-all", *flags)
         bench.run(["sh", "-c", '"$0"; test $? = 1', program])

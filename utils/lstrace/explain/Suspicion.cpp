@@ -49,6 +49,14 @@ Outcome Suspects::outcomeAt(ActId Id) const {
   return outcomeOf(Keys[Own.Spot], Run.run().spots()[Own.Spot], Own);
 }
 
+unsigned Suspects::passingRunsWith(ActId Id) const {
+  // No other test runs this one's body, and what was set up before it has
+  // served the others too. So neither is suspect for being rare.
+  bool SaysNothing =
+      Id < First || !Run.run().spotOf(Id).Where->Owner->Test.empty();
+  return SaysNothing ? Others.runs() : Others.runsWith(outcomeAt(Id));
+}
+
 std::vector<Slice::Start> Suspects::findStarts() {
   std::vector<Slice::Start> Starts = startsAt(Found.Wrong);
   append_range(Starts, startsAt(Found.Before, 1));
@@ -124,7 +132,7 @@ double Suspects::scoreOf(const Slice::Member &Own) const {
   const Site &Where = *There.Where;
   Outcome Done = outcomeAt(Own.Act);
   double Failed = std::max(Others.failuresWith(Done), 1U);
-  double Ochiai = Failed / std::sqrt(Failed + Others.runsWith(Done));
+  double Ochiai = Failed / std::sqrt(Failed + passingRunsWith(Own.Act));
   double Score = 3.1 * std::log(Ochiai) - 0.85 * std::log(2 + Own.Distance) -
                  0.4 * std::log(std::max(Counts.lookup(Done), 1U));
   // Any line may have spoilt a result, but a crash is mostly near its cause.
@@ -177,7 +185,7 @@ std::string Suspects::reasonFor(Slice::Id Member) const {
   if (Own.Act == Found.At)
     return "the failure shows here";
   std::string Reason = reasonForLink(Own.By).str();
-  unsigned Passed = Others.runsWith(outcomeAt(Own.Act));
+  unsigned Passed = passingRunsWith(Own.Act);
   if (Passed == Others.runs())
     return Reason;
   if (Others.runs() == 1)

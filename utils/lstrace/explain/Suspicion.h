@@ -33,6 +33,7 @@ public:
 
 private:
   Outcome outcomeAt(ActId Id) const;
+  unsigned passingRunsWith(ActId Id) const;
   std::vector<Slice::Start> findStarts();
   void addTestsAtGap(std::vector<Slice::Start> &Starts);
   void addCoincidences(std::vector<Slice::Start> &Starts);
