@@ -38,11 +38,11 @@ static std::vector<size_t> rightOffsets(StringRef Text, size_t FirstWrong,
   for (size_t At = FirstWrong - std::min(FirstWrong, AtEachSide);
        At < FirstWrong; ++At)
     Offsets.push_back(At);
-  StringRef Rest = Text.substr(FirstWrong + 1);
+  std::string_view Own = Text.substr(FirstWrong + 1), Other = Wanted;
   size_t Common =
-      std::mismatch(Rest.rbegin(), Rest.rend(), Wanted.rbegin(), Wanted.rend())
+      std::mismatch(Own.rbegin(), Own.rend(), Other.rbegin(), Other.rend())
           .first -
-      Rest.rbegin();
+      Own.rbegin();
   for (size_t At = 0; At < std::min(Common, AtEachSide); ++At)
     Offsets.push_back(Text.size() - Common + At);
   return Offsets;
