@@ -107,7 +107,7 @@ Answer printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
   Answer Found =
       explain(Input, Asked, Options,
               [&](size_t Index, const Cause &, const Event &Step) {
-                Row &Own = Rows[Index];
+                Row &Own = Rows[Index] = {};
                 Own.What = describeStep(Step, Style);
                 Own.Width = describeStep(Step, {false, Style.IsFull}).size();
                 Own.Thread = Step.On->Id;
@@ -119,6 +119,8 @@ Answer printCauses(raw_ostream &OS, const Traces &Input, const Question &Asked,
                             "  " + placeOf(*Step.Where, Step.line());
                 Own.Code = Files.fileOf(*Step.Where).line(Step.line()).trim();
               });
+  // A walk that was started again may have found fewer steps.
+  Rows.erase(Rows.lower_bound(Found.Causes.size()), Rows.end());
   arrange(Found.Causes, Rows);
 
   constexpr size_t MaxDepth = 30, PlaceColumn = 40, MaxCode = 100;
