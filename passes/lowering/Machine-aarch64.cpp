@@ -39,14 +39,17 @@ std::string assemblyFor(const RecordShape &Run, ArrayRef<Value *> Values,
   Text += DescriptorSection.str() + LSTRACE_QUOTED(LSTRACE_APPEND_DESCRIPTOR) "\n.popsection\n";
   // A cell that is new has another size. The next load takes its address from
   // that test, so it cannot be made before the cell was seen to be set.
-  Line("ldr {0}, [${1}, {2}]\nand {3}, {0}, 0xff\nsub {3}, {3}, {4}\ncbnz {3}, 13f",
+  Line("ldr {0}, [${1}, {2}]\nand {3}, {0}, 0xff\nsub {3}, {3}, {4}\ncbz {3}, 15f",
        Header, Cells, CellOffset, Used32, Size / 4);
+  // The way out lies behind that branch, so an append needs no other to pass it.
+  Line(LSTRACE_QUOTED(LSTRACE_APPEND_SIGNATURE) "\n13: mov {0}, 0\nb 14f\n15:", Header);
   Line("ldrsw {0}, [${1}, {0}]\nmrs {2}, tpidr_el0", Used, Rseq, Thread);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_ARM({0}, {1}, {2})), Chunk, Used, Thread);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_BEGIN({0}, {1})), Thread, Chunk);
   if (Run.ChecksClock)
-    Line(LSTRACE_QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, {3}, 13f)), Thread, Chunk, End32, Used32);
-  Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2}, {3}, {4})), Size, Chunk, Used32, End32, End);
+    Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE_UNLESS_DUE({0}, {1}, {2}, {3}, {4}, {5}, 13b)), Size, Thread, Chunk, Used32, End32, End);
+  else
+    Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2}, {3}, {4}, 13b)), Size, Chunk, Used32, End32, End);
   int Offset = -Size;
   auto Put = [&](const Twine &Register, int Bytes) {
     Line("stur {0}, [{1}, {2}]", Register.str(), End, Offset);
@@ -76,7 +79,7 @@ std::string assemblyFor(const RecordShape &Run, ArrayRef<Value *> Values,
     Line("ldrsw {0}, [${1}]\nmrs {2}, tpidr_el0", Used, Rseq, Thread);
     Line(LSTRACE_QUOTED(LSTRACE_APPEND_SET_DESCRIPTOR(xzr, {0}, {1})), Used, Thread);
   }
-  Line("b 14f\n" LSTRACE_QUOTED(LSTRACE_APPEND_SIGNATURE) "\n13: mov {0}, 0\n14:", Header);
+  Text += "14:\n";
   // clang-format on
   return Text;
 }

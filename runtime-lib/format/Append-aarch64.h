@@ -49,9 +49,17 @@
 
 // Leaves the record's end in `Used`, as an offset, and in `End`, as an address.
 // `Room` is the lower half of `End`.
-#define LSTRACE_APPEND_RESERVE(Size, Chunk, Used, Room, End)                   \
+#define LSTRACE_APPEND_RESERVE(Size, Chunk, Used, Room, End, IfFull)           \
   ldp Room, Used, [Chunk, LSTRACE_CHUNK_SIZE]; add Used, Used, Size;           \
-  cmp Used, Room; b.hi 13f; add End, Chunk, Used, uxtw
+  cmp Used, Room; b.hi IfFull; add End, Chunk, Used, uxtw
+
+// CHECK_CLOCK and RESERVE with one branch, for code that leaves both cases to a
+// hook. It also gives up if the clock falls due within the record.
+#define LSTRACE_APPEND_RESERVE_UNLESS_DUE(Size, Thread, Chunk, Used, Room,    \
+                                          End, IfNot)                          \
+  ldp Room, Used, [Chunk, LSTRACE_CHUNK_SIZE]; add Used, Used, Size;           \
+  cmp Used, Room; ldr Room, [Thread, LSTRACE_THREAD_CLOCK_DUE];                \
+  ccmp Used, Room, 2, ls; b.hi IfNot; add End, Chunk, Used, uxtw
 
 #define LSTRACE_APPEND_COMMIT(Chunk, Used)                                     \
   str Used, [Chunk, LSTRACE_CHUNK_USED]; 12:

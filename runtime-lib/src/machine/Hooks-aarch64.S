@@ -58,7 +58,7 @@
   .if \kind != record && !\ticks
     LSTRACE_APPEND_CHECK_CLOCK(x16, x17, w6, w7, 3f)
   .endif
-  LSTRACE_APPEND_RESERVE(.Llength, x17, w7, w6, x6)
+  LSTRACE_APPEND_RESERVE(.Llength, x17, w7, w6, x6, 13f)
   stur w2, [x6, -.Llength]
   .if \ticks
     stur x8, [x6, -8]
@@ -177,7 +177,7 @@ keeping_function LSTRACE_HOOK(nodes_)\count
   and w2, w7, ~LSTRACE_CELL_NEEDS_HOOK
   ubfiz w8, w2, 2, 8
   begin_sequence
-  LSTRACE_APPEND_RESERVE(w8, x17, w7, w6, x6)
+  LSTRACE_APPEND_RESERVE(w8, x17, w7, w6, x6, 13f)
   sub x6, x6, x8
   str w2, [x6]
   .set .Loffset, 4
@@ -259,7 +259,7 @@ function lstraceAppend
   ubfiz w9, w0, 2, 8
   add w9, w9, 16
   begin_sequence
-  LSTRACE_APPEND_RESERVE(w9, x17, w7, w6, x6)
+  LSTRACE_APPEND_RESERVE(w9, x17, w7, w6, x6, 13f)
   sub w7, w7, 16
   sub x6, x6, x9
   stp x0, x1, [x6]
@@ -301,7 +301,7 @@ function lstraceAppendIn
   ldr x8, [x17, LSTRACE_CHUNK_BASE]
   cmp x8, x0
   b.ne 13f
-  LSTRACE_APPEND_RESERVE(8, x17, w7, w6, x6)
+  LSTRACE_APPEND_RESERVE(8, x17, w7, w6, x6, 13f)
   stur x1, [x6, -8]
   LSTRACE_APPEND_COMMIT(x17, w7)
   mov w0, 1
