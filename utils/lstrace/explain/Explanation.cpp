@@ -42,14 +42,14 @@ class Explainer::Ranking {
 public:
   Ranking(Explainer &Runs, Explanation &Out) : Runs(Runs), Out(Out) {}
 
-  void addSuspects(const Suspects &Plain) {
+  void addSuspects(const LikelyCauses &Plain) {
     for (const Suspicion &Each : Plain.ranked())
       add(Plain.slice(), Each.Member,
           [&] { return Plain.reasonFor(Each.Member); });
   }
 
   /// Returns whether any difference reaches the symptom.
-  bool addDifferences(const Differences &Found, const Suspects &Plain) {
+  bool addDifferences(const Differences &Found, const LikelyCauses &Plain) {
     const Slice &Walked = Found.slice();
     std::vector<Slice::Id> All;
     for (Slice::Id Each = 0; Each < Walked.members().size(); ++Each)
@@ -136,7 +136,7 @@ private:
 
   /// A label can miss a dependence, as of a string on where its NUL is. Where
   /// the walk has met no edit, the edits that ran are the best guesses.
-  void addOtherChanges(const Differences &Found, const Suspects &Plain) {
+  void addOtherChanges(const Differences &Found, const LikelyCauses &Plain) {
     Slice Active(findActiveChanges(Found), {{}, {}, [](Side, ActId, Link) {
                                               return Slice::Course{false};
                                             }});
@@ -261,7 +261,7 @@ startsOfBoth(const Symptom &Found, Alignment &Pairs, Dependences &Other) {
 
 Explanation Explainer::explain(Symptom Found) {
   Explanation Out = {std::move(Found), {}, {}, {}};
-  Suspects Plain(Own, Out.Found, Keys, Passed);
+  LikelyCauses Plain(Own, Out.Found, Keys, Passed);
   for (const Slice::Member &Each : Plain.slice().members())
     if (Each.By == Link::Data || Each.Rest.Kind == Origin::Lost)
       Out.Rest.add(Each.Rest);

@@ -23,8 +23,8 @@ static std::vector<Slice::Start> startsAt(ArrayRef<Need> Needs,
   return Starts;
 }
 
-Suspects::Suspects(Dependences &Run, const Symptom &Found,
-                   ArrayRef<uint32_t> Keys, const Coverage &Others)
+LikelyCauses::LikelyCauses(Dependences &Run, const Symptom &Found,
+                           ArrayRef<uint32_t> Keys, const Coverage &Others)
     : Run(Run), Found(Found), Keys(Keys), Others(Others),
       First(startOfTest(Run.run(), Found.At)),
       Counts(countOutcomes(Run.run(), Keys, First, Found.At)),
@@ -44,12 +44,12 @@ Suspects::Suspects(Dependences &Run, const Symptom &Found,
   });
 }
 
-Outcome Suspects::outcomeAt(ActId Id) const {
+Outcome LikelyCauses::outcomeAt(ActId Id) const {
   Act Own = Run.run()[Id];
   return outcomeOf(Keys[Own.Spot], Run.run().spots()[Own.Spot], Own);
 }
 
-unsigned Suspects::passingRunsWith(ActId Id) const {
+unsigned LikelyCauses::passingRunsWith(ActId Id) const {
   // No other test runs this one's body, and what was set up before it has
   // served the others too. So neither is suspect for being rare.
   bool SaysNothing =
@@ -57,7 +57,7 @@ unsigned Suspects::passingRunsWith(ActId Id) const {
   return SaysNothing ? Others.runs() : Others.runsWith(outcomeAt(Id));
 }
 
-std::vector<Slice::Start> Suspects::findStarts() {
+std::vector<Slice::Start> LikelyCauses::findStarts() {
   std::vector<Slice::Start> Starts = startsAt(Found.Wrong);
   append_range(Starts, startsAt(Found.Before, 1));
   if (!Found.Before.empty())
@@ -81,7 +81,7 @@ static ActId writerOf(const Slice &Own, const Slice &Other) {
 
 /// Text that is missing should have been written between the bytes around it.
 /// So the tests in between that passed over some code are suspect.
-void Suspects::addTestsAtGap(std::vector<Slice::Start> &Starts) {
+void LikelyCauses::addTestsAtGap(std::vector<Slice::Start> &Starts) {
   Slice::Policy Copies = {{&Run, nullptr}, {Link::Data, Link::Call}};
   Slice Before(startsAt(Found.Before), Copies);
   Slice After(startsAt(Found.Wrong), Copies);
@@ -100,7 +100,7 @@ void Suspects::addTestsAtGap(std::vector<Slice::Start> &Starts) {
 
 /// A statement that is not there leaves no trail. It is often near what only
 /// the failing run did, unless that made output which is right.
-void Suspects::addCoincidences(std::vector<Slice::Start> &Starts) {
+void LikelyCauses::addCoincidences(std::vector<Slice::Start> &Starts) {
   Slice Right(
       startsAt(Found.Right),
       {{&Run, nullptr},
@@ -127,7 +127,7 @@ static unsigned operationsAt(const Spot &There) {
              : 0;
 }
 
-double Suspects::scoreOf(const Slice::Member &Own) const {
+double LikelyCauses::scoreOf(const Slice::Member &Own) const {
   const Spot &There = Run.run().spotOf(Own.Act);
   const Site &Where = *There.Where;
   Outcome Done = outcomeAt(Own.Act);
@@ -156,7 +156,7 @@ double Suspects::scoreOf(const Slice::Member &Own) const {
   return Score;
 }
 
-bool Suspects::isOnSymptomsLine(ActId Id) const {
+bool LikelyCauses::isOnSymptomsLine(ActId Id) const {
   const Spot &There = Run.run().spotOf(Id), &Shown = Run.run().spotOf(Found.At);
   return There.Where->File == Shown.Where->File && There.Line == Shown.Line;
 }
@@ -180,7 +180,7 @@ static StringRef reasonForLink(Link By) {
   }
 }
 
-std::string Suspects::reasonFor(Slice::Id Member) const {
+std::string LikelyCauses::reasonFor(Slice::Id Member) const {
   const Slice::Member &Own = Walked[Member];
   if (Own.Act == Found.At)
     return "the failure shows here";

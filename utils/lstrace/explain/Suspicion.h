@@ -19,11 +19,11 @@ struct Suspicion {
   double Score;
 };
 
-class Suspects {
+class LikelyCauses {
 public:
   /// `Keys` are those of the run's spots.
-  Suspects(Dependences &Run, const Symptom &Found,
-           llvm::ArrayRef<uint32_t> Keys, const Coverage &Others);
+  LikelyCauses(Dependences &Run, const Symptom &Found,
+               llvm::ArrayRef<uint32_t> Keys, const Coverage &Others);
 
   /// The acts that the symptom depends on, omissions included.
   const Slice &slice() const { return Walked; }
