@@ -13,8 +13,8 @@ namespace lstrace {
 namespace {
 
 struct SwitchRef {
-  Region Block;
-  Region Switch;
+  FileRange Block;
+  FileRange Switch;
   std::string Name;
   std::string LinkageName;
 };
@@ -32,10 +32,10 @@ StringRef FunctionVersions::stateOf(uint32_t Version) const {
 static std::vector<SwitchRef> findSwitches(SharedState &State,
                                            const std::string &Glob) {
   std::vector<SwitchRef> Found;
-  for (Region Block : State.blocks("Kind.Switches")) {
+  for (FileRange Block : State.blocks("Kind.Switches")) {
     uint64_t Count = State.load(Block, "Switches.Count");
     for (uint64_t Index = 0; Index < Count && !State.hasFailed(); ++Index) {
-      Region Switch = State.element(Block, "Switches", "Switch", Index);
+      FileRange Switch = State.element(Block, "Switches", "Switch", Index);
       SwitchRef Ref = {
           Block, Switch, State.text(Block, State.load(Switch, "Switch.Name")),
           State.text(Block, State.load(Switch, "Switch.LinkageName"))};
@@ -69,7 +69,7 @@ Expected<std::vector<FunctionVersions>> readVersions(StringRef Trace) {
   return std::vector(Functions.begin(), Functions.end());
 }
 
-static Error addRule(SharedState &State, Region Rules, StringRef Glob,
+static Error addRule(SharedState &State, FileRange Rules, StringRef Glob,
                      bool On) {
   uint64_t GlobOffset = State.constant("Rule.Glob");
   uint64_t Room = State.width("Rule.Glob");
@@ -81,7 +81,7 @@ static Error addRule(SharedState &State, Region Rules, StringRef Glob,
 
   uint64_t Count = std::min(State.load(Rules, "Rules.Count"), Capacity);
   for (uint64_t Index = 0; Index < Count && !State.hasFailed(); ++Index) {
-    Region Rule = State.element(Rules, "Rules", "Rule", Index);
+    FileRange Rule = State.element(Rules, "Rules", "Rule", Index);
     if (State.load(Rule, "Rule.Request") &&
         State.text(Rule, GlobOffset) == Glob) {
       State.exchange(Rule, "Rule.Request", Request);
@@ -92,7 +92,7 @@ static Error addRule(SharedState &State, Region Rules, StringRef Glob,
   if (Index >= Capacity)
     return createStringError("it has had its limit of " + Twine(Capacity) +
                              " different globs; use one of them again");
-  Region Rule = State.element(Rules, "Rules", "Rule", Index);
+  FileRange Rule = State.element(Rules, "Rules", "Rule", Index);
   MutableArrayRef<char> Text = State.bytes(Rule, GlobOffset, Glob.size());
   copy(Glob.take_front(Text.size()), Text.begin());
   State.exchange(Rule, "Rule.Request", Request);
@@ -104,7 +104,7 @@ static Error recordRequest(StringRef Trace, const std::string &Glob, bool On) {
       SharedState::open(Trace, SharedState::ReadWrite);
   if (!State)
     return State.takeError();
-  std::vector<Region> Rules = State->blocks("Kind.Rules");
+  std::vector<FileRange> Rules = State->blocks("Kind.Rules");
   bool Matches = !findSwitches(*State, Glob).empty();
   if (Error Failure = State->takeError())
     return Failure;

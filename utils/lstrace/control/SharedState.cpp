@@ -63,14 +63,14 @@ format::DescriptorEntry SharedState::entry(StringRef Name) {
   return Entries.lookup(Name);
 }
 
-std::vector<Region> SharedState::blocks(StringRef Kind) {
+std::vector<FileRange> SharedState::blocks(StringRef Kind) {
   uint64_t Wanted = constant(Kind), Step = constant("Block.alignment");
   SmallVector<uint64_t> Kinds;
   for (const auto &[Name, Entry] : Entries)
     if (Name.starts_with("Kind."))
       Kinds.push_back(Entry.Value);
 
-  std::vector<Region> Found;
+  std::vector<FileRange> Found;
   uint64_t Is = 0;
   format::scanBlocks(
       header().Size, Step,
@@ -78,12 +78,12 @@ std::vector<Region> SharedState::blocks(StringRef Kind) {
         return !Step || Offset + Step > File.Size || hasFailed();
       },
       [&](uint64_t Offset) {
-        Region Start = File.part(Offset, Step);
+        FileRange Start = File.part(Offset, Step);
         Is = load(Start, "Block.Kind");
         return is_contained(Kinds, Is) ? load(Start, "Block.Size") : 0;
       },
       [&](uint64_t Offset, uint64_t Size) {
-        Region Block = File.part(Offset, Size);
+        FileRange Block = File.part(Offset, Size);
         if (Block.Size && Is == Wanted)
           Found.push_back(Block);
         return Block.Size != 0;
@@ -91,16 +91,17 @@ std::vector<Region> SharedState::blocks(StringRef Kind) {
   return Found;
 }
 
-Region SharedState::element(Region Block, StringRef Head, StringRef Type,
-                            uint64_t Index) {
+FileRange SharedState::element(FileRange Block, StringRef Head, StringRef Type,
+                               uint64_t Index) {
   uint64_t Size = constant((Type + ".size").str());
   return Block.part(constant((Head + ".size").str()) + Index * Size, Size);
 }
 
 template <typename Operation>
-uint64_t SharedState::access(Region Owner, StringRef Field, Operation Apply) {
+uint64_t SharedState::access(FileRange Owner, StringRef Field,
+                             Operation Apply) {
   format::DescriptorEntry Entry = entry(Field);
-  Region Place = Owner.part(Entry.Value, Entry.Width);
+  FileRange Place = Owner.part(Entry.Value, Entry.Width);
   char *Address = const_cast<char *>(Mapping.const_data()) + Place.Offset;
   if (Place.Size == 4 && Place.Offset % 4 == 0)
     return Apply(std::atomic_ref(*reinterpret_cast<uint32_t *>(Address)));
@@ -110,15 +111,16 @@ uint64_t SharedState::access(Region Owner, StringRef Field, Operation Apply) {
   return 0;
 }
 
-uint64_t SharedState::load(Region Owner, StringRef Field) {
+uint64_t SharedState::load(FileRange Owner, StringRef Field) {
   return access(Owner, Field, [](auto Word) { return Word.load(); });
 }
 
-uint64_t SharedState::exchange(Region Owner, StringRef Field, uint64_t Value) {
+uint64_t SharedState::exchange(FileRange Owner, StringRef Field,
+                               uint64_t Value) {
   return access(Owner, Field, [=](auto Word) { return Word.exchange(Value); });
 }
 
-uint64_t SharedState::add(Region Owner, StringRef Field, int64_t Amount) {
+uint64_t SharedState::add(FileRange Owner, StringRef Field, int64_t Amount) {
   return access(Owner, Field,
                 [=](auto Word) { return Word.fetch_add(Amount); });
 }
@@ -126,21 +128,21 @@ uint64_t SharedState::add(Region Owner, StringRef Field, int64_t Amount) {
 void SharedState::setInCopy(std::string &Copy, StringRef Field,
                             uint64_t Value) {
   format::DescriptorEntry Entry = entry(Field);
-  Region Place = Region{0, Copy.size()}.part(Entry.Value, Entry.Width);
+  FileRange Place = FileRange{0, Copy.size()}.part(Entry.Value, Entry.Width);
   if (!Place.Size || Place.Size > sizeof Value)
     return fail(Field + " is out of place");
   memcpy(&Copy[Place.Offset], &Value, Place.Size);
 }
 
-MutableArrayRef<char> SharedState::bytes(Region Owner, uint64_t From,
+MutableArrayRef<char> SharedState::bytes(FileRange Owner, uint64_t From,
                                          uint64_t Length) {
-  Region Place = Owner.part(From, Length);
+  FileRange Place = Owner.part(From, Length);
   if (Place.Size != Length)
     fail("an offset points outside its block");
   return {const_cast<char *>(Mapping.const_data()) + Place.Offset, Place.Size};
 }
 
-std::string SharedState::text(Region Owner, uint64_t From) {
+std::string SharedState::text(FileRange Owner, uint64_t From) {
   ArrayRef<char> Rest = bytes(Owner, From, Owner.Size - From);
   return {Rest.data(), strnlen(Rest.data(), Rest.size())};
 }

@@ -11,14 +11,14 @@
 namespace lstrace {
 
 /// A stretch of the file that starts with a structure.
-struct Region {
+struct FileRange {
   uint64_t Offset = 0;
   uint64_t Size = 0;
 
   /// Empty if it does not all lie inside.
-  Region part(uint64_t From, uint64_t Length) const {
+  FileRange part(uint64_t From, uint64_t Length) const {
     bool Fits = From <= Size && Length <= Size - From;
-    return Fits ? Region{Offset + From, Length} : Region();
+    return Fits ? FileRange{Offset + From, Length} : FileRange();
   }
 };
 
@@ -33,24 +33,24 @@ public:
   uint64_t constant(llvm::StringRef Name) { return entry(Name).Value; }
   uint64_t width(llvm::StringRef Field) { return entry(Field).Width; }
 
-  Region header() { return File.part(0, constant("Header.size")); }
+  FileRange header() { return File.part(0, constant("Header.size")); }
   /// The blocks of the kind that the constant `Kind` gives, in file order.
-  std::vector<Region> blocks(llvm::StringRef Kind);
+  std::vector<FileRange> blocks(llvm::StringRef Kind);
   /// An element of the array of `Type` that follows a `Head`.
-  Region element(Region Block, llvm::StringRef Head, llvm::StringRef Type,
-                 uint64_t Index);
+  FileRange element(FileRange Block, llvm::StringRef Head, llvm::StringRef Type,
+                    uint64_t Index);
 
-  uint64_t load(Region Owner, llvm::StringRef Field);
+  uint64_t load(FileRange Owner, llvm::StringRef Field);
   /// These two return the value before.
-  uint64_t exchange(Region Owner, llvm::StringRef Field, uint64_t Value);
-  uint64_t add(Region Owner, llvm::StringRef Field, int64_t Amount);
+  uint64_t exchange(FileRange Owner, llvm::StringRef Field, uint64_t Value);
+  uint64_t add(FileRange Owner, llvm::StringRef Field, int64_t Amount);
   /// Sets a field in a copy of a structure's bytes.
   void setInCopy(std::string &Copy, llvm::StringRef Field, uint64_t Value);
 
-  llvm::MutableArrayRef<char> bytes(Region Owner, uint64_t From,
+  llvm::MutableArrayRef<char> bytes(FileRange Owner, uint64_t From,
                                     uint64_t Length);
   /// Up to a NUL, or the region's end.
-  std::string text(Region Owner, uint64_t From);
+  std::string text(FileRange Owner, uint64_t From);
 
   /// Notes that the file makes no sense.
   void fail(const llvm::Twine &Cause);
@@ -64,10 +64,10 @@ private:
   llvm::Error readDescriptor();
   format::DescriptorEntry entry(llvm::StringRef Name);
   template <typename Operation>
-  uint64_t access(Region Owner, llvm::StringRef Field, Operation Apply);
+  uint64_t access(FileRange Owner, llvm::StringRef Field, Operation Apply);
 
   llvm::sys::fs::mapped_file_region Mapping;
-  Region File;
+  FileRange File;
   llvm::StringMap<format::DescriptorEntry> Entries;
   std::string Failure;
 };

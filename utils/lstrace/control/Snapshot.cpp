@@ -24,12 +24,13 @@ struct Moment {
 
 } // namespace
 
-static std::string copyOf(SharedState &State, Region Whole, uint64_t Length) {
+static std::string copyOf(SharedState &State, FileRange Whole,
+                          uint64_t Length) {
   ArrayRef<char> Bytes = State.bytes(Whole, 0, Length);
   return {Bytes.begin(), Bytes.end()};
 }
 
-static std::string copyChunk(SharedState &State, Region Chunk, uint64_t Base,
+static std::string copyChunk(SharedState &State, FileRange Chunk, uint64_t Base,
                              uint64_t Used) {
   std::string Copy = copyOf(State, Chunk, Used);
   std::atomic_thread_fence(std::memory_order_acquire);
@@ -51,11 +52,11 @@ static Expected<Moment> copyChunks(StringRef Trace) {
   State->setInCopy(Now.Header, "Header.End", Now.Header.size());
 
   // All are listed before any is copied, so one with a successor is complete.
-  for (Region Spilled : State->blocks("Kind.Spilled"))
+  for (FileRange Spilled : State->blocks("Kind.Spilled"))
     Now.NewestBase =
         std::max(Now.NewestBase, State->load(Spilled, "Chunk.Base"));
-  std::map<uint64_t, Region> Listed;
-  for (Region Chunk : State->blocks("Kind.Chunk"))
+  std::map<uint64_t, FileRange> Listed;
+  for (FileRange Chunk : State->blocks("Kind.Chunk"))
     if (uint64_t Base = State->load(Chunk, "Chunk.Base"))
       Listed[Base] = Chunk;
   std::map<uint64_t, uint64_t> Used;
@@ -84,12 +85,12 @@ Error writeSnapshot(StringRef Trace, raw_ostream &OS) {
   OS << Now->Header;
   for (const auto &[Base, Copy] : Now->Chunks)
     OS << Copy;
-  for (Region Spilled : State->blocks("Kind.Spilled"))
+  for (FileRange Spilled : State->blocks("Kind.Spilled"))
     if (uint64_t Base = State->load(Spilled, "Chunk.Base");
         Base <= Now->NewestBase && Now->Chunks[Base].empty())
       OS << copyOf(*State, Spilled, Spilled.Size);
   for (StringRef Kind : {"Kind.Table", "Kind.Switches", "Kind.Rules"})
-    for (Region Block : State->blocks(Kind))
+    for (FileRange Block : State->blocks(Kind))
       OS << copyOf(*State, Block, Block.Size);
   return State->takeError();
 }
