@@ -108,7 +108,8 @@ void LikelyCauses::addCoincidences(std::vector<Slice::Start> &Starts) {
   constexpr ActId MostScanned = 100'000;
   constexpr float Distance = 6;
   DenseSet<Outcome> Seen;
-  for (ActId Id = Found.At; Id-- > First && Found.At - Id < MostScanned;)
+  ActId Oldest = std::max(First, Found.At - std::min(Found.At, MostScanned));
+  for (ActId Id = Found.At; Id-- > Oldest;)
     if (Outcome Own = outcomeAt(Id); !Others.runsWith(Own) &&
                                      !Right.find(Failing, Id) &&
                                      Seen.insert(Own).second)

@@ -162,7 +162,8 @@ static const Evidence *evidenceAt(const Execution &Run, ActId Id) {
 static ActId originOfException(const Execution &Run, ActId Last) {
   constexpr unsigned MostPassed = 100'000;
   ActId FirstUnwind = NoAct;
-  for (ActId Id = Last + 1; Id-- && Last - Id < MostPassed;) {
+  ActId Oldest = Last - std::min(Last, MostPassed);
+  for (ActId Id = Last + 1; Id-- > Oldest;) {
     EventKind Kind = Run.spotOf(Id).Kind;
     const Evidence *Trouble = evidenceAt(Run, Id);
     if (Kind == EventKind::Throw ||
