@@ -32,16 +32,16 @@ static void describeGlobal(const GlobalVariable &Global, const DILocation &At,
 
 static void describeOperand(const Value &Operand, const DILocation &At,
                             raw_ostream &Out) {
+  // Clang names the blocks of `&&` and `||` "land" and "lor".
+  bool IsShortCircuit =
+      isa<BasicBlock>(Operand) && Operand.getName().starts_with("l");
   if (const auto *Integer = dyn_cast<ConstantInt>(&Operand))
     Out << Integer->getValue();
   else if (const auto *Real = dyn_cast<ConstantFP>(&Operand))
     Out << Real->getValue().bitcastToAPInt();
   else if (const auto *Global = dyn_cast<GlobalVariable>(&Operand))
     describeGlobal(*Global, At, Out);
-  else if (isa<AllocaInst, GetElementPtrInst>(Operand))
-    Out << stemOf(Operand);
-  else if (isa<BasicBlock>(Operand) && Operand.getName().starts_with("l"))
-    // The blocks of `&&` and `||`.
+  else if (isa<AllocaInst, GetElementPtrInst>(Operand) || IsShortCircuit)
     Out << stemOf(Operand);
   Out << ',';
 }
