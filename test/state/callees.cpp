@@ -1,7 +1,7 @@
 // At a crash, members, globals and referents are as callees have left them.
 // RUN: %lstrace-clang++ -O2 --lstrace-all %s -o %t
 // RUN: rm -f %t.lstrace && env LSTRACE_OPTIONS=output=%t.lstrace not --crash %t
-// RUN: %lstrace stack %t.lstrace --recent 0 | FileCheck %s
+// RUN: %lstrace stack %t.lstrace --recent 0 > %t.stack && FileCheck %s < %t.stack
 // CHECK:     The process crashed with SIGSEGV
 // CHECK:     Parser::parse(budget=9)
 // CHECK-DAG: this->depth = 6{{$}}
@@ -9,10 +9,13 @@
 // CHECK-DAG: budget = 2{{$}}
 // CHECK-DAG: mode->low = 1{{$}}
 // CHECK-DAG: mode->high = 7{{$}}
-// CHECK-DAG: this->table[500] = 7 (may be out of date)
+// CHECK-DAG: this->table = [0, 0, {{.*}} (1,000 long)
 // CHECK-DAG: this->current->kind = 3 (may be out of date)
 // CHECK:     main()
 // CHECK:     left = 2{{$}}
+
+// `fill` has overwritten an element that lies past what is copied.
+// RUN: not grep -F 'table[500]' %t.stack
 
 // A condition sees a store to an element, a nested member or a bit-field, in
 // that call and in later ones.

@@ -237,9 +237,11 @@ TEST_F(Values, AHandlersCaptureDoesNotDisturbTheOneBeneath) {
 TEST_F(Values, AChangeHasTheSmallestPath) {
   std::string Now = "a\x21\0\0"s + bytesOf(5) + bytesOf(6);
   EXPECT_EQ(change(mixed(), Now, 1, "\x10"),
-            R"("path":"v.high","type":"int","value":2,"indirect":true)");
+            R"("path":"v.high","type":"int","value":2,"indirect":true,)"
+            R"("old":3)");
   EXPECT_EQ(change(mixed(), Now, 3, "\1\0\0\0\0\1"s),
-            R"("path":"v.row[1]","type":"int","value":6,"indirect":true)");
+            R"("path":"v.row[1]","type":"int","value":6,"indirect":true,)"
+            R"("old":7)");
   EXPECT_EQ(change(mixed(), Now, 4, "\1\0\0\0\1"s),
             R"("path":"v.row","type":"","value":[5,6],"indirect":true,)"
             R"("changed":["v.row[0]","v.row[1]"])");
