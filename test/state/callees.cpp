@@ -27,7 +27,8 @@
 // TAKEN: Slots::take
 // TAKEN: Slots::look
 
-// RUN: %lstrace show %t.lstrace --where 'this->table[500] == 7' 2>&1 | FileCheck %s --check-prefix=DOUBT --implicit-check-not=parse
+// RUN: %lstrace show %t.lstrace --where 'this->table[500] == 7' 2>&1 | not grep parse
+// RUN: %lstrace show %t.lstrace --where 'this->current->kind == 3' 2>&1 | FileCheck %s --check-prefix=DOUBT --implicit-check-not=parse
 // DOUBT: left out {{[0-9]+}} call
 
 // RUN: %lstrace show %t.lstrace --ever 'this->depth == 6' --depth 0 --first 1 | FileCheck %s --check-prefix=EVER
