@@ -6,9 +6,10 @@
 #include "interposing/Libc.h"
 
 /// Each file that marks something as skipped defines this. See LinkNotes.h.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C"
     [[gnu::weak, gnu::visibility("default")]] const char __lstrace_has_secrets;
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace lstrace::runtime {
 namespace {

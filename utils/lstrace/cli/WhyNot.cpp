@@ -31,9 +31,9 @@ static Expected<bool> print(const Traces &Input, StringRef File,
   if (Error Failure = checkHasFlow(Input))
     return Failure;
   Execution Run(Input, Execution::Values::None);
-  ActId Call = NoAct;
-  if (CallNumber.getNumOccurrences() &&
-      (Call = Run.findCall(CallNumber)) == NoAct)
+  bool HasCall = CallNumber.getNumOccurrences();
+  ActId Call = HasCall ? Run.findCall(CallNumber) : NoAct;
+  if (HasCall && Call == NoAct)
     return createStringError("the trace has no call " + Twine(CallNumber));
   Dependences Graph(Run);
   Expected<Obstacles> Found = findObstacles(Graph, File, Line, Call);
