@@ -37,7 +37,7 @@ int tests(bool Yes, bool No) {
   // CHECK: [[#@LINE+1]] branch false
   for (int Turn = 0; Turn < 1; ++Turn)
     ++Sum;
-  do
+  do // NOLINT(bugprone-infinite-loop)
     --Sum;
   // CHECK: [[#@LINE+1]] branch false
   while (!Either);

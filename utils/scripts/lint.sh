@@ -31,8 +31,10 @@ echo "lint: clang-tidy"
 "run-clang-tidy-$default_llvm" -quiet -hide-progress -p build '\.cpp$'
 # The programs that tests and benchmarks trace are not in the build. They have their users' names,
 # unused variables, empty handlers, fixed seeds and atoi on purpose.
+read -ra libraries < <(pkg-config --cflags eigen3 Qt6Core)
 on_files 'test/*.cpp utils/bench/*.cpp passes/*/support/*.cpp :!test/unit :!test/fuzz' \
   -P "$(nproc)" -I '{}' "clang-tidy-$default_llvm" --quiet '{}' \
   --checks='-*-identifier-naming,-*-generator-seed,-*-empty-catch,-*-unused-local-*,-*-unchecked-string-*' \
-  -- -std=c++23 -w -Iruntime-lib{,/include,/src} -DASIO_HAS_CO_AWAIT -DASIO_HAS_STD_COROUTINE
+  -- -std=c++23 -w -Iruntime-lib{,/include,/src} -DASIO_HAS_CO_AWAIT -DASIO_HAS_STD_COROUTINE \
+  -DFMT_HEADER_ONLY -fPIC -isystem build/llvm-headers "${libraries[@]/#-I/-isystem}"
 wait "$other_linters"

@@ -62,6 +62,8 @@ int ways(const Login &login) {
   switch (login.pin) {
   case 1:
     return 1;
+  default:
+    break;
   }
   // CHECK: "event":"branch",{{.*}}"function":"ways",{{.*}}"value":"case 71"
   switch (login.pin & 255) {
@@ -70,6 +72,8 @@ int ways(const Login &login) {
   case 71:
   case 72:
     break;
+  default:
+    return 3;
   }
   // CHECK: "event":"branch",{{.*}}"function":"ways",{{.*}}"value":true
   return login.pin ? 0 : 3;

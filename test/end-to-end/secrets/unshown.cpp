@@ -39,6 +39,7 @@ __attribute__((noinline)) static void *junk() {
 }
 
 template <typename T> LSTRACE void show(const T &referred) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
   [[maybe_unused]] T copy = referred;
 }
 
