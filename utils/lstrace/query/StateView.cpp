@@ -10,6 +10,10 @@ NamedValue StateView::of(const Call &In, const Frame &Values,
   const KnownMemory *Memory =
       Where.HasAddress ? MemoryFor(Where, Values.neededSince(Own)) : nullptr;
   NamedValue Found = {Memory ? Memory->read(Own, Where, Values) : Own.asSeen()};
+  // The ring has lost its address, so stores through pointers would be missed.
+  if (!Where.HasAddress && Values.IsRestated && Own.Subject &&
+      Own.Subject->IsWatched)
+    Found.Known.Certain.emplace();
   if (Where)
     Found.Where = {Where};
   Found.Layout = Own.Subject ? Own.Subject->Layout : Where.Layout;

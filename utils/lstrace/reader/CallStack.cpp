@@ -400,18 +400,20 @@ void CallStack::restate(const RestatedEntry &Open) {
       restateValue(*Running, Each);
 }
 
-/// As they were on entry, unless the kept values begin with that.
+/// As they were on entry, unless the kept values begin with that. The entry's
+/// record may also say where locals live.
 void CallStack::restateArguments(Call &Running, const RestatedEntry &Open) {
   for (const Step &Each :
        drop_begin(Open.Entry.Layout->Steps, Open.Opening->Index + 1)) {
     if (Each.opens())
       break;
-    if (!Each.Where->isArgument() ||
+    bool IsAddress = Each.Where->Kind == EventKind::Locate;
+    if (!(Each.Where->isArgument() || IsAddress) ||
         any_of(KeptItems, [&](const KeptValues::Item &Last) {
           return Last.Call == Open.Token && Last.Source == &Each;
         }))
       continue;
-    Event &Argument = emit(EventKind::Store, &Running, Each.Where);
+    Event &Argument = emit(Each.Where->Kind, &Running, Each.Where);
     Argument.IsRestated = true;
     Argument.Source = &Each;
     Argument.Record = Open.Entry.Bytes.data();

@@ -142,8 +142,10 @@ private:
       New.Subject = at(Out.Variables, Raw.Variable);
     if (Raw.Kind == EventKind::Enter && New.hasAddress() && IsSound)
       Out.Functions[Raw.Function].Class = New.Layout;
-    if (Raw.Kind == EventKind::Locate && IsSound)
+    if (Raw.Kind == EventKind::Locate && IsSound) {
       Out.Functions[Raw.Function].HasWatches = true;
+      Out.Variables[Raw.Variable].IsWatched = true;
+    }
     if (Raw.Kind != EventKind::Store || !IsSound)
       return;
     New.Steps = {PathStep::member(New.Subject->Name)};

@@ -26,6 +26,8 @@ struct Variable {
   uint32_t Column;
   uint32_t LastLine;
   bool IsGlobal;
+  /// It is a local that others may write, and so has Locate events.
+  bool IsWatched = false;
 };
 
 struct Function;

@@ -199,6 +199,7 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=HERE.parents[2] / "build")
     parser.add_argument("--seed", type=int, default=1, help="of the first program")
     parser.add_argument("--count", type=int, default=2000)
+    parser.add_argument("--level", help="to build at; by default -O2 and -O0 take turns")
     parser.add_argument("--keep", type=Path, help="a folder for the last program and its trace")
     options = parser.parse_args()
     tools = options.build.resolve() / "bin"
@@ -211,7 +212,7 @@ def main() -> int:
             batch = seeds[start:][:PROGRAMS_IN_FILE]
             source, program = folder / "programs.cpp", folder / "programs"
             source.write_text(write_programs(batch))
-            level = "-O0" if number % 4 else "-O2"
+            level = options.level or ("-O0" if number % 4 else "-O2")
             flags = [level, "-std=c++20", "-w", "--lstrace-all", f"-isystem{HERE / 'include'}"]
             subprocess.check_call([tools / "lstrace-clang++", *flags, source, "-o", program])
             for seed in batch:
