@@ -103,8 +103,7 @@ static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
   }
 }
 
-/// Where code that runs right after an instruction goes. Null if nothing can.
-static Instruction *pointAfter(Instruction &I) {
+Instruction *pointAfter(Instruction &I) {
   auto *Site = dyn_cast<CallBase>(&I);
   if (Site && (Site->doesNotReturn() || Site->isMustTailCall()))
     return nullptr;

@@ -11,6 +11,9 @@ namespace lstrace {
 void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
                     ModuleIndex &Index, bool NotesFlow);
 
+/// Where code that runs right after an instruction goes. Null if nothing can.
+llvm::Instruction *pointAfter(llvm::Instruction &I);
+
 } // namespace lstrace
 
 #endif

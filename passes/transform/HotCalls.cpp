@@ -6,10 +6,10 @@
 #include "Traceable.h"
 #include "format/Hooks.h"
 #include "selection/HotFunctions.h"
+#include "transform/FunctionBody.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -46,19 +46,6 @@ void HotCalls::find(Function &Traced, CalleeSummaries &Callees) {
     }
 }
 
-/// Null if nothing can go there.
-static Instruction *pointAfterReturn(CallBase &Call) {
-  if (Call.doesNotReturn() || Call.isMustTailCall())
-    return nullptr;
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return Call.getNextNode();
-  BasicBlock *Next = Invoke->getNormalDest();
-  if (!Next->getSinglePredecessor())
-    Next = SplitEdge(Invoke->getParent(), Next);
-  return &*Next->getFirstInsertionPt();
-}
-
 void HotCalls::mark(SymbolTable &Symbols) const {
   if (Calls.empty())
     return;
@@ -84,7 +71,7 @@ void HotCalls::mark(SymbolTable &Symbols) const {
     };
     // The mark before the call is for a program that ends within it.
     Instruction *After =
-        Each.MayRunTracedCode ? pointAfterReturn(*Each.Call) : nullptr;
+        Each.MayRunTracedCode ? pointAfter(*Each.Call) : nullptr;
     for (const Written &Memory : Each.Memory) {
       MarkBefore(Each.Call, Memory);
       if (After)
@@ -126,7 +113,7 @@ bool noteLandingsInHotFunctions(Module &M) {
   if (Setjmps.empty() || !isSupported(Triple(M.getTargetTriple())))
     return false;
   for (CallBase *Each : Setjmps)
-    if (Instruction *After = pointAfterReturn(*Each))
+    if (Instruction *After = pointAfter(*Each))
       noteLanding(*Each, *After);
   return true;
 }
