@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the SQL of docs/guide/flaky-test.md in DuckDB and Spark against lstrace's own answers."""
+"""Checks the SQL of docs/guide/many-traces.md in DuckDB and Spark against lstrace's own answers."""
 
 import argparse
 import importlib
@@ -22,7 +22,7 @@ Engine = Callable[[str], Answer]
 
 
 def blocks(language: str) -> list[str]:
-    page = (DOCS / "guide/flaky-test.md").read_text()
+    page = (DOCS / "guide/many-traces.md").read_text()
     return re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
 
 

@@ -1,4 +1,4 @@
-// Solves one of the tutorial's four bugs through the protocol alone.
+// Solves one of the four bugs of docs/guide/questions.md through the protocol alone.
 import assert from "node:assert/strict";
 import { Debugger, lineOf } from "./debugger.mjs";
 
