@@ -3,6 +3,7 @@
 #include "lstrace/lstrace.h"
 #pragma GCC visibility pop
 
+#include "SnapshotProtocol.h"
 #include "Thread.h"
 #include "Warnings.h"
 #include "format/Blocks.h"
@@ -11,43 +12,87 @@
 
 using namespace lstrace::format;
 using namespace lstrace::runtime;
+using lstrace::snapshot::ListedChunk;
 
 namespace {
 
-/// Its functions return 0, or an errno value negated.
-struct Copier {
+/// Has room for as many chunks as a ring can be divided into.
+class ChunkList {
+public:
+  ChunkList(ListedChunk *Room, size_t Capacity)
+      : First(Room), Capacity(Capacity) {}
+
+  ListedChunk *begin() const { return First; }
+  ListedChunk *end() const { return First + Count; }
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  void push_back(const ListedChunk &New) {
+    if (Count < Capacity)
+      First[Count++] = New;
+  }
+
+private:
+  ListedChunk *First;
+  size_t Capacity;
+  size_t Count = 0;
+};
+
+/// The process's own file, as SnapshotProtocol.h needs it.
+struct OwnTrace {
+  const FileHeader &Live;
   int From;
   int To;
   char *Buffer;
-  /// A later chunk could follow one of which only the start was copied.
-  uint32_t LastSerial = loadAcquire(TheProcess.ChunkSerials);
+  /// The first failure to write, as an errno value negated.
+  long Error = 0;
 
-  long copyFile(const FileHeader &Live) {
+  void copyHeader() {
     // Threads that start from now on may be missed, and must not count as lost.
     copyBytes(Buffer, &Live, HeaderSize);
-    auto &Header = *reinterpret_cast<FileHeader *>(Buffer);
-    Header.End = HeaderSize;
-    long Error = put(HeaderSize);
-    // Any chunk may turn out to be the oldest that is copied.
-    TheProcess.LastValues.settleAll();
-    // A second pass takes the tables, so that it has those of every record.
-    for (bool Tables : (bool[]){false, true}) {
-      ChunkHeader Found;
-      scanBlocks(
-          HeaderSize, BlockAlignment,
-          [&](uint64_t Offset) {
-            return Error || Offset >= loadAcquire(Live.End);
-          },
-          [&](uint64_t Offset) {
-            return claimedSize((Found = headerAt(Offset)).Block);
-          },
-          [&](uint64_t Offset, uint64_t) {
-            if ((Found.Block.Kind == BlockKind::Table) == Tables)
-              Error = copyBlock(Offset, Found);
-            return true;
-          });
+    reinterpret_cast<FileHeader *>(Buffer)->End = HeaderSize;
+    put(HeaderSize);
+  }
+
+  void forEachBlock(auto Visit) {
+    BlockHeader Found;
+    scanBlocks(
+        HeaderSize, BlockAlignment,
+        [&](uint64_t Offset) {
+          return Error || Offset >= loadAcquire(Live.End);
+        },
+        [&](uint64_t Offset) {
+          return claimedSize(Found = headerAt(Offset).Block);
+        },
+        [&](uint64_t Offset, uint64_t Size) {
+          Visit(Found.Kind, Offset, Size);
+          return true;
+        });
+  }
+
+  Token baseAt(uint64_t Offset) const { return headerAt(Offset).Base; }
+  uint64_t usedAt(uint64_t Offset) const {
+    return min(headerAt(Offset).Used, MaxChunkSize);
+  }
+  static void awaitRecords() { awaitOtherThreadsStores(); }
+  static void lookAgain() {}
+
+  void readChunk(uint64_t Offset, uint64_t Used) const {
+    systemCall(SYS_pread64, From, Buffer, alignUp(Used, BlockAlignment),
+               Offset);
+  }
+
+  void keepChunk(uint64_t Used) {
+    auto &Header = *reinterpret_cast<ChunkHeader *>(Buffer);
+    Header.Used = Used;
+    Header.Block.Size = alignUp(Used, BlockAlignment);
+    put(Header.Block.Size);
+  }
+
+  void copyBlock(uint64_t Offset, size_t Size) {
+    for (size_t Done = 0; Done < Size; Done += MaxChunkSize) {
+      size_t Length = min<size_t>(Size - Done, MaxChunkSize);
+      systemCall(SYS_pread64, From, Buffer, Length, Offset + Done);
+      put(Length);
     }
-    return Error;
   }
 
   ChunkHeader headerAt(uint64_t Offset) const {
@@ -55,50 +100,37 @@ struct Copier {
     fenceLoads();
     if (systemCall(SYS_pread64, From, &Header, sizeof Header, Offset) !=
         sizeof Header)
-      Header.Block.Size = Header.Base = 0;
+      Header.Block.Size = Header.Used = Header.Base = 0;
     return Header;
   }
 
-  long copyBlock(uint64_t Offset, const ChunkHeader &Seen) {
-    bool IsMapped = Seen.Block.Kind == BlockKind::Chunk;
-    if ((IsMapped || Seen.Block.Kind == BlockKind::Spilled) &&
-        int32_t((Seen.Base >> 32) - LastSerial) > 0)
-      return 0;
-    return IsMapped ? copyChunk(Offset, Seen) : copy(Offset, Seen.Block.Size);
-  }
-
-  long copyChunk(uint64_t Offset, const ChunkHeader &Seen) {
-    if (!Seen.Base)
-      return 0;
-    // Read again now that it is known to be published, and before its records.
-    ChunkHeader Header = headerAt(Offset);
-    Header.Block.Size = alignUp(min(Header.Used, MaxChunkSize), BlockAlignment);
-    awaitOtherThreadsStores();
-    systemCall(SYS_pread64, From, Buffer, Header.Block.Size, Offset);
-    if (Header.Base != Seen.Base || headerAt(Offset).Base != Seen.Base)
-      return 0;
-    *reinterpret_cast<ChunkHeader *>(Buffer) = Header;
-    return put(Header.Block.Size);
-  }
-
-  long copy(uint64_t Offset, size_t Size) {
-    long Error = 0;
-    for (size_t Done = 0; !Error && Done < Size; Done += MaxChunkSize) {
-      size_t Length = min<size_t>(Size - Done, MaxChunkSize);
-      systemCall(SYS_pread64, From, Buffer, Length, Offset + Done);
-      Error = put(Length);
-    }
-    return Error;
-  }
-
-  long put(size_t Size) const {
+  void put(size_t Size) {
+    if (Error)
+      return;
     long Written = systemCall(SYS_write, To, Buffer, Size);
     cancelSignalOfWrite(Written);
-    if (Written < 0)
-      return Written;
-    return size_t(Written) == Size ? 0 : -ENOSPC;
+    if (size_t(Written) != Size)
+      Error = Written < 0 ? Written : -ENOSPC;
   }
 };
+
+/// Returns 0, or an errno value negated.
+long copyTrace(const FileHeader &Live, int From, int To) {
+  size_t MostChunks = TheProcess.Settings.Size / BlockAlignment;
+  size_t RoomSize = MaxChunkSize + MostChunks * sizeof(ListedChunk);
+  auto *Room = static_cast<char *>(mapMemory(RoomSize));
+  if (!Room)
+    return -ENOMEM;
+  OwnTrace Trace = {Live, From, To, Room};
+  ChunkList Chunks(reinterpret_cast<ListedChunk *>(Room + MaxChunkSize),
+                   MostChunks);
+  Trace.copyHeader();
+  // Any chunk may turn out to be the oldest that is copied.
+  TheProcess.LastValues.settleAll();
+  lstrace::snapshot::copyBlocks(Trace, Chunks);
+  unmapMemory(Room, RoomSize);
+  return Trace.Error;
+}
 
 } // namespace
 
@@ -113,11 +145,7 @@ int lstrace_snapshot(const char *Path) {
   int To = From < 0 ? From : createPrivateFile(Path);
   if (To < 0)
     return -To;
-  auto *Buffer = static_cast<char *>(mapMemory(MaxChunkSize));
-  long Error =
-      Buffer ? Copier{From, To, Buffer}.copyFile(*File.header()) : -ENOMEM;
-  if (Buffer)
-    unmapMemory(Buffer, MaxChunkSize);
+  long Error = copyTrace(*File.header(), From, To);
   systemCall(SYS_close, To);
   if (Error)
     removeFile(Path);

@@ -1,5 +1,7 @@
 #include "Switching.h"
 
+#include "SwitchProtocol.h"
+
 #include <errno.h>
 
 using namespace lstrace::format;
@@ -20,15 +22,32 @@ bool matches(SwitchesHeader &Block, const Switch &Function, const char *Glob) {
          globMatches(Glob, at<char>(Block, Function.LinkageName));
 }
 
-void setSwitch(SwitchesHeader &Block, Switch &Function, bool On) {
-  if (On)
-    fetchAdd(Function.Version, 1);
-  if (__atomic_exchange_n(&Function.IsOn, On, __ATOMIC_SEQ_CST) == On)
-    return;
-  const uint32_t *Hosts = at<uint32_t>(Block, Function.Hosts);
-  for (uint32_t Host = 0; Host < Function.HostCount; ++Host)
-    fetchAdd(switchAt(Block, Hosts[Host]).Diverted, On ? 1 : -1);
-}
+/// The shared blocks, as SwitchProtocol.h needs them.
+struct OwnMemory {
+  static uint64_t load(auto &Owner, auto Field) {
+    return loadAcquire(Owner.*Field.Member);
+  }
+  static uint64_t add(auto &Owner, auto Field, int Amount) {
+    return fetchAdd(Owner.*Field.Member, Amount);
+  }
+  static uint64_t exchange(auto &Owner, auto Field, uint64_t Value) {
+    return __atomic_exchange_n(&(Owner.*Field.Member), Value, __ATOMIC_SEQ_CST);
+  }
+  static uint64_t ruleCapacity() { return RuleCapacity; }
+  static uint64_t globCapacity() { return sizeof(Rule::Glob); }
+  static Rule &ruleAt(RulesHeader &Rules, uint64_t Index) {
+    return reinterpret_cast<RulesBlock &>(Rules).Rules[Index];
+  }
+  static bool hasGlob(const Rule &Old, Text Glob) { return Glob == Old.Glob; }
+  static void setGlob(Rule &New, Text Glob) {
+    copyBytes(New.Glob, Glob.Data, Glob.Size);
+  }
+  static Switch &hostOf(SwitchesHeader &Block, Switch &Function,
+                        uint64_t Index) {
+    return switchAt(Block, at<uint32_t>(Block, Function.Hosts)[Index]);
+  }
+};
+constexpr OwnMemory Shared;
 
 uint64_t ruleCount(const RulesBlock &Rules) {
   return min<uint64_t>(loadAcquire(Rules.Header.Count), RuleCapacity);
@@ -48,23 +67,14 @@ bool isRequested(const RulesBlock &Rules, SwitchesHeader &Block,
 } // namespace
 
 int addRule(RulesBlock &Rules, Text Glob, bool On) {
-  if (Glob.Size >= sizeof(Rule::Glob))
+  switch (switching::addRule(Shared, Rules.Header, Glob, Glob.Size, On)) {
+  case switching::RuleResult::GlobTooLong:
     return ENAMETOOLONG;
-  Rule *Kept = nullptr;
-  for (uint64_t Index = 0; !Kept && Index < ruleCount(Rules); ++Index)
-    if (Rule &Old = Rules.Rules[Index];
-        loadAcquire(Old.Request) && Glob == Old.Glob)
-      Kept = &Old;
-  if (!Kept) {
-    uint64_t Index = fetchAdd(Rules.Header.Count, 1);
-    if (Index >= RuleCapacity)
-      return ENOSPC;
-    Kept = &Rules.Rules[Index];
-    copyBytes(Kept->Glob, Glob.Data, Glob.Size);
+  case switching::RuleResult::NoRoom:
+    return ENOSPC;
+  default:
+    return 0;
   }
-  storeRelease(Kept->Request,
-               (fetchAdd(Rules.Header.Requests, 1) + 1) * 2 + On);
-  return 0;
 }
 
 void copyRules(RulesBlock &To, const RulesBlock &From) {
@@ -79,7 +89,7 @@ int switchMatching(SwitchesHeader &Block, const char *Glob, bool On) {
   for (uint32_t Index = 0; Index < Block.Count; ++Index)
     if (Switch &Function = switchAt(Block, Index);
         matches(Block, Function, Glob)) {
-      setSwitch(Block, Function, On);
+      switching::setSwitch(Shared, Block, Function, On);
       ++Matched;
     }
   return Matched;
@@ -91,7 +101,8 @@ void applyRules(const RulesBlock &Rules, SwitchesHeader &Block) {
     // A loop, as this may have undone a request that arrived meanwhile.
     while (isRequested(Rules, Block, Function) !=
            bool(loadAcquire(Function.IsOn)))
-      setSwitch(Block, Function, isRequested(Rules, Block, Function));
+      switching::setSwitch(Shared, Block, Function,
+                           isRequested(Rules, Block, Function));
   }
 }
 

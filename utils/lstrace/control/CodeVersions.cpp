@@ -1,7 +1,7 @@
 #include "control/CodeVersions.h"
 
 #include "control/SharedState.h"
-#include "format/Switches.h"
+#include "src/SwitchProtocol.h"
 
 #include "llvm/Support/Endian.h"
 
@@ -17,6 +17,43 @@ struct SwitchRef {
   FileRange Switch;
   std::string Name;
   std::string LinkageName;
+};
+
+/// The shared blocks, as SwitchProtocol.h needs them.
+struct DescribedMemory {
+  SharedState &State;
+
+  /// A damaged file gives 0 from then on, which ends the protocol's loops.
+  uint64_t load(FileRange Owner, auto Field) const {
+    return State.hasFailed() ? 0 : State.load(Owner, Field.Name);
+  }
+  uint64_t add(FileRange Owner, auto Field, int Amount) const {
+    return State.add(Owner, Field.Name, Amount);
+  }
+  uint64_t exchange(FileRange Owner, auto Field, uint64_t Value) const {
+    return State.exchange(Owner, Field.Name, Value);
+  }
+  uint64_t ruleCapacity() const { return State.constant("Rules.capacity"); }
+  uint64_t globCapacity() const { return State.width("Rule.Glob"); }
+  FileRange ruleAt(FileRange Rules, uint64_t Index) const {
+    return State.element(Rules, "Rules", "Rule", Index);
+  }
+  bool hasGlob(FileRange Rule, StringRef Glob) const {
+    return State.text(Rule, State.constant("Rule.Glob")) == Glob;
+  }
+  void setGlob(FileRange Rule, StringRef Glob) const {
+    MutableArrayRef<char> Text =
+        State.bytes(Rule, State.constant("Rule.Glob"), Glob.size());
+    copy(Glob.take_front(Text.size()), Text.begin());
+  }
+  FileRange hostOf(FileRange Block, FileRange Switch, uint64_t Index) const {
+    ArrayRef<char> Host = State.bytes(
+        Block, State.load(Switch, "Switch.Hosts") + Index * sizeof(uint32_t),
+        sizeof(uint32_t));
+    return Host.empty() ? FileRange()
+                        : State.element(Block, "Switches", "Switch",
+                                        support::endian::read32le(Host.data()));
+  }
 };
 
 } // namespace
@@ -71,32 +108,23 @@ Expected<std::vector<FunctionVersions>> readVersions(StringRef Trace) {
 
 static Error addRule(SharedState &State, FileRange Rules, StringRef Glob,
                      bool On) {
-  uint64_t GlobOffset = State.constant("Rule.Glob");
-  uint64_t Room = State.width("Rule.Glob");
-  uint64_t Capacity = State.constant("Rules.capacity");
-  if (Glob.size() >= Room)
-    return createStringError("a glob may have " + Twine(Room - 1) +
+  DescribedMemory Memory = {State};
+  if (Rules.Size < Memory.ruleCapacity() * Memory.globCapacity())
+    State.fail("its rules do not fit their block");
+  if (State.hasFailed())
+    return State.takeError();
+  switch (switching::addRule(Memory, Rules, Glob, Glob.size(), On)) {
+  case switching::RuleResult::GlobTooLong:
+    return createStringError("a glob may have " +
+                             Twine(Memory.globCapacity() - 1) +
                              " bytes at most");
-  uint64_t Request = (State.add(Rules, "Rules.Requests", 1) + 1) * 2 + On;
-
-  uint64_t Count = std::min(State.load(Rules, "Rules.Count"), Capacity);
-  for (uint64_t Index = 0; Index < Count && !State.hasFailed(); ++Index) {
-    FileRange Rule = State.element(Rules, "Rules", "Rule", Index);
-    if (State.load(Rule, "Rule.Request") &&
-        State.text(Rule, GlobOffset) == Glob) {
-      State.exchange(Rule, "Rule.Request", Request);
-      return State.takeError();
-    }
-  }
-  uint64_t Index = State.add(Rules, "Rules.Count", 1);
-  if (Index >= Capacity)
-    return createStringError("it has had its limit of " + Twine(Capacity) +
+  case switching::RuleResult::NoRoom:
+    return createStringError("it has had its limit of " +
+                             Twine(Memory.ruleCapacity()) +
                              " different globs; use one of them again");
-  FileRange Rule = State.element(Rules, "Rules", "Rule", Index);
-  MutableArrayRef<char> Text = State.bytes(Rule, GlobOffset, Glob.size());
-  copy(Glob.take_front(Text.size()), Text.begin());
-  State.exchange(Rule, "Rule.Request", Request);
-  return State.takeError();
+  default:
+    return State.takeError();
+  }
 }
 
 static Error recordRequest(StringRef Trace, const std::string &Glob, bool On) {
@@ -115,20 +143,6 @@ static Error recordRequest(StringRef Trace, const std::string &Glob, bool On) {
   return addRule(*State, Rules.front(), Glob, On);
 }
 
-static void setSwitch(SharedState &State, const SwitchRef &Ref, bool On) {
-  if (On)
-    State.add(Ref.Switch, "Switch.Version", 1);
-  if (State.exchange(Ref.Switch, "Switch.IsOn", On) == On)
-    return;
-  ArrayRef<char> Hosts = State.bytes(
-      Ref.Block, State.load(Ref.Switch, "Switch.Hosts"),
-      State.load(Ref.Switch, "Switch.HostCount") * sizeof(uint32_t));
-  for (; !Hosts.empty(); Hosts = Hosts.drop_front(sizeof(uint32_t)))
-    State.add(State.element(Ref.Block, "Switches", "Switch",
-                            support::endian::read32le(Hosts.data())),
-              "Switch.Diverted", On ? 1 : -1);
-}
-
 Error switchFunctions(StringRef Trace, const std::string &Glob, bool On) {
   if (Error Failure = recordRequest(Trace, Glob, On))
     return Failure;
@@ -137,8 +151,9 @@ Error switchFunctions(StringRef Trace, const std::string &Glob, bool On) {
       SharedState::open(Trace, SharedState::ReadWrite);
   if (!State)
     return State.takeError();
+  DescribedMemory Memory = {*State};
   for (const SwitchRef &Ref : findSwitches(*State, Glob))
-    setSwitch(*State, Ref, On);
+    switching::setSwitch(Memory, Ref.Block, Ref.Switch, On);
   return State->takeError();
 }
 
