@@ -35,7 +35,7 @@ enum class ValueForm : uint8_t {
   Width8,
   Pointer,   ///< As Width8, but the optimizer need not take it to escape.
   Wide,      ///< An i64 for each 8 bytes.
-  Memory,    ///< address, size, containers
+  Memory,    ///< address, size, ValueDescription
   Reference, ///< As Memory, but the address may be wild.
   Exception, ///< pointer, format::ExceptionSource
   Appended,  ///< size. A hook has just made the capture.

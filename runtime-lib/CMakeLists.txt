@@ -39,14 +39,13 @@ set(runtime_sources
   src/values/Capture.cpp
   src/values/ChangedPart.cpp
   src/values/Changes.cpp
-  src/values/Computed.cpp
+  src/values/Containers.cpp
   src/values/Contents.cpp
   src/values/Nodes.cpp
-  src/values/QuickWalker.cpp
-  src/values/Rows.cpp
+  src/values/Objects.cpp
+  src/values/Packer.cpp
   src/values/SymbolNames.cpp
   src/values/Texts.cpp
-  src/values/Walker.cpp
   src/watches/Watches.cpp)
 include(src/flow/Sources.cmake)
 include(src/kept/Sources.cmake)

@@ -42,23 +42,28 @@ static void findWrites(Value &Pointer, SmallVectorImpl<Instruction *> &Writes) {
 }
 
 /// The source from that place on. Empty if its file cannot be read.
-static StringRef sourceAt(const DILocation &At) {
+static StringRef sourceAt(const DIFile &File, unsigned Line, unsigned Column) {
   // A function's lines are in one file, and so are those of its neighbours.
   thread_local std::string Name;
   thread_local SourceMgr Text;
-  if (std::exchange(Name, At.getFilename()) != At.getFilename()) {
+  if (std::exchange(Name, File.getFilename()) != File.getFilename()) {
     Text = SourceMgr();
-    if (auto Read = MemoryBuffer::getFile(locateSource(*At.getFile())))
+    if (auto Read = MemoryBuffer::getFile(locateSource(File)))
       Text.AddNewSourceBuffer(std::move(*Read), SMLoc());
   }
-  SMLoc Found =
-      Text.getNumBuffers() && At.getLine()
-          ? Text.FindLocForLineAndColumn(1, At.getLine(), At.getColumn())
-          : SMLoc();
+  SMLoc Found = Text.getNumBuffers() && Line
+                    ? Text.FindLocForLineAndColumn(1, Line, Column)
+                    : SMLoc();
   return Found.isValid() ? StringRef(Found.getPointer(),
                                      Text.getMemoryBuffer(1)->getBufferEnd() -
                                          Found.getPointer())
                          : "";
+}
+
+static bool startsWithReturn(StringRef Source) {
+  return Source.take_while([](char Letter) {
+    return isAlnum(Letter) || Letter == '_';
+  }) == "return";
 }
 
 /// In the IR, `return;` is the same jump as the end of an `if` makes. Only the
@@ -70,9 +75,9 @@ static bool isAtReturnKeyword(const Instruction &I) {
   if (!I.getDebugLoc() ||
       !(NotesNamedResult || (isa<BranchInst>(I) && I.getNumSuccessors() == 1)))
     return false;
-  return sourceAt(*I.getDebugLoc()).take_while([](char Letter) {
-    return isAlnum(Letter) || Letter == '_';
-  }) == "return";
+  return startsWithReturn(sourceAt(*I.getDebugLoc()->getFile(),
+                                   I.getDebugLoc().getLine(),
+                                   I.getDebugLoc().getCol()));
 }
 
 SmallVector<Instruction *, 1>
@@ -94,6 +99,24 @@ returnStatements(Function &F, const FunctionVariables &Variables) {
   if (!Writes.empty() && all_equal(map_range(Writes, LineOf)))
     Writes.truncate(1);
   return Writes;
+}
+
+DebugLoc placeOfSoleReturn(const ReturnInst &Return) {
+  const DebugLoc &End = Return.getDebugLoc();
+  if (!End || !Return.getReturnValue() ||
+      !sourceAt(*End->getFile(), End.getLine(), End.getCol()).starts_with("}"))
+    return {};
+  const auto *Result = dyn_cast<Instruction>(Return.getReturnValue());
+  if (Result && Result->getDebugLoc() && Result->getDebugLoc().getLine())
+    return Result->getDebugLoc();
+  // `main` may run off its end.
+  const Function &F = *Return.getFunction();
+  for (unsigned Line = End.getLine();
+       F.getName() != "main" && Line > F.getSubprogram()->getScopeLine();
+       --Line)
+    if (startsWithReturn(sourceAt(*End->getFile(), Line, 1).ltrim(" \t")))
+      return DILocation::get(Return.getContext(), Line, 0, End->getScope());
+  return {};
 }
 
 } // namespace lstrace

@@ -17,6 +17,11 @@ llvm::Value *resultSlot(llvm::Function &F);
 llvm::SmallVector<llvm::Instruction *, 1>
 returnStatements(llvm::Function &F, const FunctionVariables &Variables);
 
+/// For a function that has none of those: where its result is computed, if the
+/// `ret` stands at the closing brace. Clang leaves no instruction of a sole
+/// `return 0;`, so that line is looked up in the source.
+llvm::DebugLoc placeOfSoleReturn(const llvm::ReturnInst &Return);
+
 } // namespace lstrace
 
 #endif

@@ -16,4 +16,4 @@ add_library(lstrace-lowering STATIC
   Runs.cpp
   ThreadOrder.cpp
   Unrolling.cpp)
-target_link_libraries(lstrace-lowering PUBLIC lstrace-markers)
+target_link_libraries(lstrace-lowering PUBLIC lstrace-captures)

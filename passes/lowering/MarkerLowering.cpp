@@ -1,5 +1,6 @@
 #include "lowering/MarkerLowering.h"
 
+#include "captures/Layouts.h"
 #include "format/TableCodec.h"
 #include "format/WatchHooks.h"
 #include "lowering/Captures.h"
@@ -272,6 +273,7 @@ PreservedAnalyses MarkerLoweringPass::run(Module &M,
     format::encode(Empty, None);
     Table.finish(None);
   }
+  compileDescriptions(M);
   bindHooksEagerly(M);
   return PreservedAnalyses::none();
 }

@@ -1,8 +1,8 @@
 add_library(lstrace-metadata STATIC
+  Descriptions.cpp
   Outlines.cpp
   PaddingMasks.cpp
-  PartLists.cpp
   ScalarLayouts.cpp
   SymbolTable.cpp
   TypeLayouts.cpp)
-target_link_libraries(lstrace-metadata PUBLIC lstrace-selection)
+target_link_libraries(lstrace-metadata PUBLIC lstrace-selection lstrace-markers)

@@ -2,6 +2,8 @@
 // the members of structs, and the elements of arrays that are not text.
 #include "metadata/Outlines.h"
 
+#include "format/Records.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -2,8 +2,8 @@
 #ifndef LSTRACE_PASSES_METADATA_OUTLINES_H
 #define LSTRACE_PASSES_METADATA_OUTLINES_H
 
+#include "format/Outline.h"
 #include "format/Types.h"
-#include "format/ValueParts.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

@@ -1,7 +1,7 @@
 #include "metadata/PaddingMasks.h"
 
 using namespace llvm;
-using lstrace::format::PartKind, lstrace::format::ValuePart;
+using lstrace::format::PartKind;
 
 namespace lstrace {
 namespace {
@@ -23,44 +23,42 @@ struct MaskMaker {
     return uint64_t(Bits) << Offset % 8 * 8;
   }
 
-  /// `Base` is the offset of the object that the list is for.
-  Masks masksOf(const ValuePart *Part, uint64_t Base) const {
+  /// `Base` is the offset of the described object.
+  Masks masksOf(const ValueDescription &Object, uint64_t Base) const {
     Masks Kept(Words.size(), Builder.getInt64(UINT64_MAX));
     auto Keep = [&](size_t Word, Value *Bits) {
-      if (Word < Kept.size())
-        Kept[Word] = Builder.CreateAnd(Bits, Kept[Word]);
+      Kept[Word] = Builder.CreateAnd(Bits, Kept[Word]);
     };
-    for (; Part->Kind != PartKind::End; Part = Part->next()) {
-      uint64_t Start = Base + Part->Offset;
-      if (Start >= 8 * Words.size())
-        break;
-      if (Part->Kind == PartKind::Padding) {
-        for (uint64_t Byte = Start; Byte < Start + Part->Size; ++Byte)
-          Keep(Byte / 8, Builder.getInt64(~inWord(UINT8_MAX, Byte)));
-      } else if (Part->Kind == PartKind::PartialByte) {
-        // As format::maskedByte does.
-        Value *IsFill = Builder.CreateICmpEQ(
-            byteAt(Start), Builder.getInt8(format::UnsetByte));
-        Keep(Start / 8,
-             Builder.CreateSelect(
-                 IsFill, Builder.getInt64(UINT64_MAX),
-                 Builder.getInt64(~inWord(~Part->How.Limit, Start))));
-      } else {
-        for (auto [Word, Bits] : enumerate(masksOfChoice(*Part, Start)))
-          Keep(Word, Bits);
-      }
+    std::vector<uint8_t> Shown = Object.Shown;
+    Shown.resize(std::min(Shown.size(), 8 * Words.size() - Base));
+    for (const PartDescription &Choice : Object.Parts) {
+      std::fill_n(&Shown[Choice.Place.Offset], Choice.Place.Size, UINT8_MAX);
+      for (auto [Word, Bits] :
+           enumerate(masksOfChoice(Choice, Base + Choice.Place.Offset)))
+        Keep(Word, Bits);
+    }
+    for (auto [Index, Bits] : enumerate(Shown)) {
+      uint64_t Byte = Base + Index;
+      if (Bits == UINT8_MAX)
+        continue;
+      Value *Mask = Builder.getInt64(~inWord(~Bits, Byte));
+      // The fill for unset memory stays whole, so that the reader knows it.
+      if (Bits)
+        Mask = Builder.CreateSelect(
+            Builder.CreateICmpEQ(byteAt(Byte),
+                                 Builder.getInt8(format::UnsetByte)),
+            Builder.getInt64(UINT64_MAX), Mask);
+      Keep(Byte / 8, Mask);
     }
     return Kept;
   }
 
-  Masks masksOfChoice(const ValuePart &Choice, uint64_t Start) const {
-    Value *Index = byteAt(Start + Choice.How.Length);
-    Masks Chosen = masksOf(Choice.alternative(UINT64_MAX), Start);
-    for (const ValuePart *Each = Choice.nestedList();
-         Each->next()->Kind != PartKind::End; Each = Each->next()) {
-      Value *IsHeld =
-          Builder.CreateICmpEQ(Index, Builder.getInt8(Each->How.Limit));
-      Masks Own = masksOf(Each->nestedList(), Start);
+  Masks masksOfChoice(const PartDescription &Choice, uint64_t Start) const {
+    Value *Index = byteAt(Start + Choice.Place.Anchor);
+    Masks Chosen = masksOf(Choice.Nested.back(), Start);
+    for (auto [Number, Held] : enumerate(drop_end(Choice.Nested))) {
+      Value *IsHeld = Builder.CreateICmpEQ(Index, Builder.getInt8(Number));
+      Masks Own = masksOf(Held, Start);
       for (auto [Bits, IfHeld] : zip(Chosen, Own))
         Bits =
             Bits == IfHeld ? Bits : Builder.CreateSelect(IsHeld, IfHeld, Bits);
@@ -71,24 +69,25 @@ struct MaskMaker {
 
 } // namespace
 
-bool isMaskable(const PartList &Parts) {
+bool isMaskable(const ValueDescription &Described, uint64_t Size) {
   // A variant of many types would take more code than a capture does.
-  constexpr size_t MostEntries = 24;
-  return Parts.size() <= MostEntries &&
-         all_of(Parts, [](const ValuePart &Part) {
-           using enum PartKind;
-           return is_contained({End, Padding, PartialByte, Alternative},
-                               Part.Kind) ||
-                  (Part.Kind == Choice && Part.How.LengthSize == 1);
+  constexpr size_t MostAlternatives = 6;
+  return Described.Subclasses.empty() &&
+         all_of(Described.Parts, [&](const PartDescription &Part) {
+           return Part.Place.Kind == PartKind::Choice &&
+                  Part.Place.Detail == 1 &&
+                  Part.Place.Offset + Part.Place.Size <= Size &&
+                  Part.Nested.size() <= MostAlternatives &&
+                  all_of(Part.Nested, [&](const ValueDescription &Held) {
+                    return isMaskable(Held, Size);
+                  });
          });
 }
 
-void clearPadding(IRBuilderBase &Builder, const PartList &Parts,
+void clearPadding(IRBuilderBase &Builder, const ValueDescription &Described,
                   MutableArrayRef<Value *> Words) {
-  assert(isMaskable(Parts));
-  if (Parts.empty())
-    return;
-  Masks Kept = MaskMaker{Builder, Words}.masksOf(Parts.data(), 0);
+  assert(isMaskable(Described, 8 * Words.size()));
+  Masks Kept = MaskMaker{Builder, Words}.masksOf(Described, 0);
   for (auto [Word, Bits] : zip(Words, Kept))
     if (Bits != Builder.getInt64(UINT64_MAX))
       Word = Builder.CreateAnd(Word, Bits);

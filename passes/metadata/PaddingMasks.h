@@ -1,18 +1,20 @@
-// Does in registers what the runtime does with a list of parts, for the lists
-// that only leave bits out. A small struct or optional then needs no capture.
+// Does in registers what a capture routine does, for the types that only leave
+// bits out. A small struct or optional then needs no capture.
 #ifndef LSTRACE_PASSES_METADATA_PADDINGMASKS_H
 #define LSTRACE_PASSES_METADATA_PADDINGMASKS_H
 
-#include "metadata/PartLists.h"
+#include "ValueDescription.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 namespace lstrace {
 
-bool isMaskable(const PartList &Parts);
+/// For the first `Size` bytes of such a value.
+bool isMaskable(const ValueDescription &Described, uint64_t Size);
 
-/// `Words` are an object's bytes, as i64s. `Parts` must be maskable.
-void clearPadding(llvm::IRBuilderBase &Builder, const PartList &Parts,
+/// `Words` are an object's bytes, as i64s. `Described` must be maskable.
+void clearPadding(llvm::IRBuilderBase &Builder,
+                  const ValueDescription &Described,
                   llvm::MutableArrayRef<llvm::Value *> Words);
 
 } // namespace lstrace

@@ -4,11 +4,13 @@
 
 #include "format/CaptureHooks.h"
 #include "format/Table.h"
-#include "metadata/PartLists.h"
+#include "metadata/Descriptions.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
+
+#include <map>
 
 namespace lstrace {
 
@@ -49,16 +51,13 @@ public:
     return Symbols.Types[Id];
   }
 
-  /// The list of the type's parts, as a constant; a null pointer if it needs
-  /// none, and only then may its bytes be logged. `Count` is how many hashes
-  /// its shadow has.
-  struct Containers {
-    llvm::Constant *List;
-    unsigned Count;
+  /// How a value is captured. Only a plain one's bytes may be logged as such.
+  struct Capture {
+    ValueDescription Described;
+    /// The same, for a marker or a hook.
+    llvm::Constant *Layout;
   };
-  Containers containersOf(format::TypeId Id, Usage Used = Usage::Object);
-  /// The list for a pointer to text, or for such a pointer and then a bound.
-  llvm::Constant *textContainer(const llvm::DIType *Pointer, bool IsBounded);
+  const Capture &captureOf(format::TypeId Id, Usage Used = Usage::Object);
   /// The type's format::Outline; a null pointer for a scalar.
   llvm::Constant *outlineOf(format::TypeId Id);
 
@@ -87,11 +86,8 @@ private:
                                    unsigned Nesting);
   format::Member describeMember(const DataMember &Described, unsigned Nesting);
   const WideFloats &wideFloats();
-  PartList partsFor(format::TypeId Id, Usage Used);
+  ValueDescription describeCapture(format::TypeId Id, Usage Used);
   format::TypeId intern(const format::Type &Type);
-  template <typename Entry>
-  llvm::Constant *constantFor(const std::vector<Entry> &List,
-                              llvm::StringRef Name);
 
   llvm::Module &M;
   llvm::StringRef Directory;
@@ -106,15 +102,13 @@ private:
       Layouts;
   llvm::DenseMap<const llvm::DIType *, format::TypeId> NamedTypes;
   llvm::DenseMap<format::TypeId, const llvm::DIType *> Origins;
-  llvm::DenseMap<std::tuple<const llvm::DIType *, format::TypeId, unsigned>,
-                 Containers>
-      ContainersOfType;
+  std::map<std::tuple<const llvm::DIType *, format::TypeId, Usage>, Capture>
+      Captures;
   std::optional<WideFloats> Floats;
   /// By each of their bases. It is filled when it is first needed.
   std::optional<llvm::DenseMap<const llvm::DIType *,
                                std::vector<const llvm::DICompositeType *>>>
       Subclasses;
-  llvm::DenseMap<llvm::Constant *, llvm::Constant *> Lists;
   llvm::DenseMap<format::TypeId, llvm::Constant *> Outlines;
 };
 

@@ -65,10 +65,11 @@ Type SymbolTable::describeLibraryType(const LibraryType &Library, uint64_t Size,
     return plain(TypeKind::Opaque, Size);
   Type Result =
       plain(Library.Kind, Size, layout(Library.Element, Nesting + IsContainer),
-            Library.Count);
+            IsContainer ? Library.IsView : Library.Count);
   Result.Offset = Library.Offset;
   if (IsContainer)
-    Result.Extent = {ExtentKind::Packed, 0, 0, Library.How.ElementSize};
+    Result.Extent = {ExtentKind::Packed, 0, 0,
+                     Library.Container.Shape.ElementSize};
   for (const DataMember &Each : Library.Members)
     Result.Members.push_back(describeMember(Each, Nesting));
   return Result;
@@ -145,7 +146,7 @@ static const DICompositeType *soleBaseOf(const DICompositeType &Class) {
 }
 
 TypeId SymbolTable::referentType(const DIType *Named) {
-  // Each costs its layout and its list of parts in every file that has the
+  // Each costs its layout and its routines in every file that has the
   // base.
   constexpr size_t MostSubclasses = 32;
   if (!isDynamic(Named) || asLibraryType(Named))
@@ -180,25 +181,7 @@ TypeId SymbolTable::referentType(const DIType *Named) {
   return Id;
 }
 
-template <typename Entry>
-llvm::Constant *SymbolTable::constantFor(const std::vector<Entry> &List,
-                                         llvm::StringRef Name) {
-  if (List.empty())
-    return llvm::ConstantPointerNull::get(
-        llvm::PointerType::getUnqual(M.getContext()));
-  static_assert(std::has_unique_object_representations_v<Entry>);
-  std::vector<uint32_t> Words(List.size() * sizeof(Entry) / sizeof(uint32_t));
-  std::memcpy(Words.data(), List.data(), List.size() * sizeof(Entry));
-  llvm::Constant *Array = llvm::ConstantDataArray::get(M.getContext(), Words);
-  llvm::Constant *&Global = Lists[Array];
-  if (!Global)
-    Global = new llvm::GlobalVariable(M, Array->getType(), /*isConstant=*/true,
-                                      llvm::GlobalValue::PrivateLinkage, Array,
-                                      Name);
-  return Global;
-}
-
-PartList SymbolTable::partsFor(TypeId Id, Usage Used) {
+ValueDescription SymbolTable::describeCapture(TypeId Id, Usage Used) {
   auto IsX87 = [&](const DIType &Scalar) {
     const auto *Basic = dyn_cast<llvm::DIBasicType>(&Scalar);
     if (!Basic || sizeOf(Basic) < 16)
@@ -209,60 +192,46 @@ PartList SymbolTable::partsFor(TypeId Id, Usage Used) {
                .Kind == TypeKind::X87Float;
   };
   const DIType *Origin = Origins.lookup(Id);
-  PartList Own = Origin ? partsOf(Origin, Used, IsX87) : PartList();
-  PartList List;
+  ValueDescription Described =
+      Origin ? describeValue(Origin, Used, IsX87) : ValueDescription();
   // Describing a subclass may move the table's types.
   for (const Member &Subclass : std::vector(Symbols.Types[Id].Subclasses)) {
+    Described.Subclasses.push_back(
+        describeCapture(Subclass.Type, Usage::Referent));
     llvm::ArrayRef Symbol =
         llvm::arrayRefFromStringRef(Symbols.Strings[Subclass.Name]);
-    PartList Nested = partsFor(Subclass.Type, Usage::Referent);
-    List.push_back(
-        {.Kind = PartKind::Alternative,
-         .Size = uint16_t(std::min<uint64_t>(Symbols.Types[Subclass.Type].Size,
-                                             MaxValueSize)),
-         .Nested = uint32_t(Nested.size()),
-         .How = {.Limit = hashOfSymbol(Symbol.data(), Symbol.size())}});
-    llvm::append_range(List, Nested);
+    Described.Subclasses.back().VtableHash =
+        hashOfSymbol(Symbol.data(), Symbol.size());
   }
-  if (!List.empty())
-    List.insert(List.begin(), {.Kind = PartKind::Subclasses,
-                               .Nested = uint32_t(List.size())});
-  llvm::append_range(List, Own);
-  return List;
+  return Described;
 }
 
-SymbolTable::Containers SymbolTable::containersOf(TypeId Id, Usage Used) {
-  auto [Known, IsNew] =
-      ContainersOfType.try_emplace({Origins.lookup(Id), Id, unsigned(Used)});
-  if (!IsNew)
-    return Known->second;
-  PartList List = partsFor(Id, Used);
-  unsigned Count = 0;
-  for (size_t Index = 0; Index < List.size(); Index += 1 + List[Index].Nested)
-    Count += isHashed(List[Index].Kind);
-  return Known->second = {constantFor(List, "lstrace.containers"), Count};
-}
-
-llvm::Constant *SymbolTable::textContainer(const DIType *Pointer,
-                                           bool IsBounded) {
-  const DIType *Unit = pointeeOf(Pointer);
-  PartList List = {
-      {.Kind = IsBounded ? PartKind::BoundedCString : PartKind::CString,
-       .How = {.ElementSize = uint32_t(sizeOf(Unit)),
-               .Limit = isConst(Unit) ? 0 : MayBeUnwritten}}};
-  if (IsBounded)
-    List.push_back({.Kind = PartKind::Padding,
-                    .Offset = sizeof(uint64_t),
-                    .Size = sizeof(uint64_t)});
-  List.emplace_back();
-  return constantFor(List, "lstrace.containers");
+const SymbolTable::Capture &SymbolTable::captureOf(TypeId Id, Usage Used) {
+  auto [Known, IsNew] = Captures.try_emplace({Origins.lookup(Id), Id, Used});
+  Capture &Found = Known->second;
+  if (IsNew) {
+    Found.Described = describeCapture(Id, Used);
+    Found.Layout = constantFor(Found.Described, M);
+  }
+  return Found;
 }
 
 llvm::Constant *SymbolTable::outlineOf(TypeId Id) {
   llvm::Constant *&Known = Outlines[Id];
-  if (!Known)
-    Known = constantFor(makeOutline(Symbols.Types, Id), "lstrace.outline");
-  return Known;
+  if (Known)
+    return Known;
+  std::vector<Outline> Nodes = makeOutline(Symbols.Types, Id);
+  if (Nodes.empty())
+    return Known = llvm::ConstantPointerNull::get(
+               llvm::PointerType::getUnqual(M.getContext()));
+  static_assert(std::has_unique_object_representations_v<Outline>);
+  std::vector<uint16_t> Words(Nodes.size() * sizeof(Outline) /
+                              sizeof(uint16_t));
+  std::memcpy(Words.data(), Nodes.data(), Nodes.size() * sizeof(Outline));
+  llvm::Constant *Array = llvm::ConstantDataArray::get(M.getContext(), Words);
+  return Known = new llvm::GlobalVariable(
+             M, Array->getType(), /*isConstant=*/true,
+             llvm::GlobalValue::PrivateLinkage, Array, "lstrace.outline");
 }
 
 } // namespace lstrace

@@ -193,6 +193,9 @@ static void logReturns(Tracker &Call, const TracePlan &Plan, Value *LineSlot) {
       Call.moveTo(Return, !LineSlot && !Plan.ReturnStatements.empty()
                               ? *Plan.ReturnStatements.front()
                               : *Return);
+      if (Plan.ReturnStatements.empty())
+        if (DebugLoc Statement = placeOfSoleReturn(*Return))
+          Builder.SetCurrentDebugLocation(Statement);
       Value *Line = nullptr;
       if (LineSlot) {
         Line = unsanitized(Builder.CreateLoad(Builder.getInt32Ty(), LineSlot));

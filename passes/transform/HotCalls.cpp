@@ -55,14 +55,15 @@ void HotCalls::mark(SymbolTable &Symbols) const {
   format::SiteId Site =
       Symbols.site({format::EventKind::Allocate, format::SiteIsFromElsewhere});
   for (const HotCall &Each : Calls) {
-    BasicBlock &Entry = Each.Call->getFunction()->getEntryBlock();
+    auto &Call = *cast<CallBase>(Each.Call);
+    BasicBlock &Entry = Call.getFunction()->getEntryBlock();
     auto MarkBefore = [&](Instruction *Next, const Written &Memory) {
       IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
       Value *Unused = Builder.CreateAlloca(Builder.getInt64Ty());
       Builder.SetInsertPoint(Next);
       Value *Address =
           Memory.Size
-              ? Builder.CreatePtrAdd(Each.Call->getArgOperand(Memory.Argument),
+              ? Builder.CreatePtrAdd(Call.getArgOperand(Memory.Argument),
                                      Builder.getInt64(Memory.Offset))
               : Constant::getNullValue(Builder.getPtrTy());
       emitMarker(Builder, MarkerEvent::Allocate, ValueForm::None, Unused,
@@ -70,10 +71,9 @@ void HotCalls::mark(SymbolTable &Symbols) const {
                  {Address, Builder.getInt64(Memory.Size)});
     };
     // The mark before the call is for a program that ends within it.
-    Instruction *After =
-        Each.MayRunTracedCode ? pointAfter(*Each.Call) : nullptr;
+    Instruction *After = Each.MayRunTracedCode ? pointAfter(Call) : nullptr;
     for (const Written &Memory : Each.Memory) {
-      MarkBefore(Each.Call, Memory);
+      MarkBefore(&Call, Memory);
       if (After)
         MarkBefore(After, Memory);
     }

@@ -23,7 +23,8 @@ private:
   };
 
   struct HotCall {
-    llvm::CallBase *Call;
+    /// It follows a call that is turned into an invoke.
+    llvm::WeakTrackingVH Call;
     llvm::SmallVector<Written, 1> Memory;
     /// Traced code may store to that memory while the call lasts.
     bool MayRunTracedCode;

@@ -35,13 +35,15 @@ static bool fold(const Marker &Old) {
   IRBuilder<> Builder(Old.Call);
   SmallVector<Value *> Values = Old.operands();
   ValueForm Form = ValueForm::Memory;
-  if (PartList Parts = partsIn(*Old.operand(2));
-      isa<Constant>(Old.operand(2)) && isMaskable(Parts) &&
+  if (ValueDescription Described =
+          descriptionIn(*Old.operand(2)).value_or(ValueDescription());
+      isa<Constant>(Old.operand(2)) &&
+      isMaskable(Described, Size->getZExtValue()) &&
       divideCeil(Size->getZExtValue(), 8) + Values.size() - ValueOperands <=
           MaxMarkerFields) {
     SmallVector<Value *> Words =
         loadWords(Builder, Address, Size->getZExtValue());
-    clearPadding(Builder, Parts, Words);
+    clearPadding(Builder, Described, Words);
     append_range(Words, drop_begin(Values, ValueOperands));
     Values = std::move(Words);
     Form = ValueForm::Wide;

@@ -21,12 +21,12 @@ void Snapshots::take(const Step &Each) {
     Store.Event.Flags |= format::SiteMayBeUnset;
     setCause(Call, Store.Event, Each.At);
 
-    SymbolTable::Containers Parts = Call.Symbols.containersOf(
-        Type, Handed.IsWrittenView ? Usage::WrittenView
-              : Target.IsIndirect  ? Usage::Referent
-                                   : Usage::Object);
+    const SymbolTable::Capture &How =
+        Call.Symbols.captureOf(Type, Handed.IsWrittenView ? Usage::WrittenView
+                                     : Target.IsIndirect  ? Usage::Referent
+                                                          : Usage::Object);
     uint64_t Size = sizeOf(Target.Type);
-    uint64_t Words = divideCeil(watchSize(Size, Parts), 8);
+    uint64_t Words = divideCeil(watchSize(Size, How), 8);
     size_t Number = ByStep[&Each].size();
     if (Number == Entries.size())
       Entries.push_back(Call.allocate(0, "lstrace.snapshot"));
@@ -46,7 +46,7 @@ void Snapshots::take(const Step &Each) {
     CallInst *Snapshot = emitSilentHook(
         Builder, LSTRACE_DECLARED(snapshot),
         {Entry, Pointer, Compared, Builder.getInt32(uint32_t(Handed.How)),
-         Parts.List, Call.Symbols.outlineOf(Type)});
+         How.Layout, Call.Symbols.outlineOf(Type)});
     setNoCapture(*Snapshot, 0);
     Snapshot->addParamAttr(1, Attribute::ReadOnly);
     ByStep[&Each].push_back(

@@ -55,25 +55,22 @@ Operands fromMemory(Tracker &Call, Memory Object, Site &Event,
   if (Size > 2 || !Size || isAggregate(Object.Type) ||
       Call.Symbols[Event.Type].Kind == TypeKind::Bool)
     Event.Flags |= format::SiteMayBeUnset;
-  Constant *Parts =
-      Call.Symbols
-          .containersOf(Event.Type,
-                        Object.IsReferent ? Usage::Referent : Usage::Object)
-          .List;
+  const SymbolTable::Capture &How = Call.Symbols.captureOf(
+      Event.Type, Object.IsReferent ? Usage::Referent : Usage::Object);
   // A class with no members may have no memory of its own.
   if (Size == 1 && !dataSizeOf(Object.Type))
     return {ValueForm::Width1, {Builder.getInt8(0)}};
   if (Object.IsSure && Size &&
-      divideCeil(Size, 8) + OtherFields <= MaxMarkerFields)
-    if (PartList List = partsIn(*Parts); isMaskable(List)) {
-      Operands Words = {ValueForm::Wide,
-                        loadWords(Builder, Object.Address, Size)};
-      clearPadding(Builder, List, Words.Values);
-      return Words;
-    }
+      divideCeil(Size, 8) + OtherFields <= MaxMarkerFields &&
+      isMaskable(How.Described, Size)) {
+    Operands Words = {ValueForm::Wide,
+                      loadWords(Builder, Object.Address, Size)};
+    clearPadding(Builder, How.Described, Words.Values);
+    return Words;
+  }
   return {Object.IsSure ? ValueForm::Memory : ValueForm::Reference,
           {Object.Address, Object.Size ? Object.Size : Builder.getInt64(Size),
-           Parts}};
+           How.Layout}};
 }
 
 /// A copy in memory, so that the original can stay in a register.
@@ -91,7 +88,7 @@ Operands fromRegister(Tracker &Call, Value *Held, const DIType *Type,
   uint64_t Width = widthOf(*Held);
   if (!isAggregate(Type) && Width &&
       divideCeil(Width, 64) + OtherFields <= MaxMarkerFields &&
-      Call.Symbols.containersOf(Event.Type).List->isNullValue())
+      Call.Symbols.captureOf(Event.Type).Layout->isNullValue())
     return fromScalar(Call.Builder, Held);
   Operands Spilled =
       fromMemory(Call, {spill(Call, Held, sizeOf(Type)), Type, /*IsSure=*/true},
@@ -116,9 +113,11 @@ Operands fromText(Tracker &Call, Value *Pointer, Site &Event,
   if (Bound)
     unsanitized(
         Call.Builder.CreateStore(Bound, Call.offsetBy(Copy, sizeof(uint64_t))));
-  return {ValueForm::Memory,
-          {Copy, Call.Builder.getInt64(Size),
-           Call.Symbols.textContainer(Type, /*IsBounded=*/Bound != nullptr)}};
+  return {
+      ValueForm::Memory,
+      {Copy, Call.Builder.getInt64(Size),
+       constantFor(describeTextPointer(Type, /*IsBounded=*/Bound != nullptr),
+                   *Call.F.getParent())}};
 }
 
 } // namespace lstrace

@@ -15,9 +15,9 @@ using lstrace::format::MaxValueSize;
 
 namespace lstrace {
 
-static SymbolTable::Containers containersOf(Tracker &Call,
-                                            const Variable &Local) {
-  return Call.Symbols.containersOf(Call.Symbols.type(Local.type()));
+static const SymbolTable::Capture &captureOf(Tracker &Call,
+                                             const Variable &Local) {
+  return Call.Symbols.captureOf(Call.Symbols.type(Local.type()));
 }
 
 static uint64_t comparedSize(const Variable &Local) {
@@ -26,10 +26,10 @@ static uint64_t comparedSize(const Variable &Local) {
              : std::min<uint64_t>(sizeOf(Local.type()), MaxValueSize);
 }
 
-uint64_t watchSize(uint64_t ValueSize, SymbolTable::Containers Parts) {
+uint64_t watchSize(uint64_t ValueSize, const SymbolTable::Capture &How) {
   return sizeof(format::Watch) +
          alignTo(std::min<uint64_t>(ValueSize, MaxValueSize), 8) +
-         sizeof(uint64_t) * Parts.Count;
+         sizeof(uint64_t) * How.Described.hashCount();
 }
 
 static Value *addressOf(Tracker &Call, const Variable &Local) {
@@ -50,7 +50,7 @@ WatchProbes::WatchProbes(Tracker &Call, const TracePlan &Plan)
   for (const WatchedVariable &Watch : Plan.Watched) {
     const Variable &Local = *Watch.Source;
     Entries[&Watch] =
-        Call.allocate(watchSize(comparedSize(Local), containersOf(Call, Local)),
+        Call.allocate(watchSize(comparedSize(Local), captureOf(Call, Local)),
                       "lstrace.watch." + Local.name());
   }
 }
@@ -134,7 +134,7 @@ void WatchProbes::declare(const Variable &Local) {
          addressOf(Call, Local), storageSize(Call, Local),
          Builder.getInt32(variableId(Call, Local) |
                           uint32_t(Start) << format::WatchStartShift),
-         containersOf(Call, Local).List});
+         captureOf(Call, Local).Layout});
     // Each check of one variable names its address again.
     if (!IsChained && !Watch->OwnsContents)
       setCapturesAddressOnly(*Begin, 2);
@@ -165,7 +165,8 @@ void WatchProbes::refresh(const WatchedVariable &Watch, Instruction &Writer) {
     return;
 
   if (IsFixed && isa<StoreInst>(Writer) && Start >= 0 &&
-      Start + Size <= Compared && !containersOf(Call, Local).Count) {
+      Start + Size <= Compared &&
+      !captureOf(Call, Local).Described.hashCount()) {
     storeInShadow(Watch, Start, Writer.getOperand(0));
     return;
   }

@@ -9,7 +9,7 @@
 namespace lstrace {
 
 /// The bytes in the frame of a format::Watch, with the copy that follows it.
-uint64_t watchSize(uint64_t ValueSize, SymbolTable::Containers Parts);
+uint64_t watchSize(uint64_t ValueSize, const SymbolTable::Capture &How);
 
 /// Each function adds its code where the tracker's builder is.
 class WatchProbes {

@@ -11,7 +11,6 @@ add_library(lstrace-types STATIC
   library/Deque.cpp
   library/Describers.cpp
   library/Eigen.cpp
-  library/Formula.cpp
   library/LLVM.cpp
   library/Nodes.cpp
   library/Protobuf.cpp

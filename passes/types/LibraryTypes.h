@@ -4,8 +4,8 @@
 #ifndef LSTRACE_PASSES_TYPES_LIBRARYTYPES_H
 #define LSTRACE_PASSES_TYPES_LIBRARYTYPES_H
 
+#include "ValueDescription.h"
 #include "format/Types.h"
-#include "format/ValueParts.h"
 #include "types/Members.h"
 #include "types/TypeMarks.h"
 
@@ -21,17 +21,13 @@ struct LibraryType {
   uint64_t Count = 0;
   /// Of a Tuple or a Variant.
   std::vector<DataMember> Members = {};
-  /// How the runtime finds a container's elements.
-  format::PartKind Shape = format::PartKind::End;
-  format::Walk How = {};
+  ContainerDescription Container = {};
   /// It does not own its elements.
   bool IsView = false;
   /// It is a pointer that keeps its object alive.
   bool OwnsPointee = false;
-  /// The formulas of a computed container, one after the other.
-  std::vector<format::ValuePart> Formulas = {};
   /// For a Wrapper of a pointer: the part that gives it a text, if any.
-  format::ValuePart Remark = {};
+  std::optional<format::PartPlace> Remark = {};
 };
 
 bool isInStandardLibrary(const llvm::DIType &Type);

@@ -4,7 +4,7 @@
 
 #include "format/Flow.h"
 #include "format/Hooks.h"
-#include "format/ValueParts.h"
+#include "format/TypeLayout.h"
 
 namespace lstrace::format {
 
@@ -101,9 +101,9 @@ void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size);
 void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,
                              uint32_t Writes, uint64_t Located,
                              uint64_t Chosen);
-/// Follows the nodes of a step whose value has `Parts`.
+/// Follows the nodes of a step whose value has a `Layout`.
 void LSTRACE_HOOK(flow_contents)(const void *Object, uint64_t Size,
-                                 const ValuePart *Parts, uint32_t Site,
+                                 const TypeLayout *Layout, uint32_t Site,
                                  uint32_t Writes, uint64_t Chosen);
 
 /// These surround an atomic access with its hooks. `Written` is the label that

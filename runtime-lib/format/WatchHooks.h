@@ -3,6 +3,7 @@
 #define LSTRACE_FORMAT_WATCHHOOKS_H
 
 #include "format/CaptureHooks.h"
+#include "format/Outline.h"
 
 namespace lstrace::format {
 
@@ -29,7 +30,7 @@ struct Watch {
   Watch *Outer;
   const uint8_t *Address;
   uint64_t Size;
-  const ValuePart *Parts;
+  const TypeLayout *Layout;
   union {
     Watch *NextChanged;
     /// For a snapshot. Null for a scalar.
@@ -53,7 +54,7 @@ extern "C" {
 
 void LSTRACE_HOOK(watch)(Watch *Entry, Watch *Outer, void *Address,
                          uint64_t Size, uint32_t Options,
-                         const ValuePart *Parts);
+                         const TypeLayout *Layout);
 /// Notes a write that has been recorded already.
 void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size);
 /// Brings stale hashes up to date, before something else can change the value.
@@ -71,7 +72,7 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
 /// Remembers a place that is about to be handed to a call. It may be wild.
 /// `How` is a Comparison.
 void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
-                            uint32_t How, const ValuePart *Parts,
+                            uint32_t How, const TypeLayout *Layout,
                             const Outline *Shape);
 /// If the place has changed, captures it and returns 1. The event must follow.
 uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry);

@@ -73,6 +73,8 @@ bool lstraceAppendIn(uint64_t Base, uint64_t Record);
 /// return null. So `Work` may hold nothing that needs releasing.
 void *lstraceTry(void *A, void *B, const void *C, const void *D, void *Work);
 [[gnu::visibility("hidden")]] extern const char lstraceTryFailed[]; // NOLINT
+/// Called under lstraceTry, it makes that return null.
+[[noreturn]] void lstraceAbandonTry();
 }
 
 } // namespace lstrace::runtime

@@ -59,18 +59,36 @@ template <typename Visitor>
   });
 }
 
-[[gnu::always_inline]] inline bool differ(const uint8_t *A, const uint8_t *B,
-                                          size_t Size) {
+[[gnu::always_inline]] inline void zeroWords(uint8_t *To, size_t Size) {
+  forEachWord(Size,
+              [=](size_t Offset, auto Zero) { store(To + Offset, Zero); });
+}
+
+/// Whether `WordAt(Offset, Word())` gives a set bit for any word of the range.
+template <typename Getter>
+[[gnu::always_inline]] inline bool hasAnyBit(size_t Size, Getter WordAt) {
   Block Wide = {0, 0};
   uint64_t Narrow = 0;
-  forEachWord(Size, [&]<typename T>(size_t Offset, T) {
-    T Difference = load<T>(A + Offset) ^ load<T>(B + Offset);
+  forEachWord(Size, [&]<typename T>(size_t Offset, T Word) {
     if constexpr (sizeof(T) == sizeof(Block))
-      Wide |= Difference;
+      Wide |= WordAt(Offset, Word);
     else
-      Narrow |= Difference;
+      Narrow |= WordAt(Offset, Word);
   });
   return Size < sizeof(Block) ? Narrow : Wide[0] | Wide[1];
+}
+
+[[gnu::always_inline]] inline bool isZero(const uint8_t *From, size_t Size) {
+  return !hasAnyBit(Size, [=]<typename T>(size_t Offset, T) {
+    return load<T>(From + Offset);
+  });
+}
+
+[[gnu::always_inline]] inline bool differ(const uint8_t *A, const uint8_t *B,
+                                          size_t Size) {
+  return hasAnyBit(Size, [=]<typename T>(size_t Offset, T) -> T {
+    return load<T>(A + Offset) ^ load<T>(B + Offset);
+  });
 }
 
 /// How many bytes are equal, in whole strides. It leaves some to compare.

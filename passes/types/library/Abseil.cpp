@@ -1,4 +1,4 @@
-#include "types/library/Formula.h"
+#include "types/library/Describers.h"
 
 using namespace llvm;
 
@@ -15,13 +15,12 @@ static Result hashTable(TypeKind Kind, const DIType *Element, Record Type) {
     return std::nullopt;
   bool HasNodes = Type.getName().starts_with("node_");
   Formula Slot =
-      Formula::member(Slots) +
+      valueOf(Slots) +
       Formula::slot() * (HasNodes ? sizeof(uint64_t) : sizeOf(Element));
-  Formula IsFull = (Formula::member(Control) + Formula::slot()).load(1) < 0x80;
-  return computedSlots(
-      Kind, Element, Control, Formula::member(Size), Formula::member(Capacity),
-      Formula::choose(IsFull, HasNodes ? Slot.load(sizeof(uint64_t)) : Slot,
-                      0));
+  Formula IsFull = (valueOf(Control) + Formula::slot()).load(1) < 0x80;
+  return slots(Kind, Element, Control, valueOf(Size), valueOf(Capacity),
+               Formula::choose(
+                   IsFull, HasNodes ? Slot.load(sizeof(uint64_t)) : Slot, 0));
 }
 
 Result abslHashMap(Record Type) {
@@ -41,24 +40,22 @@ Result abslInlinedVector(Record Type) {
   const DIType *Element = typeArgumentOf(Type, 0);
   if (!Word || !Inline || !Allocated || !Capacity || !sizeOf(Element))
     return std::nullopt;
-  Formula IsAllocated = Formula::member(Word) & 1;
-  return computedRow(
+  Formula IsAllocated = valueOf(Word) & 1;
+  return row(
       TypeKind::Sequence, Element, Word,
-      Formula::choose(IsAllocated, Formula::member(Allocated),
-                      Formula::addressOf(Inline)),
-      (Formula::member(Word) >> 1)
-          .atMost(Formula::choose(IsAllocated, Formula::member(Capacity),
+      Formula::choose(IsAllocated, valueOf(Allocated), addressOf(Inline)),
+      (valueOf(Word) >> 1)
+          .atMost(Formula::choose(IsAllocated, valueOf(Capacity),
                                   sizeOf(Inline.Type) / sizeOf(Element))));
 }
 
 Result abslStringView(Record Type) {
-  return asView(contiguous(TypeKind::Text, PartKind::Counted,
-                           member(Type, {"ptr_"}, pointsToData),
+  return asView(contiguous(TypeKind::Text, member(Type, {"ptr_"}, pointsToData),
                            member(Type, {"length_"}, isInteger)));
 }
 
 Result abslSpan(Record Type) {
-  return asView(contiguous(TypeKind::Sequence, PartKind::Counted,
+  return asView(contiguous(TypeKind::Sequence,
                            member(Type, {"ptr_"}, pointsToData),
                            member(Type, {"len_"}, isInteger)));
 }

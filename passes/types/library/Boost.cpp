@@ -1,4 +1,4 @@
-#include "types/library/Formula.h"
+#include "types/library/Describers.h"
 
 using namespace llvm;
 
@@ -12,8 +12,8 @@ static Result vectorIn(TypeKind Kind, Record Type) {
   Found Capacity = member(Type, {"m_capacity"}, isInteger);
   if (!First || !Size || !Capacity)
     return std::nullopt;
-  return computedRow(Kind, pointeeOf(First.Type), First, Formula::member(First),
-                     Formula::member(Size).atMost(Formula::member(Capacity)));
+  return row(Kind, pointeeOf(First.Type), First, valueOf(First),
+             valueOf(Size).atMost(valueOf(Capacity)));
 }
 
 Result boostVector(Record Type) { return vectorIn(TypeKind::Sequence, Type); }

@@ -1,7 +1,5 @@
 #include "types/library/Describers.h"
 
-#include "format/Records.h"
-
 #include "llvm/IR/Constants.h"
 
 #include <deque>
@@ -81,24 +79,41 @@ std::optional<uint64_t> numberArgumentOf(Record Type, size_t Index) {
   return std::nullopt;
 }
 
-Result container(TypeKind Kind, PartKind Shape, const DIType *Element,
-                 Found First, Found Length) {
-  if (!First || !sizeOf(Element) || sizeOf(Element) > UINT32_MAX)
+Result container(TypeKind Kind, ContainerKind Shape, const DIType *Element,
+                 Found Anchor, Formula First, Formula Count) {
+  if (!Anchor || !sizeOf(Element) || sizeOf(Element) > UINT32_MAX)
     return std::nullopt;
   LibraryType Made = {Kind, Element};
-  Made.Shape = Shape;
-  Made.How.ElementSize = sizeOf(Element);
-  // A part that is too large to be copied is never walked.
-  Made.How.First = std::min(First.Offset, format::MaxValueSize);
-  if (Length)
-    Made.How.Length = std::min(Length.Offset, format::MaxValueSize);
+  // An offset may not fit, but so large a container is never captured.
+  Made.Container = {{.ElementSize = uint32_t(sizeOf(Element)),
+                     .Anchor = uint16_t(Anchor.Offset),
+                     .Kind = Shape},
+                    std::move(First),
+                    std::move(Count),
+                    {}};
   return Made;
 }
 
-Result contiguous(TypeKind Kind, PartKind Shape, Found First, Found Length) {
+Result slots(TypeKind Kind, const DIType *Element, Found Anchor,
+             const Formula &Count, const Formula &Slots, const Formula &Address,
+             const Formula &InRow) {
+  Result Made =
+      container(Kind, ContainerKind::Slots, Element, Anchor, Slots, Count);
+  if (Made) {
+    Made->Container.SlotAddress = Address;
+    Made->Container.InRow = InRow;
+  }
+  return Made;
+}
+
+Result contiguous(TypeKind Kind, Found First, Found Length) {
   if (!First || !Length)
     return std::nullopt;
-  return container(Kind, Shape, pointeeOf(First.Type), First, Length);
+  const DIType *Element = pointeeOf(First.Type);
+  return row(Kind, Element, First, valueOf(First),
+             isPointer(Length.Type)
+                 ? valueOf(First).elementsUpTo(valueOf(Length), sizeOf(Element))
+                 : valueOf(Length));
 }
 
 Result asView(Result Container) {

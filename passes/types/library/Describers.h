@@ -9,6 +9,7 @@
 
 namespace lstrace::library {
 
+using format::ContainerKind;
 using format::PartKind;
 using format::TypeKind;
 using Record = const llvm::DICompositeType &;
@@ -61,11 +62,35 @@ std::optional<uint64_t> numberArgumentOf(Record Type, size_t Index = 0);
 /// A map's element, if its last argument is an allocator.
 const llvm::DIType *entryOf(Record Map);
 
-/// Nothing if `First` or the element's size is missing. `Length` may be.
-Result container(TypeKind Kind, PartKind Shape, const llvm::DIType *Element,
-                 Found First, Found Length);
-/// Of what `First` points at. `Length` is needed.
-Result contiguous(TypeKind Kind, PartKind Shape, Found First, Found Length);
+/// The value of a member that is a number or a pointer.
+inline Formula valueOf(Found Member) {
+  return Formula::member(Member.Offset, sizeOf(Member.Type));
+}
+/// The first 8 bytes of a member.
+inline Formula wordOf(Found Member) {
+  return Formula::member(Member.Offset, sizeof(uint64_t));
+}
+inline Formula addressOf(Found Member) {
+  return Formula::addressOf(Member.Offset);
+}
+
+// Each of these gives nothing if a member or the element's size is missing.
+// format/TypeLayout.h explains `Anchor` and the formulas.
+
+Result container(TypeKind Kind, ContainerKind Shape,
+                 const llvm::DIType *Element, Found Anchor, Formula First,
+                 Formula Count);
+inline Result row(TypeKind Kind, const llvm::DIType *Element, Found Anchor,
+                  const Formula &First, const Formula &Count) {
+  return container(Kind, ContainerKind::Row, Element, Anchor, First, Count);
+}
+/// `Address` is that of the element in Formula::slot(), or 0 if it is vacant.
+Result slots(TypeKind Kind, const llvm::DIType *Element, Found Anchor,
+             const Formula &Count, const Formula &Slots, const Formula &Address,
+             const Formula &InRow = 1);
+/// A row of what the member `First` points at. `Length` is the member that has
+/// their number, or that points past the last.
+Result contiguous(TypeKind Kind, Found First, Found Length);
 Result asView(Result Container);
 Result oneOf(llvm::ArrayRef<const llvm::DIType *> Alternatives, Found Storage,
              Found Index);

@@ -1,4 +1,4 @@
-#include "types/library/Formula.h"
+#include "types/library/Describers.h"
 
 using namespace llvm;
 
@@ -19,14 +19,13 @@ Result eigenMatrix(Record Type) {
   const DIType *Element = typeArgumentOf(Type, 0);
   if ((!Pointer && !Inline) || !FixedRows || !FixedColumns || !sizeOf(Element))
     return std::nullopt;
-  Formula Count = (Rows ? Formula::member(Rows) : Formula(*FixedRows)) *
-                  (Columns ? Formula::member(Columns) : Formula(*FixedColumns));
+  Formula Count = (Rows ? valueOf(Rows) : Formula(*FixedRows)) *
+                  (Columns ? valueOf(Columns) : Formula(*FixedColumns));
   if (Pointer)
-    return computedRow(TypeKind::Sequence, Element, Pointer,
-                       Formula::member(Pointer), Count);
-  return computedRow(TypeKind::Sequence, Element, Rows ? Rows : Columns,
-                     Formula::addressOf(Inline),
-                     Count.atMost(sizeOf(Inline.Type) / sizeOf(Element)));
+    return row(TypeKind::Sequence, Element, Pointer, valueOf(Pointer), Count);
+  return row(TypeKind::Sequence, Element, Rows ? Rows : Columns,
+             addressOf(Inline),
+             Count.atMost(sizeOf(Inline.Type) / sizeOf(Element)));
 }
 
 } // namespace lstrace::library

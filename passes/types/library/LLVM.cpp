@@ -1,4 +1,4 @@
-#include "types/library/Formula.h"
+#include "types/library/Describers.h"
 
 using namespace llvm;
 
@@ -10,8 +10,8 @@ static Result smallVectorOf(TypeKind Kind, const DIType *Element, Record Type) {
   Found Capacity = member(Type, {"Capacity"}, isInteger);
   if (!First || !Size || !Capacity)
     return std::nullopt;
-  return computedRow(Kind, Element, First, Formula::member(First),
-                     Formula::member(Size).atMost(Formula::member(Capacity)));
+  return row(Kind, Element, First, valueOf(First),
+             valueOf(Size).atMost(valueOf(Capacity)));
 }
 
 Result llvmSmallVector(Record Type) {
@@ -25,8 +25,7 @@ Result llvmSmallString(Record Type) {
 }
 
 static Result viewOf(TypeKind Kind, Record Type) {
-  return asView(contiguous(Kind, PartKind::Counted,
-                           member(Type, {"Data"}, pointsToData),
+  return asView(contiguous(Kind, member(Type, {"Data"}, pointsToData),
                            member(Type, {"Length"}, isInteger)));
 }
 
@@ -66,13 +65,13 @@ static Result denseTable(TypeKind Kind, Record Type) {
       !Vacant || !Traits || !Traits->getName().starts_with("DenseMapInfo<") ||
       !sizeOf(pointeeOf(Buckets.Type)))
     return std::nullopt;
-  Formula Bucket = Formula::member(Buckets) +
-                   Formula::slot() * sizeOf(pointeeOf(Buckets.Type));
+  Formula Bucket =
+      valueOf(Buckets) + Formula::slot() * sizeOf(pointeeOf(Buckets.Type));
   Formula Start =
       Bucket.load(std::min<uint64_t>(sizeOf(Key), sizeof(uint64_t)));
-  return computedSlots(
+  return slots(
       Kind, Kind == TypeKind::Map ? pointeeOf(Buckets.Type) : Key, Buckets,
-      Formula::member(Count), Formula::member(Capacity),
+      valueOf(Count), valueOf(Capacity),
       Formula::choose(Start - Vacant->first,
                       Formula::choose(Start - Vacant->second, Bucket, 0), 0));
 }

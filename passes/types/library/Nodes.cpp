@@ -1,6 +1,8 @@
 // The containers that keep each element in a node of its own.
 #include "types/library/Describers.h"
 
+#include "format/Packing.h"
+
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -9,7 +11,7 @@ using namespace llvm;
 namespace lstrace::library {
 namespace {
 
-constexpr uint16_t Absent = format::Walk::Absent;
+constexpr uint16_t Absent = format::ContainerShape::NoLink;
 
 /// Offsets in a node. A node's class is often missing from the debug info.
 struct Links {
@@ -22,16 +24,20 @@ constexpr Links LibcxxList = {8, 0, Absent, 16};
 constexpr Links OneLink = {0, Absent, Absent, 8};
 constexpr Links LinkAndHash = {0, Absent, Absent, 16};
 
-Result nodes(TypeKind Kind, PartKind Shape, const DIType *Element, Found First,
-             Found Length, Links Node) {
-  Result Made = container(Kind, Shape, Element, First, Length);
+/// `Length` may be missing, or may be a pair whose first member is the count.
+Result nodes(TypeKind Kind, ContainerKind Linking, const DIType *Element,
+             Found First, Found Length, Links Node) {
+  Result Made = container(Kind, Linking, Element, First, valueOf(First),
+                          Length ? wordOf(Length).atMost(format::UnsoundCount)
+                                 : format::UnknownCount);
   if (!Made || !isPointer(First.Type) ||
       alignmentOf(Element) > format::MaxNodeHead)
     return std::nullopt;
-  Made->How.Next = Node.Next;
-  Made->How.Previous = Node.Previous;
-  Made->How.Parent = Node.Parent;
-  Made->How.Element = alignTo(Node.End, alignmentOf(Element));
+  format::ContainerShape &Shape = Made->Container.Shape;
+  Shape.Next = Node.Next;
+  Shape.Previous = Node.Previous;
+  Shape.Parent = Node.Parent;
+  Shape.Element = alignTo(Node.End, alignmentOf(Element));
   return Made;
 }
 
@@ -47,26 +53,26 @@ Found elementInLibcxxNode(Record Tree) {
 
 Result tree(TypeKind Kind, const DIType *Element, Record Type) {
   if (Found Length = member(Type, {"_M_node_count"}))
-    return nodes(Kind, PartKind::Tree, Element, member(Type, {"_M_parent"}),
-                 Length, LibstdcxxTree);
+    return nodes(Kind, ContainerKind::Tree, Element,
+                 member(Type, {"_M_parent"}), Length, LibstdcxxTree);
   Found Length = member(Type, {"__size_", "__pair3_"});
-  Result Made = nodes(Kind, PartKind::Tree, Element, member(Type, {"__left_"}),
-                      Length, LibcxxTree);
+  Result Made = nodes(Kind, ContainerKind::Tree, Element,
+                      member(Type, {"__left_"}), Length, LibcxxTree);
   if (!Made || !Length)
     return std::nullopt;
   if (Found InNode = elementInLibcxxNode(Type))
-    Made->How.Element = InNode.Offset;
+    Made->Container.Shape.Element = InNode.Offset;
   return Made;
 }
 
 Result hashTable(TypeKind Kind, const DIType *Element, Record Type) {
   if (Found Length = member(Type, {"_M_element_count"}))
-    return nodes(Kind, PartKind::Chain, Element, member(Type, {"_M_nxt"}),
+    return nodes(Kind, ContainerKind::Chain, Element, member(Type, {"_M_nxt"}),
                  Length, OneLink);
   Found Length = member(Type, {"__size_", "__p2_"});
   if (!Length)
     return std::nullopt;
-  return nodes(Kind, PartKind::Chain, Element, member(Type, {"__next_"}),
+  return nodes(Kind, ContainerKind::Chain, Element, member(Type, {"__next_"}),
                Length, LinkAndHash);
 }
 
@@ -105,15 +111,17 @@ const DIType *entryOf(Record Map) {
 /// In libstdc++'s older ABI it has no length.
 Result list(Record Type) {
   Found First = member(Type, {"_M_next"});
-  return nodes(TypeKind::Sequence, PartKind::Chain, typeArgumentOf(Type, 0),
+  return nodes(TypeKind::Sequence, ContainerKind::Chain,
+               typeArgumentOf(Type, 0),
                First ? First : member(Type, {"__next_"}),
                member(Type, {"_M_size", "__size_", "__size_alloc_"}),
                First ? LibstdcxxList : LibcxxList);
 }
 
 Result forwardList(Record Type) {
-  return nodes(TypeKind::Sequence, PartKind::Chain, typeArgumentOf(Type, 0),
-               member(Type, {"_M_next", "__next_"}), {}, OneLink);
+  return nodes(TypeKind::Sequence, ContainerKind::Chain,
+               typeArgumentOf(Type, 0), member(Type, {"_M_next", "__next_"}),
+               {}, OneLink);
 }
 
 Result map(Record Type) { return tree(TypeKind::Map, entryOf(Type), Type); }

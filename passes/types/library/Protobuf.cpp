@@ -1,4 +1,4 @@
-#include "types/library/Formula.h"
+#include "types/library/Describers.h"
 
 using namespace llvm;
 
@@ -14,8 +14,8 @@ Result protobufString(Record Type) {
       String = Method->getType()->getTypeArray()[0];
   if (!Tagged || !isReference(String))
     return std::nullopt;
-  return computedRow(TypeKind::Referent, stripped(pointeeOf(String)), Tagged,
-                     Formula::member(Tagged) & ~uint64_t(3), 1);
+  return row(TypeKind::Referent, stripped(pointeeOf(String)), Tagged,
+             valueOf(Tagged) & ~uint64_t(3), 1);
 }
 
 /// Nothing unless the field has both a size and a capacity.
@@ -24,7 +24,7 @@ static std::optional<Formula> countOf(Record Type) {
   Found Capacity = member(Type, {"total_size_"}, isInteger);
   if (!Size || !Capacity)
     return std::nullopt;
-  return Formula::member(Size).atMost(Formula::member(Capacity));
+  return valueOf(Size).atMost(valueOf(Capacity));
 }
 
 Result protobufRepeated(Record Type) {
@@ -32,8 +32,8 @@ Result protobufRepeated(Record Type) {
   std::optional<Formula> Count = countOf(Type);
   if (!Elements || !Count)
     return std::nullopt;
-  return computedRow(TypeKind::Sequence, typeArgumentOf(Type, 0), Elements,
-                     Formula::member(Elements), *Count);
+  return row(TypeKind::Sequence, typeArgumentOf(Type, 0), Elements,
+             valueOf(Elements), *Count);
 }
 
 /// Its block has a count, and then a pointer to each element.
@@ -43,9 +43,9 @@ Result protobufRepeatedPointers(Record Type) {
   std::optional<Formula> Count = countOf(Type);
   if (!Block || !Count)
     return std::nullopt;
-  return computedSlots(
-      TypeKind::Sequence, typeArgumentOf(Type, 0), Block, *Count, *Count,
-      (Formula::member(Block) + Word + Formula::slot() * Word).load(Word));
+  return slots(TypeKind::Sequence, typeArgumentOf(Type, 0), Block, *Count,
+               *Count,
+               (valueOf(Block) + Word + Formula::slot() * Word).load(Word));
 }
 
 } // namespace lstrace::library

@@ -2,7 +2,7 @@
 // 5, it points at a header that it may share with its copies. The header's
 // class is often missing from the debug info, but Qt 5's binary interface fixes
 // it.
-#include "types/library/Formula.h"
+#include "types/library/Describers.h"
 
 using namespace llvm;
 
@@ -20,16 +20,14 @@ static Found headerOf(Record Type, StringRef HeaderName) {
 
 static Result arrayOf(TypeKind Kind, const DIType *Element, Record Type) {
   if (Found First = member(Type, {"ptr"}, pointsToData))
-    return contiguous(Kind, PartKind::Counted, First,
-                      member(Type, {"size"}, isInteger));
+    return contiguous(Kind, First, member(Type, {"size"}, isInteger));
   constexpr uint64_t SizeOffset = 4, DistanceOffset = 16;
   Found Pointer = headerOf(Type, "QTypedArrayData");
   if (!Pointer)
     return std::nullopt;
-  Formula Header = Formula::member(Pointer);
-  return computedRow(Kind, Element, Pointer,
-                     Header + (Header + DistanceOffset).load(8),
-                     (Header + SizeOffset).load(4).atMost(INT32_MAX));
+  Formula Header = valueOf(Pointer);
+  return row(Kind, Element, Pointer, Header + (Header + DistanceOffset).load(8),
+             (Header + SizeOffset).load(4).atMost(INT32_MAX));
 }
 
 Result qtString(Record Type) {
@@ -57,12 +55,12 @@ static Result listOfSlots(const DIType *Element, Found Pointer) {
   // Of the built-in types, Qt 5 takes the wide characters for unmovable.
   if (stripped(Element)->getName().ends_with("_t"))
     return std::nullopt;
-  Formula Header = Formula::member(Pointer);
+  Formula Header = valueOf(Pointer);
   Formula Begin = (Header + BeginOffset).load(4);
   Formula Count = ((Header + EndOffset).load(4) - Begin).atMost(INT32_MAX);
   Formula Slot = Header + SlotsOffset + (Begin + Formula::slot()) * SlotSize;
-  return computedSlots(TypeKind::Sequence, Element, Pointer, Count, Count,
-                       IsLarge ? Slot.load(SlotSize) : Slot);
+  return slots(TypeKind::Sequence, Element, Pointer, Count, Count,
+               IsLarge ? Slot.load(SlotSize) : Slot);
 }
 
 Result qtList(Record Type) {

@@ -6,20 +6,29 @@ namespace lstrace::library {
 
 /// The three layouts differ in their sizes.
 static Result stringOf(const DIType *Unit, uint64_t Size) {
-  auto At = [Unit](uint32_t Offset) { return Found{Offset, Unit}; };
+  constexpr uint64_t Word = sizeof(uint64_t), BufferSize = 16;
+  if (!sizeOf(Unit))
+    return std::nullopt;
+  Formula Start = Formula::member(0, Word), Length = Formula::member(8, Word);
+  auto Text = [&](const Formula &First, const Formula &Count) {
+    return row(TypeKind::Text, Unit, {0, Unit}, First, Count);
+  };
+  // libstdc++ points at a buffer in the object while the text is short.
   if (Size == 32)
-    return container(TypeKind::Text, PartKind::Counted, Unit, At(0), At(8));
-  if (Size == 24)
-    return container(TypeKind::Text, PartKind::LibcxxString, Unit, At(16),
-                     At(8));
+    return Text(Start, Length.unless(
+                           (Start - Formula::addressOf(0) < Size) &
+                           (Formula(BufferSize / sizeOf(Unit) - 1) < Length)));
+  // libc++'s first byte is odd if the text is long, and else twice its length.
+  if (Size == 24) {
+    Formula Marker = Formula::member(0, 1);
+    return Text(Formula::choose(Marker & 1, Formula::member(16, Word),
+                                Formula::addressOf(sizeOf(Unit))),
+                Formula::choose(Marker & 1, Length,
+                                (Marker >> 1).atMost(Size / sizeOf(Unit) - 1)));
+  }
   // libstdc++'s older ABI: a length, a capacity and a count of owners precede
   // the text.
-  Result Shared =
-      container(TypeKind::Text, PartKind::Prefixed, Unit, At(0), {});
-  if (!Shared || Size != 8)
-    return std::nullopt;
-  Shared->How.Limit = 24;
-  return Shared;
+  return Size == 8 ? Text(Start, (Start - 3 * Word).load(Word)) : std::nullopt;
 }
 
 Result string(Record Type) {
@@ -34,14 +43,15 @@ Result string(Record Type) {
     return Data.Offset == 16 ? stringOf(pointeeOf(Data.Type), 24)
                              : std::nullopt;
   Found Data = member(Type, {"_M_p"}, pointsToData);
-  if (Data && sizeOf(&Type) == 8)
-    return stringOf(pointeeOf(Data.Type), 8);
-  return contiguous(TypeKind::Text, PartKind::Counted, Data,
-                    member(Type, {"_M_string_length"}));
+  Found Length = member(Type, {"_M_string_length"});
+  // An allocator that has members of its own comes before the pointer.
+  if (Data && !Data.Offset && (sizeOf(&Type) == 8 || sizeOf(&Type) == 32))
+    return stringOf(pointeeOf(Data.Type), sizeOf(&Type));
+  return contiguous(TypeKind::Text, Data, Length);
 }
 
 Result stringView(Record Type) {
-  return asView(contiguous(TypeKind::Text, PartKind::Counted,
+  return asView(contiguous(TypeKind::Text,
                            member(Type, {"_M_str", "__data_"}, pointsToData),
                            member(Type, {"_M_len", "__size_"})));
 }

@@ -1,6 +1,5 @@
 // The classes that have LSTRACE_VIEW or LSTRACE_CONTAINER, or a list's `=view`
-// or
-// `=container`.
+// or `=container`.
 #include "types/library/Describers.h"
 
 using namespace llvm;
@@ -61,15 +60,15 @@ Expected<LibraryType> describeView(Record Class, ViewMembers Names) {
   if (!Element)
     Element = basicType(Class, "unsigned char", 1, DW_ATE_unsigned_char);
   bool IsText = isCharacter(pointeeOf(First.Type));
-  Result View = asView(container(
-      IsText ? TypeKind::Text : TypeKind::Sequence,
-      Largest ? PartKind::Counted : PartKind::Bounded, Element, First, Length));
+  Result View = row(
+      IsText ? TypeKind::Text : TypeKind::Sequence, Element, First,
+      valueOf(First),
+      Largest ? valueOf(Length).atMost(*Largest)
+              : valueOf(First).elementsUpTo(valueOf(Length), sizeOf(Element)));
   // Another file may know the element's type, and so the view is not at fault.
   if (!View || isVolatile(pointeeOf(First.Type)))
     return LibraryType{TypeKind::Opaque};
   View->IsView = !Names.OwnsElements;
-  View->How.LengthSize = sizeOf(Length.Type);
-  View->How.Limit = Largest <= UINT32_MAX ? Largest.value_or(0) : 0;
   return *View;
 }
 

@@ -5,35 +5,45 @@ using namespace llvm;
 namespace lstrace::library {
 
 static Result vectorOfBits(Record Type, const DIType *Bool) {
-  if (Found Finish = member(Type, {"_M_finish"}))
-    return container(TypeKind::BitSequence, PartKind::BoundedBits, Bool,
-                     member(member(Type, {"_M_start"}), {"_M_p"}, pointsToData),
-                     Finish);
+  auto Bits = [&](Found First, const Formula &Count) {
+    return container(TypeKind::BitSequence, ContainerKind::Bits, Bool, First,
+                     valueOf(First), Count);
+  };
+  // libstdc++ has the end's word, and the number of a bit in that word.
+  if (Found Finish = member(Type, {"_M_finish"})) {
+    constexpr uint64_t Word = sizeof(uint64_t), MostWords = 1ULL << 48;
+    Found First = member(member(Type, {"_M_start"}), {"_M_p"}, pointsToData);
+    Formula Words = valueOf(First).elementsUpTo(wordOf(Finish), Word);
+    Formula InLast = Formula::member(Finish.Offset + Word, sizeof(uint32_t));
+    return Bits(First, (Words * 64 + InLast)
+                           .unless(Formula(63) < InLast)
+                           .unless(Formula(MostWords) < Words));
+  }
   Found Length = member(Type, {"__size_"});
   if (!Length)
     return std::nullopt;
-  return container(TypeKind::BitSequence, PartKind::CountedBits, Bool,
-                   member(Type, {"__begin_"}, pointsToData), Length);
+  return Bits(member(Type, {"__begin_"}, pointsToData), valueOf(Length));
 }
 
 Result vector(Record Type) {
   if (Type.getName().starts_with("vector<bool,"))
     return vectorOfBits(Type, typeArgumentOf(Type, 0));
-  Result Made = contiguous(TypeKind::Sequence, PartKind::Bounded,
-                           member(Type, {"_M_start", "__begin_"}, pointsToData),
-                           member(Type, {"_M_finish", "__end_"}, pointsToData));
+  Found End = member(Type, {"_M_finish", "__end_"}, pointsToData);
+  Result Made =
+      contiguous(TypeKind::Sequence,
+                 member(Type, {"_M_start", "__begin_"}, pointsToData), End);
   if (Found Capacity =
           member(Type, {"_M_end_of_storage", "__cap_"}, pointsToData);
       Made && Capacity)
-    Made->How.Other = Capacity.Offset;
+    Made->Container.Count =
+        Made->Container.Count.unless(valueOf(Capacity) < valueOf(End));
   return Made;
 }
 
 Result valarray(Record Type) {
   if (Found First = member(Type, {"_M_data"}, pointsToData))
-    return contiguous(TypeKind::Sequence, PartKind::Counted, First,
-                      member(Type, {"_M_size"}));
-  return contiguous(TypeKind::Sequence, PartKind::Bounded,
+    return contiguous(TypeKind::Sequence, First, member(Type, {"_M_size"}));
+  return contiguous(TypeKind::Sequence,
                     member(Type, {"__begin_"}, pointsToData),
                     member(Type, {"__end_"}, pointsToData));
 }
@@ -42,14 +52,12 @@ Result span(Record Type) {
   Found First =
       member(Type, {"_M_ptr", "_M_array", "__data_", "__begin_"}, pointsToData);
   if (Found Length = member(Type, {"_M_extent_value", "_M_len", "__size_"}))
-    return asView(
-        contiguous(TypeKind::Sequence, PartKind::Counted, First, Length));
+    return asView(contiguous(TypeKind::Sequence, First, Length));
   std::optional<uint64_t> Count = numberArgumentOf(Type);
-  Result Fixed = contiguous(TypeKind::Sequence, PartKind::Fixed, First, First);
-  if (!Fixed || !Count || *Count > UINT32_MAX)
+  if (!First || !Count)
     return std::nullopt;
-  Fixed->How.Limit = *Count;
-  return asView(Fixed);
+  return asView(row(TypeKind::Sequence, pointeeOf(First.Type), First,
+                    valueOf(First), *Count));
 }
 
 Result bitset(Record Type) {

@@ -40,9 +40,9 @@ Result path(Record Type) {
   return wrapper(member(Type, {"_M_pathname", "__pn_"}));
 }
 
-static Result withRemark(Result Pointer, PartKind Kind, uint32_t Limit = 0) {
+static Result withRemark(Result Pointer, PartKind Kind, uint32_t Detail = 0) {
   if (Pointer)
-    Pointer->Remark = {.Kind = Kind, .How = {.Limit = Limit}};
+    Pointer->Remark = {.Kind = Kind, .Detail = Detail};
   return Pointer;
 }
 
@@ -86,11 +86,9 @@ Result referenceWrapper(Record Type) {
   if (!Target || !pointsToData(Target.Type) ||
       isVolatile(pointeeOf(Target.Type)))
     return wrapper(Target);
-  Result One = contiguous(TypeKind::Referent, PartKind::Fixed, Target, Target);
-  if (!One)
-    return wrapper(Target);
-  One->How.Limit = 1;
-  return asView(One);
+  Result One = asView(row(TypeKind::Referent, pointeeOf(Target.Type), Target,
+                          valueOf(Target), 1));
+  return One ? One : wrapper(Target);
 }
 
 } // namespace lstrace::library

@@ -3,20 +3,20 @@
 #define LSTRACE_RUNTIME_FLOW_CHANGES_H
 
 #include "flow/Shadow.h"
-#include "format/ValueParts.h"
+#include "format/TypeLayout.h"
 
 namespace lstrace::runtime {
 
 void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
-                      const format::ValuePart *Parts);
+                      const format::TypeLayout *Layout);
 
 /// Call it once for each change that is recorded. `Before` has the bytes as
 /// they were; it is null if they are not known.
 inline void noteChangeForFlow(const void *Address, const uint8_t *Before,
                               size_t Size,
-                              const format::ValuePart *Parts = nullptr) {
+                              const format::TypeLayout *Layout = nullptr) {
   if (Shadow::isInUse())
-    appendChangeStep(Address, Before, Size, Parts);
+    appendChangeStep(Address, Before, Size, Layout);
 }
 
 } // namespace lstrace::runtime

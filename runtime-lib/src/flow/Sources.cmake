@@ -1,6 +1,5 @@
 list(APPEND runtime_sources
   src/flow/Contents.cpp
-  src/flow/ContentsWalk.cpp
   src/flow/FlowHooks.cpp
   src/flow/HeapHooks.cpp
   src/flow/Labels.cpp

@@ -116,17 +116,17 @@ void noteAtomicWrite(const void *Address, Label Written) {
 }
 
 void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
-                      const ValuePart *Parts) {
+                      const TypeLayout *Layout) {
   uint64_t Call = contextSource(), Chosen = LSTRACE_HOOK(flow_passed).Chosen;
   appendStep(Address, Size, {FlowTag::AnyChange}, Call, Chosen,
              [&](const Slice &Changed) {
-               if (Before && !Parts)
+               if (Before && !Layout)
                  claimChanged(Changed, Before);
                else
                  claimWritten(Changed);
              });
-  if (Parts)
-    appendContents(Address, Size, *Parts, FlowTag::AnyChange, Claim::Written,
+  if (Layout)
+    appendContents(Address, Size, *Layout, FlowTag::AnyChange, Claim::Written,
                    {Call, Chosen});
 }
 
@@ -154,9 +154,9 @@ void LSTRACE_HOOK(flow_context)(const void *Address, int64_t Size) {
 }
 
 void LSTRACE_HOOK(flow_contents)(const void *Object, uint64_t Size,
-                                 const ValuePart *Parts, uint32_t Site,
+                                 const TypeLayout *Layout, uint32_t Site,
                                  uint32_t Writes, uint64_t Chosen) {
-  appendContents(Object, Size, *Parts, Site,
+  appendContents(Object, Size, *Layout, Site,
                  Writes ? Claim::All : Claim::Nothing, {0, Chosen});
 }
 }

@@ -31,9 +31,7 @@ void *zeroedFrom(size_t Offset, void *Block) {
   if (!Block || isOwnMapping(Block))
     return Block;
   if (size_t Size = usableSize(Block); Size > Offset)
-    forEachWord(Size - Offset, [=](size_t At, auto Zero) {
-      store(static_cast<uint8_t *>(Block) + Offset + At, Zero);
-    });
+    zeroWords(static_cast<uint8_t *>(Block) + Offset, Size - Offset);
   return Block;
 }
 

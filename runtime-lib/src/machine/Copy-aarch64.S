@@ -87,3 +87,11 @@ lstraceTryFailed:
   mov x0, 0
   b 1b
 end_function lstraceTry
+
+.hidden lstraceAbandonTry
+function lstraceAbandonTry
+  find_fault_mask x0
+  ldr x0, [x0, LSTRACE_FAULT_TRY_FRAME]
+  mov sp, x0
+  b lstraceTryFailed
+end_function lstraceAbandonTry

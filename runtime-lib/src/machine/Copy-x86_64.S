@@ -92,3 +92,10 @@ lstraceTryFailed:
   xor %eax, %eax
   jmp 1b
 end_function lstraceTry
+
+.hidden lstraceAbandonTry
+function lstraceAbandonTry
+  mov LstraceFaultMask@gottpoff(%rip), %rax
+  mov %fs:LSTRACE_FAULT_TRY_FRAME(%rax), %rsp
+  jmp lstraceTryFailed
+end_function lstraceAbandonTry

@@ -1,4 +1,4 @@
-// The out-of-line fast paths. docs/reference/runtime.md argues that they are safe. They
+// The out-of-line fast paths. docs/internals/append.md argues that they are safe. They
 // overwrite only x0 to x8, x16 and x17, which `preserve_all` leaves to them.
 #include "machine/Assembly.h"
 #include "format/Append-aarch64.h"

@@ -1,4 +1,4 @@
-// The out-of-line fast paths. docs/reference/runtime.md argues that they are safe.
+// The out-of-line fast paths. docs/internals/append.md argues that they are safe.
 #include "machine/Assembly.h"
 #include "format/Append-x86_64.h"
 

@@ -74,7 +74,7 @@ void narrowToChangedPart(const Outline &Shape, ObjectBytes &Object,
                          uint8_t *Difference) {
   size_t Size = Object.Size;
   auto *Flags = static_cast<uint8_t *>(__builtin_alloca(Size));
-  forEachWord(Size, [=](size_t At, auto Zero) { store(Flags + At, Zero); });
+  zeroWords(Flags, Size);
   auto [Node, FirstBit, EndBit] =
       ChangeSearch{Difference, Flags}.find(Shape, 0, 8 * Size);
   if (!Node)

@@ -1,7 +1,9 @@
 #include "values/Changes.h"
 
+#include "values/Capturer.h"
 #include "values/ChangedPart.h"
-#include "values/Walker.h"
+
+#include <utility>
 
 using namespace lstrace::format;
 
@@ -10,205 +12,157 @@ namespace {
 
 using Purpose = Packer::Purpose;
 
-uint64_t *hashesOf(uint8_t *Shadow, size_t Size) {
-  return reinterpret_cast<uint64_t *>(Shadow + alignUp(Size, 8));
+uint64_t &hashIn(uint8_t *Shadow, size_t Size, const PartLayout &Part) {
+  return reinterpret_cast<uint64_t *>(Shadow +
+                                      alignUp(Size, 8))[Part.HashIndex];
 }
 
-/// 0 if it has not been constructed. `End` is where `Walked` has left off.
-uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part,
-                const Walker &Walked, Cursor End) {
-  return Walker::isConstructed(Object.Data + Part.Offset, Part)
-             ? Walked.hash(End)
-             : 0;
+bool isConstructed(const ObjectBytes &Object, const PartPlace &Part) {
+  const uint8_t *Anchor = Object.Data + Part.Offset + Part.Anchor;
+  for (size_t Index = 0; Index < Part.Detail; ++Index)
+    if (Anchor[Index] != UnsetByte)
+      return true;
+  return false;
 }
 
-uint64_t hashOf(const ObjectBytes &Object, const ValuePart &Part, Walker &By) {
-  return hashOf(Object, Part, By,
-                By.packHashedPart(Purpose::Compare, Object, Part));
+/// 0 if the part has not been constructed. Its tokens stay in `Out`, up to
+/// `End`.
+[[gnu::always_inline]] inline uint64_t hashOf(const ObjectBytes &Object,
+                                              const PartLayout &Part,
+                                              Capturer &Out, Cursor &End) {
+  End = Out.packPart(Out.start(Purpose::Compare), Object, Part);
+  return isConstructed(Object, Part.Place) ? Out.hash(End) : 0;
 }
 
-/// Calls `OnBytes(Offset, Size)` for each stretch that is compared as it is,
-/// `OnBits(Offset, Mask)` for each byte of which only some bits are, and
-/// `OnPart(Part, RecordedHash)` for each part that has a hash.
-template <typename BytesVisitor, typename BitsVisitor, typename PartVisitor>
-void forEachCompared(const ObjectBytes &Object, const ValuePart *Part,
-                     uint8_t *Shadow, BytesVisitor OnBytes, BitsVisitor OnBits,
-                     PartVisitor OnPart) {
-  uint64_t *Hash = hashesOf(Shadow, Object.Size);
-  size_t Done = 0;
-  for (; Part->Kind != PartKind::End && Part->Offset < Object.Size;
-       Part = Part->next()) {
-    if (Part->Kind == PartKind::VirtualBase &&
-        Walker::isBaseInPlace(Object, *Part))
-      continue;
-    size_t End = Part->Offset + Part->Size;
-    if (Part->Offset > Done)
-      OnBytes(Done, Part->Offset - Done);
-    if (isHashed(Part->Kind) && Part->Offset >= Done && End <= Object.Size)
-      OnPart(*Part, *Hash);
-    else if (Part->Kind == PartKind::PartialByte && Part->Offset >= Done)
-      OnBits(Part->Offset, Part->How.Limit);
-    Hash += isHashed(Part->Kind);
-    Done = max(Done, End);
-  }
-  if (Done < Object.Size)
-    OnBytes(Done, Object.Size - Done);
-}
-
-Cursor packDifference(Packer &Out, Cursor At, const uint8_t *Bits,
-                      size_t Offset, size_t Size) {
-  At = Out.reserve(At, sizeof(uint16_t) + Size);
-  store(At + Packer::TokenSize, uint16_t(Offset));
-  copyWords(At + Packer::TokenSize + sizeof(uint16_t), Bits, Size);
-  return Packer::commit(At, Tag::Difference, Size, sizeof(uint16_t) + Size);
-}
-
-/// Leaves out the longer stretches of zeros.
+/// Leaves out the words that are zero. `Bits` is padded with zeros to a word.
 Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
                        size_t Size) {
-  constexpr size_t LongestGap = 4;
-  for (size_t Start = 0; Start < Size;) {
-    if (Start + sizeof(uint64_t) <= Size && !load<uint64_t>(Bits + Start)) {
-      Start += sizeof(uint64_t);
-    } else if (!Bits[Start]) {
-      ++Start;
-    } else {
-      size_t End = Start + 1, Bound = min(Size, Start + Packer::MaxRun / 2);
-      for (size_t Next = End; Next < Bound && Next <= End + LongestGap; ++Next)
-        End = Bits[Next] ? Next + 1 : End;
-      At = packDifference(Out, At, Bits + Start, Start, End - Start);
-      Start = End;
-    }
+  constexpr size_t Word = sizeof(uint64_t), Longest = 32 * Word;
+  for (size_t Start = 0, End; Start < Size; Start = max(End, Start + Word)) {
+    for (End = Start;
+         End < Size && End - Start < Longest && load<uint64_t>(Bits + End);)
+      End += Word;
+    if (End == Start)
+      continue;
+    size_t Length = min(End, Size) - Start;
+    At = Out.reserve(At, sizeof(uint16_t) + Length);
+    store(At + Packer::TokenSize, uint16_t(Start));
+    for (size_t Done = 0; Done < Length; Done += Word)
+      store(At + Packer::TokenSize + sizeof(uint16_t) + Done,
+            load<uint64_t>(Bits + Start + Done));
+    At = Packer::commit(At, Tag::Difference, Length, sizeof(uint16_t) + Length);
   }
   return At;
 }
 
-/// The first byte of each hashed part in the shadow says whether it changed.
-[[gnu::noinline]] bool captureWhole(const ObjectBytes &Live,
-                                    const ValuePart *Parts, uint8_t *Shadow,
-                                    const Outline *Shape, Walker &Out) {
+Change noneOrUnseen(const Capturer &Out) {
+  return Out.wasCut() ? Change::NoneSeen : Change::None;
+}
+
+/// Sets `Bits` to the shown bits that differ from the shadow's, with a 1 in the
+/// first byte of each part that has changed. It brings the hashes up to date.
+[[gnu::always_inline]] inline Change compare(const ObjectBytes &Object,
+                                             const TypeLayout &Layout,
+                                             uint8_t *Shadow, uint8_t *Bits,
+                                             Capturer &Out) {
+  const uint8_t *Shown = Layout.Shown;
+  forEachWord(Object.Size, [&]<typename T>(size_t At, T) {
+    T Difference = load<T>(Object.Data + At) ^ load<T>(Shadow + At);
+    store<T>(Bits + At, Shown ? Difference & load<T>(Shown + At) : Difference);
+  });
+  forEachPart(Object, Layout, [&](const PartLayout &Part, bool IsWhole) {
+    const PartPlace &Place = Part.Place;
+    if (Place.Kind == PartKind::VirtualBase)
+      zeroWords(Bits + Place.Offset,
+                min<size_t>(Place.Size, Object.Size - Place.Offset));
+    if (Cursor End; IsWhole && Part.Capture) {
+      uint64_t Now = hashOf(Object, Part, Out, End);
+      if (std::exchange(hashIn(Shadow, Object.Size, Part), Now) != Now)
+        Bits[Place.Offset] = 1;
+    }
+  });
+  return isZero(Bits, Object.Size) ? noneOrUnseen(Out) : Change::Found;
+}
+
+[[gnu::noinline]] Change captureChangedParts(const ObjectBytes &Live,
+                                             const TypeLayout &Layout,
+                                             uint8_t *Shadow,
+                                             const Outline *Shape) {
   // One copy is compared, recorded and kept, as another thread may be writing.
   size_t Size = Live.Size;
-  auto *Now = static_cast<uint8_t *>(__builtin_alloca(2 * Size));
+  auto *Now =
+      static_cast<uint8_t *>(__builtin_alloca(2 * Size + sizeof(uint64_t)));
   uint8_t *Bits = Now + Size;
+  store(Bits + Size, uint64_t());
   copyWords(Now, Live.Data, Size);
-  forEachWord(Size, [=](size_t At, auto Zero) { store(Bits + At, Zero); });
   ObjectBytes Object = {Now, Size, Live.Address};
-  bool HasChanged = false;
-  forEachCompared(
-      Object, Parts, Shadow,
-      [&](size_t Offset, size_t Length) {
-        HasChanged |= differ(Now + Offset, Shadow + Offset, Length);
-        forEachWord(Length, [&]<typename T>(size_t At, T) {
-          At += Offset;
-          store<T>(Bits + At, load<T>(Now + At) ^ load<T>(Shadow + At));
-        });
-      },
-      [&](size_t Offset, uint8_t Mask) {
-        HasChanged |=
-            (Bits[Offset] = (Now[Offset] ^ Shadow[Offset]) & Mask) != 0;
-      },
-      [&](const ValuePart &Part, uint64_t &) {
-        HasChanged |= (Bits[Part.Offset] = Shadow[Part.Offset]) != 0;
-      });
+  Capturer Out;
+  if (Change Seen = compare(Object, Layout, Shadow, Bits, Out);
+      Seen != Change::Found)
+    return Seen;
   copyWords(Shadow, Now, Size);
-  if (!HasChanged)
-    return false;
   if (Shape)
     narrowToChangedPart(*Shape, Object, Bits);
-  Cursor End = Out.packObject(Purpose::Record, Object, Parts);
-  Out.finish(packDifferences(Out, End, Bits, Size), Object.Address);
-  return true;
+  Out.finish(packDifferences(Out, Out.packObject(Object, Layout), Bits, Size),
+             Object.Address);
+  return Change::Found;
 }
 
-Change noneOrUnseen(const Walker &Walked) {
-  return Walked.wasCut() ? Change::NoneSeen : Change::None;
-}
-
-/// Brings the shadow's hashes up to date, and notes there which have changed.
-Change compare(const ObjectBytes &Object, const ValuePart *Parts,
-               uint8_t *Shadow, Walker &Out) {
-  bool HasChanged = false;
-  forEachCompared(
-      Object, Parts, Shadow,
-      [&](size_t Offset, size_t Size) {
-        HasChanged |= differ(Object.Data + Offset, Shadow + Offset, Size);
-      },
-      [&](size_t Offset, uint8_t Mask) {
-        HasChanged |= ((Object.Data[Offset] ^ Shadow[Offset]) & Mask) != 0;
-      },
-      [&](const ValuePart &Part, uint64_t &Hash) {
-        uint64_t Now = hashOf(Object, Part, Out);
-        Shadow[Part.Offset] = Now != Hash;
-        HasChanged |= Now != Hash;
-        Hash = Now;
-      });
-  return HasChanged ? Change::Found : noneOrUnseen(Out);
+/// A lone container has no bytes to differ, and is recorded as it was hashed.
+[[gnu::always_inline]] inline Change captureLonePart(const ObjectBytes &Object,
+                                                     const PartLayout &Part,
+                                                     uint8_t *Shadow) {
+  Capturer Out;
+  Cursor End;
+  uint64_t Now = hashOf(Object, Part, Out, End);
+  if (std::exchange(hashIn(Shadow, Object.Size, Part), Now) == Now)
+    return noneOrUnseen(Out);
+  if (!Out.keepForRecord())
+    End = Out.packPart(Out.start(Purpose::Record), Object, Part);
+  Out.finish(End, Object.Address);
+  return Change::Found;
 }
 
 } // namespace
 
-void forgetParts(size_t Size, const ValuePart *Part, uint8_t *Shadow) {
-  for (uint64_t *Hash = hashesOf(Shadow, Size);
-       Part && Part->Kind != PartKind::End; Part = Part->next())
-    if (isHashed(Part->Kind))
-      *Hash++ = 0;
+void forgetParts(size_t Size, const TypeLayout &Layout, uint8_t *Shadow) {
+  for (uint32_t Index = 0; Index < Layout.PartCount; ++Index)
+    if (Layout.Parts[Index].Capture)
+      hashIn(Shadow, Size, Layout.Parts[Index]) = 0;
 }
 
-void rememberParts(const ObjectBytes &Object, const ValuePart *Parts,
+void rememberParts(const ObjectBytes &Object, const TypeLayout &Layout,
                    uint8_t *Shadow, size_t Offset, size_t Length) {
-  // Most stores are to a plain member.
-  const ValuePart *Next = Parts;
-  while (Next && Next->Kind != PartKind::End &&
-         (Next->Offset + Next->Size <= Offset || !isHashed(Next->Kind)))
-    Next = Next->next();
-  if (!Next || Next->Kind == PartKind::End || Next->Offset >= Offset + Length)
-    return;
-  Walker Scratch;
-  // A virtual base that is not in place yet has no hash of its own.
-  if (!Offset && Length >= Object.Size)
-    forgetParts(Object.Size, Parts, Shadow);
-  forEachCompared(
-      Object, Parts, Shadow, [](size_t, size_t) {}, [](size_t, uint8_t) {},
-      [&](const ValuePart &Part, uint64_t &Hash) {
-        if (Part.Offset < Offset + Length && Offset < Part.Offset + Part.Size)
-          Hash = hashOf(Object, Part, Scratch);
-      });
+  Capturer Scratch;
+  forEachPart(Object, Layout, [&](const PartLayout &Part, bool IsWhole) {
+    const PartPlace &Place = Part.Place;
+    if (Cursor End; Part.Capture && Place.Offset < Offset + Length &&
+                    Offset < Place.Offset + Place.Size)
+      hashIn(Shadow, Object.Size, Part) =
+          IsWhole ? hashOf(Object, Part, Scratch, End) : 0;
+  });
 }
 
-Change findChange(const ObjectBytes &Object, const ValuePart *Parts,
+Change findChange(const ObjectBytes &Object, const TypeLayout &Layout,
                   uint8_t *Shadow) {
-  Walker Out;
-  return compare(Object, Parts, Shadow, Out);
+  Capturer Out;
+  return compare(Object, Layout, Shadow,
+                 static_cast<uint8_t *>(__builtin_alloca(Object.Size)), Out);
 }
 
-void captureDoubt(const ObjectBytes &Object, const ValuePart *Parts) {
-  Walker Out;
-  Out.finish(
-      Out.put(Out.packObject(Purpose::Record, Object, Parts), Tag::Perhaps),
-      Object.Address);
+void captureDoubt(const ObjectBytes &Object, const TypeLayout &Layout) {
+  Capturer Out;
+  Out.finish(Out.put(Out.packObject(Object, Layout), Tag::Perhaps),
+             Object.Address);
 }
 
-Change captureChange(const ObjectBytes &Object, const ValuePart *Parts,
+Change captureChange(const ObjectBytes &Object, const TypeLayout &Layout,
                      uint8_t *Shadow, const Outline *Shape) {
-  Walker Out;
-  // A lone container has no bytes to differ, and is recorded as it was hashed.
-  if (isHashed(Parts->Kind) && Parts->Size == Object.Size && !Parts->Offset) {
-    uint64_t &Hash = *hashesOf(Shadow, Object.Size);
-    Cursor End = Out.packHashedPart(Purpose::Compare, Object, *Parts);
-    uint64_t Now = hashOf(Object, *Parts, Out, End);
-    if (Now == Hash)
-      return noneOrUnseen(Out);
-    Hash = Now;
-    if (!Out.keepForRecord())
-      End = Out.packHashedPart(Purpose::Record, Object, *Parts);
-    Out.finish(End, Object.Address);
-    return Change::Found;
-  }
-  Change Seen = compare(Object, Parts, Shadow, Out);
-  if (Seen == Change::Found && !captureWhole(Object, Parts, Shadow, Shape, Out))
-    return Change::None;
-  return Seen;
+  const PartLayout *First = Layout.Parts;
+  return First && First->Capture && First->Place.Size == Object.Size &&
+                 !First->Place.Offset
+             ? captureLonePart(Object, *First, Shadow)
+             : captureChangedParts(Object, Layout, Shadow, Shape);
 }
 
 } // namespace lstrace::runtime

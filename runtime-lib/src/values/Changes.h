@@ -1,11 +1,12 @@
 // Finds and captures the changes of a value that has parts.
 //
 // Its shadow holds its last recorded bytes, padded to 8, and then a hash for
-// each outermost part.
+// each part that is hashed.
 #ifndef LSTRACE_RUNTIME_VALUES_CHANGES_H
 #define LSTRACE_RUNTIME_VALUES_CHANGES_H
 
 #include "format/CaptureHooks.h"
+#include "format/Outline.h"
 
 namespace lstrace::runtime {
 
@@ -20,11 +21,15 @@ struct ObjectBytes {
   size_t Start = 0;
 };
 
+/// For an object of any size whose bytes are all simply copied.
+inline constexpr format::TypeLayout PlainLayout = {};
+
 /// Sets the hashes to those of an object that has not been constructed.
-void forgetParts(size_t Size, const format::ValuePart *Parts, uint8_t *Shadow);
+void forgetParts(size_t Size, const format::TypeLayout &Layout,
+                 uint8_t *Shadow);
 
 /// Sets the hashes of the parts that overlap `Length` bytes from `Offset`.
-void rememberParts(const ObjectBytes &Object, const format::ValuePart *Parts,
+void rememberParts(const ObjectBytes &Object, const format::TypeLayout &Layout,
                    uint8_t *Shadow, size_t Offset = 0,
                    size_t Length = format::MaxValueSize);
 
@@ -36,18 +41,19 @@ enum class Change : uint8_t {
 };
 
 /// Compares the value with the shadow, and records nothing.
-Change findChange(const ObjectBytes &Object, const format::ValuePart *Parts,
+Change findChange(const ObjectBytes &Object, const format::TypeLayout &Layout,
                   uint8_t *Shadow);
 
 /// Appends a capture of the value that says that it has perhaps changed.
-void captureDoubt(const ObjectBytes &Object, const format::ValuePart *Parts);
+void captureDoubt(const ObjectBytes &Object, const format::TypeLayout &Layout);
 
 /// If the value is not the shadow's, appends a capture of it that has the
 /// difference, and returns Found: the caller then appends the event. Either way
-/// the shadow is brought up to date. `Parts` is not null. With a `Shape`, the
+/// the shadow is brought up to date. With a `Shape`, the
 /// capture has only what a reader will show; see ChangedPart.h.
-Change captureChange(const ObjectBytes &Object, const format::ValuePart *Parts,
-                     uint8_t *Shadow, const format::Outline *Shape);
+Change captureChange(const ObjectBytes &Object,
+                     const format::TypeLayout &Layout, uint8_t *Shadow,
+                     const format::Outline *Shape);
 
 } // namespace lstrace::runtime
 

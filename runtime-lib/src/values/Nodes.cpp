@@ -1,57 +1,61 @@
 // The containers that keep each element in a node of its own. Every link that
 // can be checked is: one that is wrong leads to elements that were never there.
-#include "values/Walker.h"
-
-#include <utility>
+#include "flow/Contents.h"
+#include "values/Capturer.h"
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
-namespace {
 
-size_t nodeSize(const Walk &How) {
-  return How.Element + min(How.ElementSize, MaxValueSize);
+static size_t nodeSize(const ContainerShape &Shape) {
+  return Shape.Element + min(Shape.ElementSize, MaxValueSize);
 }
 
-} // namespace
-
-Cursor Walker::addLastNode(Cursor At, const Container &From, uintptr_t Node) {
+/// `Data` has the nodeSize bytes of the node.
+[[gnu::always_inline]] inline Cursor
+Capturer::addNode(Cursor At, const Container &From, uint64_t Index,
+                  uintptr_t Node, const uint8_t *Data) {
+  const ContainerShape &Shape = From.shape();
+  uintptr_t Element = Node + Shape.Element;
+  if (CaptureRoutine *Routine = From.Layout.CaptureElements;
+      Routine && !Labeler)
+    return Routine(this, At, Data + Shape.Element, Element, 1);
   size_t Read;
-  At = addElements(put(At, Tag::Last), From.Part,
-                   {Node + From.how().Element, 1}, Read);
-  return soundIf(Read, At);
+  return addElements(At, From, {Index, Element, 1}, Read);
 }
 
 /// `Count` may be UnknownCount. It is then set, if the end is found.
-Cursor Walker::addChain(Cursor At, const Container &From, uint64_t &Count) {
+[[gnu::always_inline]] inline Cursor
+Capturer::addChain(Cursor At, const Container &From, uint64_t &Count) {
   constexpr size_t MaxRemembered = 256, MaxCounted = 1024;
-  const ValuePart &Part = From.Part;
-  const Walk &How = Part.How;
-  bool IsRing = How.Previous != Walk::Absent;
-  uintptr_t End = IsRing ? From.Address + How.First - How.Next : 0;
-  uintptr_t Node = From.word(How.First), Before = End;
+  const ContainerShape Shape = From.shape();
+  bool IsRing = Shape.Previous != ContainerShape::NoLink;
+  // The container has the links of one more node, which has no element.
+  size_t OwnNode = Shape.Anchor - Shape.Next;
+  uintptr_t End = IsRing ? From.Address + OwnNode : 0;
+  uintptr_t Node = From.Found.First, Before = End;
   // A ring that is still all zeros has no links yet.
   if (!Count || (!Node && Count == UnknownCount))
     return Count = 0, soundIf(Node == End || !Node, At);
 
-  uint64_t Room = admit(Count, How.ElementSize);
-  size_t Size = nodeSize(How);
+  uint64_t Room = admit(Count, Shape.ElementSize);
+  size_t Size = nodeSize(Shape);
   size_t Remembered = IsRing ? 0 : min(Room, MaxRemembered);
   auto *Visited = static_cast<uintptr_t *>(
-      __builtin_alloca(Remembered * sizeof(uintptr_t) + Size));
-  auto *Data = reinterpret_cast<uint8_t *>(Visited + Remembered);
+      __builtin_alloca(Remembered * sizeof(uintptr_t) + scratchFor(Size)));
+  auto *Scratch = reinterpret_cast<uint8_t *>(Visited + Remembered);
   uint64_t Taken = 0;
   for (; Node != End && Taken < Room; ++Taken) {
-    if (copySafely(Node, Size, Data) < Size ||
-        (IsRing && load<uintptr_t>(Data + How.Previous) != Before))
+    const uint8_t *Data = read(Node, Size, Scratch);
+    if (!Data || (IsRing && load<uintptr_t>(Data + Shape.Previous) != Before))
       return soundIf(false, At);
     if (Taken < Remembered)
       Visited[Taken] = Node;
     Before = Node;
-    Node = load<uintptr_t>(Data + How.Next);
-    At = addElement(At, Part, Before + How.Element, Data + How.Element);
+    Node = load<uintptr_t>(Data + Shape.Next);
+    At = addNode(At, From, Taken, Before, Data);
   }
-  Budget += (Room - Taken) * How.ElementSize;
+  Budget += (Room - Taken) * Shape.ElementSize;
   if (Node == End && Count == UnknownCount)
     Count = Taken;
   if (Node == End || Taken == Count)
@@ -66,82 +70,75 @@ Cursor Walker::addChain(Cursor At, const Container &From, uint64_t &Count) {
   for (uint64_t Seen = Taken;
        Count == UnknownCount && Seen < Taken + MaxCounted;) {
     Before = Node;
-    if (!loadSafely(Before + How.Next, Node))
+    if (!loadSafely(Before + Shape.Next, Node))
       return soundIf(false, At);
     if (++Seen; Node == End)
       Count = Seen;
   }
   if (IsRing)
-    return addLastNode(At, From,
-                       From.word(How.First - How.Next + How.Previous));
-  return Node == End ? addLastNode(At, From, Before) : At;
+    Before = load<uintptr_t>(From.Data + OwnNode + Shape.Previous);
+  return IsRing || Node == End
+             ? addLast(At, From, {Count - 1, Before + Shape.Element, 1})
+             : At;
 }
 
-Cursor Walker::packChain(Cursor At, const Container &From) {
-  bool IsCounted = From.how().Length != Walk::Absent;
-  uint64_t Count = IsCounted ? From.length() : UnknownCount;
-  if (IsCounted && Count >= AddressLimit)
-    return refuse(At);
+Cursor Capturer::packChain(Cursor At, const Container &From) {
+  uint64_t Count = From.Found.Count;
   At = addChain(put(At, Tag::Open), From, Count);
   return close(At, Count);
 }
 
-Cursor Walker::addTree(Cursor At, const Container &From, uint64_t Count) {
+/// Goes through the tree in order, with a stack of the nodes whose left
+/// subtrees are being visited.
+[[gnu::always_inline]] inline Cursor Capturer::addTree(Cursor At,
+                                                       const Container &From) {
   // A red-black tree this deep has 2^32 nodes.
   constexpr size_t MaxHeight = 64;
-  const ValuePart &Part = From.Part;
-  const Walk &How = Part.How;
-  uintptr_t Root = From.word(How.First);
+  const ContainerShape Shape = From.shape();
+  auto [Root, Count] = From.Found;
   if (!Count || !Root)
     return soundIf(!Count && !Root, At);
-  uint64_t Wanted = admit(Count, How.ElementSize);
+  uint64_t Wanted = admit(Count, Shape.ElementSize);
   if (!Wanted)
     return At;
 
-  size_t Size = nodeSize(How), Height = 0;
-  auto *Data = static_cast<uint8_t *>(__builtin_alloca(Size));
-  auto Link = [Data](size_t Offset) { return load<uintptr_t>(Data + Offset); };
-  uintptr_t Seen = 0;
+  size_t Size = nodeSize(Shape), Height = 0;
+  auto *Scratch = static_cast<uint8_t *>(__builtin_alloca(scratchFor(Size)));
+  const uint8_t *Data = read(Root, Size, Scratch);
+  auto Link = [&](size_t Offset) { return load<uintptr_t>(Data + Offset); };
   // The root's parent is in the container.
-  auto Visit = [&](uintptr_t Node, uintptr_t Parent) {
-    return copySafely(Seen = Node, Size, Data) == Size &&
-           (Parent ? Link(How.Parent) == Parent
-                   : Link(How.Parent) - From.Address < Part.Size);
+  uintptr_t Top = Data ? Link(Shape.Parent) : 0;
+  if (Top - From.Address >= Shape.OwnSize)
+    return soundIf(false, At);
+  uintptr_t Pending[MaxHeight], Node = Root, Parent = Top;
+  auto Descend = [&](size_t Side) {
+    Data = read(Node, Size, Scratch);
+    if (Height == MaxHeight || !Data || Link(Shape.Parent) != Parent)
+      return false;
+    Pending[Height++] = Parent = Node;
+    Node = Link(Side);
+    return !Node || Link(Shape.Previous) != Link(Shape.Next);
   };
-  uintptr_t Pending[MaxHeight], Node = Root, Parent = 0;
-  for (uint64_t Left = Wanted; Left; --Left) {
-    while (Node) {
-      if (Height == MaxHeight || !Visit(Node, Parent))
+  for (uint64_t Index = 0; Index < Wanted; ++Index) {
+    while (Node)
+      if (!Descend(Shape.Previous))
         return soundIf(false, At);
-      Pending[Height++] = Parent = Node;
-      Node = Link(How.Previous);
-      if (Node == (Link(How.Next) ?: 1))
-        return soundIf(false, At);
-    }
-    if (!Height)
+    if (!Height || !(Data = read(Parent = Pending[--Height], Size, Scratch)))
       return soundIf(false, At);
-    Parent = Pending[--Height];
-    if (std::exchange(Seen, Parent) != Parent &&
-        copySafely(Parent, Size, Data) < Size)
-      return soundIf(false, At);
-    Node = Link(How.Next);
-    At = addElement(At, Part, Parent + How.Element, Data + How.Element);
+    Node = Link(Shape.Next);
+    At = addNode(At, From, Index, Parent, Data);
   }
   if (bool IsOver = !Node && !Height; IsOver || Wanted == Count)
     return soundIf(IsOver && Wanted == Count, At);
 
-  for (Node = Root, Parent = Height = 0; Node;
-       Parent = Node, Node = Link(How.Next))
-    if (Height++ == MaxHeight || !Visit(Node, Parent))
+  for (Node = Root, Parent = Top, Height = 0; Node;)
+    if (!Descend(Shape.Next))
       return soundIf(false, At);
-  return addLastNode(At, From, Parent);
+  return addNode(put(At, Tag::Last), From, Count - 1, Parent, Data);
 }
 
-Cursor Walker::packTree(Cursor At, const Container &From) {
-  uint64_t Count = From.length();
-  if (Count >= AddressLimit)
-    return refuse(At);
-  return close(addTree(put(At, Tag::Open), From, Count), Count);
+Cursor Capturer::packTree(Cursor At, const Container &From) {
+  return close(addTree(put(At, Tag::Open), From), From.Found.Count);
 }
 
 } // namespace lstrace::runtime

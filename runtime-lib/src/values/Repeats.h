@@ -8,6 +8,13 @@
 
 namespace lstrace::runtime {
 
+/// For a record of at least 8 bytes. Returns its position.
+inline format::Token appendRecord(const uint8_t *Record, size_t Size) {
+  constexpr size_t Head = sizeof(uint64_t);
+  return lstraceAppend(load<uint64_t>(Record), 0, Head, Record + Head,
+                       Size - Head);
+}
+
 /// Returns false, and appends nothing, if that record is in another chunk.
 inline bool appendRepeat(format::Token Earlier) {
   using namespace format;
@@ -22,6 +29,10 @@ inline bool appendRepeat(format::Token Earlier) {
 /// of its bytes.
 inline format::Token appendOrRepeat(const uint8_t *Record, size_t Size,
                                     uintptr_t Address) {
+  // A reference to so short a record would save too little to look for one.
+  constexpr size_t LongestUnshared = 24;
+  if (Size <= LongestUnshared)
+    return appendRecord(Record, Size);
   Thread &Self = thisThread();
   // A guess from an earlier chunk does no harm: the bytes there are compared.
   uint16_t &Guess =
@@ -31,13 +42,11 @@ inline format::Token appendOrRepeat(const uint8_t *Record, size_t Size,
   const format::ChunkHeader &Chunk = *Self.Cursor.Chunk;
   format::Token Base = loadAcquire(Chunk.Base);
   const uint8_t *Earlier = reinterpret_cast<const uint8_t *>(&Chunk) + Offset;
-  auto Head = load<uint64_t>(Record);
   if (Offset + Size <= loadAcquire(Chunk.Used) &&
-      load<uint64_t>(Earlier) == Head && !differ(Earlier, Record, Size) &&
-      appendRepeat(Base + Offset))
+      load<uint64_t>(Earlier) == load<uint64_t>(Record) &&
+      !differ(Earlier, Record, Size) && appendRepeat(Base + Offset))
     return Base + Offset;
-  format::Token Position = lstraceAppend(
-      Head, 0, sizeof Head, Record + sizeof Head, Size - sizeof Head);
+  format::Token Position = appendRecord(Record, Size);
   Guess = (Position - Base) / sizeof(uint32_t);
   return Position;
 }

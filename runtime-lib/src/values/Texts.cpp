@@ -1,6 +1,6 @@
 // The parts that add a text to a value: a C string, or a name.
+#include "values/Capturer.h"
 #include "values/SymbolNames.h"
-#include "values/Walker.h"
 
 using namespace lstrace::format;
 
@@ -28,9 +28,9 @@ static bool looksWritten(const uint8_t *Text, size_t Size) {
 }
 
 /// Up to its NUL, which may be the unit just after the first `Bound` bytes.
-Cursor Walker::packCString(Cursor At, const Walk &How, uintptr_t Address,
-                           size_t Bound) {
-  size_t Unit = How.ElementSize;
+Cursor Capturer::packCString(Cursor At, const PartPlace &Part,
+                             uintptr_t Address, size_t Bound) {
+  size_t Unit = Part.Anchor;
   Bound &= -Unit;
   if (Unit > 1)
     At = put(At, Tag::TextUnit, Unit);
@@ -42,7 +42,7 @@ Cursor Walker::packCString(Cursor At, const Walk &How, uintptr_t Address,
     size_t Read = copySafely(Address + Done, Wanted, Text);
     size_t Length = sizeBeforeNul(Text, Read, Unit);
     bool Ends = Length < Read;
-    if (How.Limit == MayBeUnwritten &&
+    if (Part.Detail == MayBeUnwritten &&
         !looksWritten(Text, min(Length, Bound - Done)))
       break;
     Length = Ends ? Length + Unit : min(Length, Bound - Done);
@@ -58,14 +58,14 @@ Cursor Walker::packCString(Cursor At, const Walk &How, uintptr_t Address,
 
 /// The name of the code that manages the target says what its type is. If that
 /// is a pointer to a function, the reader wants the function's name too.
-Cursor Walker::packTarget(Cursor At, const ValuePart &Part,
-                          const uint8_t *Data) {
+Cursor Capturer::packTarget(Cursor At, const PartPlace &Part,
+                            const uint8_t *Data) {
   auto Manager = load<uintptr_t>(Data);
   uintptr_t Words[2];
   Bytes Name;
   if (Part.Kind == PartKind::ManagedTarget) {
     Name = nameOfFunction(Manager);
-    Words[1] = load<uintptr_t>(Data - Part.How.Limit);
+    Words[1] = load<uintptr_t>(Data - Part.Detail);
   } else if (loadSafely(Manager, Words)) {
     Name = nameOfVtable(Words[0]);
   }
@@ -78,28 +78,29 @@ Cursor Walker::packTarget(Cursor At, const ValuePart &Part,
   return copy(At, Tag::Name, Name.Data, Name.Size);
 }
 
-Cursor Walker::packExpiry(Cursor At, const ValuePart &Part,
-                          const uint8_t *Data) {
+Cursor Capturer::packExpiry(Cursor At, const PartPlace &Part,
+                            const uint8_t *Data) {
   static constexpr uint8_t Expired[] = "expired";
   // In both libraries, the count of owners follows the control block's vtable.
   uint32_t Owners;
   uintptr_t Control = load<uintptr_t>(Data + sizeof Control);
   return Control && loadSafely(Control + sizeof Control, Owners) &&
-                 Owners == Part.How.Limit
+                 Owners == Part.Detail
              ? copy(At, Tag::Name, Expired, sizeof Expired - 1)
              : At;
 }
 
-Cursor Walker::packText(Cursor At, const ValuePart &Part, const uint8_t *Data) {
+Cursor Capturer::packText(Cursor At, const PartPlace &Part,
+                          const uint8_t *Data) {
   auto Pointer = load<uintptr_t>(Data);
   if (!Pointer || !Limit)
     return At;
   Bytes Name;
   switch (Part.Kind) {
   case PartKind::CString:
-    return packCString(At, Part.How, Pointer, Limit);
+    return packCString(At, Part, Pointer, Limit);
   case PartKind::BoundedCString:
-    return packCString(At, Part.How, Pointer,
+    return packCString(At, Part, Pointer,
                        min(Limit, load<size_t>(Data + sizeof Pointer)));
   case PartKind::ManagedTarget:
   case PartKind::VirtualTarget:

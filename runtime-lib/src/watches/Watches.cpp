@@ -7,6 +7,7 @@
 #include "format/Packing.h"
 #include "format/WatchHooks.h"
 #include "values/Changes.h"
+#include "values/Repeats.h"
 #include "watches/FreedBlocks.h"
 
 using namespace lstrace::format;
@@ -38,6 +39,10 @@ ObjectBytes bytesOf(const Watch &Entry, const uint8_t *Data) {
   return {Data, Entry.ComparedSize, reinterpret_cast<uintptr_t>(Entry.Address)};
 }
 
+const TypeLayout &layoutOf(const Watch &Entry) {
+  return Entry.Layout ? *Entry.Layout : PlainLayout;
+}
+
 /// Its value and its difference share one record.
 void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
   constexpr size_t Word = sizeof(uint16_t);
@@ -56,11 +61,10 @@ void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
   store<uint32_t>(Now + Size, token(Tag::Difference, Size));
   store(Bits + Size, uint32_t());
   store(Record, recordHeader(uint32_t(Builtin::Value), Whole));
-  lstraceAppend(load<uint64_t>(Record), 0, sizeof(uint64_t),
-                Record + sizeof(uint64_t), Whole - sizeof(uint64_t));
+  appendRecord(Record, Whole);
 }
 
-/// For a value that has no parts, and whose bytes are at `Data`. The shadow is
+/// For a value that has no layout, and whose bytes are at `Data`. The shadow is
 /// what gets recorded, as another thread may be writing.
 [[gnu::noinline]] void capturePlainChange(Watch &Entry, const uint8_t *Data) {
   uint8_t *Shadow = shadowOf(Entry);
@@ -86,41 +90,43 @@ void captureSmallChange(const uint8_t *Data, uint8_t *Shadow, size_t Size) {
   appendBytes(Builtin::Difference, First, Difference, Size);
 }
 
-/// For a value that has parts.
+/// For a value that has a layout.
 Change captureAnyChange(Watch &Entry, const uint8_t *Data,
                         const Outline *Shape = nullptr) {
-  Change Seen =
-      captureChange(bytesOf(Entry, Data), Entry.Parts, shadowOf(Entry), Shape);
+  Change Seen = captureChange(bytesOf(Entry, Data), *Entry.Layout,
+                              shadowOf(Entry), Shape);
   if (Seen == Change::Found)
-    noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize, Entry.Parts);
+    noteChangeForFlow(Entry.Address, nullptr, Entry.ComparedSize, Entry.Layout);
   return Seen;
 }
-
-constexpr ValuePart NoParts;
 
 /// `Now` is a copy of the object that a snapshot was taken of.
 Change captureHandedChange(Watch &Entry, const uint8_t *Now) {
   uint8_t *Shadow = shadowOf(Entry);
   size_t Size = Entry.ComparedSize;
-  if (Entry.Parts && Entry.Compares != Comparison::OwnBytes)
+  if (Entry.Layout && Entry.Compares != Comparison::OwnBytes)
     return captureAnyChange(Entry, Now, Entry.Shape);
   if (!differ(Now, Shadow, Size))
     return Change::None;
-  if (Entry.Parts) {
-    noteChangeForFlow(Entry.Address, Shadow, Size, Entry.Parts);
-    LSTRACE_HOOK(capture_unsure)(Entry.Address, Size, Entry.Parts);
-  } else if (Entry.Shape) {
+  if (Entry.Layout) {
+    noteChangeForFlow(Entry.Address, Shadow, Size, Entry.Layout);
+    LSTRACE_HOOK(capture_unsure)(Entry.Address, Size, Entry.Layout);
+  } else if (const Outline *Shape = Entry.Shape) {
     noteChangeForFlow(Entry.Address, Shadow, Size);
-    captureChange(bytesOf(Entry, Now), &NoParts, Shadow, Entry.Shape);
+    // An iterator, say, has no smaller part to narrow the change to.
+    if (Shape->Is == Outline::Whole && Shape->Bits == 8 * Size)
+      LSTRACE_HOOK(capture)(Now, Size, nullptr);
+    else
+      captureChange(bytesOf(Entry, Now), PlainLayout, Shadow, Shape);
   } else {
     capturePlainChange(Entry, Now);
   }
   return Change::Found;
 }
 
-/// A variable that has no parts must be known to have changed.
+/// A variable that has no layout must be known to have changed.
 [[gnu::noinline]] void recordAnyChange(Cell *Site, Watch &Entry) {
-  if (!Entry.Parts)
+  if (!Entry.Layout)
     capturePlainChange(Entry, Entry.Address);
   else if (captureAnyChange(Entry, Entry.Address) != Change::Found)
     return;
@@ -128,10 +134,10 @@ Change captureHandedChange(Watch &Entry, const uint8_t *Now) {
 }
 
 void begin(Watch &Entry, const void *Address, uint64_t Size,
-           const ValuePart *Parts) {
+           const TypeLayout *Layout) {
   Entry.Address = static_cast<const uint8_t *>(Address);
   Entry.Size = Size;
-  Entry.Parts = Parts;
+  Entry.Layout = Layout;
   Entry.ComparedSize = min<uint64_t>(Size, MaxValueSize);
   Entry.IsStale = false;
 }
@@ -143,19 +149,19 @@ extern "C" {
 // The fill is made here, where MemorySanitizer does not take it for a write.
 void LSTRACE_HOOK(watch)(Watch *Entry, Watch *Outer, void *Address,
                          uint64_t Size, uint32_t Options,
-                         const ValuePart *Parts) {
-  begin(*Entry, Address, Size, Parts);
+                         const TypeLayout *Layout) {
+  begin(*Entry, Address, Size, Layout);
   Entry->Outer = Outer;
   Entry->Variable = Options & ((1U << WatchStartShift) - 1);
   uint8_t *Shadow = shadowOf(*Entry);
   if (WatchStart(Options >> WatchStartShift) == WatchStart::Unset) {
     fillUnset(static_cast<uint8_t *>(Address), Shadow, Entry->ComparedSize);
-    if (Parts)
-      forgetParts(Entry->ComparedSize, Parts, Shadow);
+    if (Layout)
+      forgetParts(Entry->ComparedSize, *Layout, Shadow);
   } else {
     copyWords(Shadow, Entry->Address, Entry->ComparedSize);
-    if (Parts)
-      rememberParts(bytesOf(*Entry, Entry->Address), Parts, Shadow);
+    if (Layout)
+      rememberParts(bytesOf(*Entry, Entry->Address), *Layout, Shadow);
   }
 }
 
@@ -165,23 +171,23 @@ void LSTRACE_HOOK(refresh)(Watch *Entry, const void *Written, uint64_t Size) {
     return;
   Size = min<uint64_t>(Size, Entry->ComparedSize - Offset);
   copyWords(shadowOf(*Entry) + Offset, Entry->Address + Offset, Size);
-  if (Entry->Parts)
-    rememberParts(bytesOf(*Entry, Entry->Address), Entry->Parts,
+  if (Entry->Layout)
+    rememberParts(bytesOf(*Entry, Entry->Address), *Entry->Layout,
                   shadowOf(*Entry), Offset, Size);
 }
 
 void LSTRACE_HOOK(settle)(Watch *Entry) {
-  if (!Entry->IsStale || !Entry->Parts)
+  if (!Entry->IsStale || !Entry->Layout)
     return;
   Entry->IsStale = false;
-  rememberParts(bytesOf(*Entry, Entry->Address), Entry->Parts,
+  rememberParts(bytesOf(*Entry, Entry->Address), *Entry->Layout,
                 shadowOf(*Entry));
 }
 
 void LSTRACE_HOOK(check)(Cell *Site, Watch *Entry, uint32_t Offset,
                          uint32_t Size) {
   // Tail calls alone, so that the usual case saves no register.
-  if (Entry->Parts ||
+  if (Entry->Layout ||
       hasChanged(*Entry, Offset, min(Size, Entry->ComparedSize - Offset)))
     recordAnyChange(Site, *Entry);
 }
@@ -191,7 +197,7 @@ void LSTRACE_HOOK(check_all)(Cell *Site, Watch *Innermost, uint64_t Skipped) {
   Watch *Changed = nullptr;
   for (Watch *Entry = Innermost; Entry; Entry = Entry->Outer, Skipped >>= 1) {
     if (Skipped & 1 ||
-        !(Entry->Parts || hasChanged(*Entry, 0, Entry->ComparedSize)))
+        !(Entry->Layout || hasChanged(*Entry, 0, Entry->ComparedSize)))
       continue;
     Entry->NextChanged = Changed;
     Changed = Entry;
@@ -210,17 +216,17 @@ void LSTRACE_HOOK(alias)(Cell *Site, const Watch *Innermost,
 }
 
 void LSTRACE_HOOK(snapshot)(Watch *Entry, const void *Address, uint64_t Size,
-                            uint32_t How, const ValuePart *Parts,
+                            uint32_t How, const TypeLayout *Layout,
                             const Outline *Shape) {
-  begin(*Entry, Address, Size, Parts);
+  begin(*Entry, Address, Size, Layout);
   Entry->Shape = Shape;
   Entry->Compares = Comparison(How);
   uint8_t *Shadow = shadowOf(*Entry);
   if (!Size || copySafely(reinterpret_cast<uintptr_t>(Address),
                           Entry->ComparedSize, Shadow) < Entry->ComparedSize)
     Entry->ComparedSize = 0;
-  else if (Parts && Entry->Compares != Comparison::OwnBytes)
-    rememberParts(bytesOf(*Entry, Shadow), Parts, Shadow);
+  else if (Layout && Entry->Compares != Comparison::OwnBytes)
+    rememberParts(bytesOf(*Entry, Shadow), *Layout, Shadow);
 }
 
 uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
@@ -236,10 +242,8 @@ uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
   Comparison How = Entry->Compares;
   ObjectBytes Object = bytesOf(*Entry, Now);
   bool IsLocal = How == Comparison::OnlyCut || How == Comparison::OnlyUnseen;
-  Change Seen =
-      IsLocal
-          ? findChange(Object, Entry->Parts ? Entry->Parts : &NoParts, Shadow)
-          : captureHandedChange(*Entry, Now);
+  Change Seen = IsLocal ? findChange(Object, layoutOf(*Entry), Shadow)
+                        : captureHandedChange(*Entry, Now);
   if (Seen == Change::Found)
     return !IsLocal;
   // The members of a large struct have snapshots of their own; an array's
@@ -251,7 +255,7 @@ uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
       How != Comparison::OnlyUnseen)
     return false;
   noteChangeForFlow(Entry->Address, Now, Size);
-  captureDoubt(Object, Entry->Parts);
+  captureDoubt(Object, layoutOf(*Entry));
   return true;
 }
 }

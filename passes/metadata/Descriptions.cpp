@@ -1,44 +1,29 @@
 // A trace may hold no byte of the program's that a reader does not show, since
-// such a byte can be a secret that was there before. So a list is made by
-// marking each bit that a member shows. Every other bit is left out.
-#include "metadata/PartLists.h"
+// such a byte can be a secret that was there before. So a description is made
+// by marking each bit that a member shows. Every other bit is left out.
+#include "metadata/Descriptions.h"
 
 #include "format/Records.h"
 #include "types/DebugTypes.h"
 #include "types/LibraryTypes.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/GlobalVariable.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 
 using namespace llvm;
 using lstrace::format::MaxValueSize, lstrace::format::PartKind,
-    lstrace::format::TypeKind, lstrace::format::ValuePart;
+    lstrace::format::PartPlace, lstrace::format::TypeKind;
 
 namespace lstrace {
 namespace {
 
-ValuePart partAt(PartKind Kind, uint64_t Offset, uint64_t Size) {
-  assert(Offset + Size <= MaxValueSize);
-  return {Kind, false, false, uint16_t(Offset), uint16_t(Size), 0, {}};
-}
-
-/// A part, then what is nested in it.
-PartList withNested(ValuePart Part, const PartList &Nested) {
-  Part.Nested = Nested.size();
-  PartList Group = {Part};
-  append_range(Group, Nested);
-  return Group;
-}
-
-/// Makes the list for one object, or for one element of a container.
-class PartLister {
+/// Describes one object, or one element of a container.
+class ObjectDescriber {
 public:
   /// A size of 0 is that of a variable array.
-  PartLister(uint64_t Size, unsigned Nesting, IsX87Test IsX87)
+  ObjectDescriber(uint64_t Size, unsigned Nesting, IsX87Test IsX87)
       : Size(Size && Size < MaxValueSize ? Size : MaxValueSize),
         Nesting(Nesting), IsX87(IsX87), ShownBits(8 * this->Size),
         Withheld(this->Size), Secret(this->Size) {}
@@ -54,7 +39,7 @@ public:
              !Composite->isVector())
       addArray(*Composite, Offset);
     else if (isRecord(Type) && Type->isForwardDecl())
-      addPart(partAt(PartKind::Opaque, 0, 0), Offset, sizeOf(Type));
+      addOpaque(Offset, sizeOf(Type));
     else if (isRecord(Type))
       addRecord(*Composite, Offset);
     else
@@ -69,49 +54,39 @@ public:
       mark(Secret, dataSizeOf(Type), sizeOf(Type) - dataSizeOf(Type));
   }
 
-  void addName(ValuePart Name, uint64_t Offset) {
+  void addName(PartPlace Name, uint64_t Offset) {
     Name.Offset = Offset;
     if (Offset + sizeof(uint64_t) <= Size)
-      addGroup({Name});
+      Parts.emplace(Offset, PartDescription{Name});
   }
 
   /// An outermost view is compared by its elements, as a container is.
   bool LooksBehindViews = false;
 
-  bool isPlain() const {
-    return Groups.empty() && Secret.none() && ShownBits.all();
-  }
-
-  PartList finish() {
+  ValueDescription finish() {
     // A container or a choice deals with all of its own bytes.
-    for (const PartList &Group : make_second_range(Groups))
-      if (const ValuePart &Part = Group[0]; isHashed(Part.Kind)) {
-        show(Part.Offset, Part.Size);
-        Secret.reset(Part.Offset, Part.Offset + Part.Size);
+    for (const auto &[Start, Part] : Parts)
+      if (uint64_t End = Start + Part.Place.Size; isHashed(Part.Place.Kind)) {
+        ShownBits.reset(8 * Start, 8 * End);
+        Withheld.reset(Start, End);
+        Secret.reset(Start, End);
       }
-    for (uint64_t Start = 0, End; Start < Size; Start = End) {
-      PartKind Kind = kindOfByte(Start);
-      End = Start + 1;
-      while (Kind != PartKind::PartialByte && End < Size &&
-             kindOfByte(End) == Kind)
+    ValueDescription Described;
+    for (uint64_t Offset = 0; Offset < Size; ++Offset)
+      Described.Shown.push_back(isHidden(Offset) ? 0 : shownBitsOf(Offset));
+    for (uint64_t Start = 0, End; Start < Size; Start = End + 1) {
+      for (End = Start; End < Size && isHidden(End);)
         ++End;
-      ValuePart Part = partAt(Kind, Start, End - Start);
-      Part.How.Limit = Kind == PartKind::PartialByte ? shownBitsOf(Start) : 0;
-      if (Kind != PartKind::End)
-        addGroup({Part});
+      if (End > Start)
+        Parts.emplace(Start, PartDescription{{PartKind::Hidden, uint16_t(Start),
+                                              uint16_t(End - Start)}});
     }
-    PartList List;
-    for (const PartList &Group : make_second_range(Groups))
-      append_range(List, Group);
-    List.emplace_back();
-    return List;
+    for (PartDescription &Part : make_second_range(Parts))
+      Described.Parts.push_back(std::move(Part));
+    return Described;
   }
 
 private:
-  void addGroup(const PartList &Group) {
-    Groups.emplace(Group[0].Offset, Group);
-  }
-
   static void mark(BitVector &Set, uint64_t First, uint64_t Count) {
     Set.set(std::min<uint64_t>(First, Set.size()),
             std::min<uint64_t>(First + Count, Set.size()));
@@ -128,14 +103,11 @@ private:
     return Bits;
   }
 
-  /// End for a byte that is simply copied.
-  PartKind kindOfByte(uint64_t Offset) const {
-    uint8_t Bits = shownBitsOf(Offset);
-    if (Secret[Offset] || (Withheld[Offset] && Bits != UINT8_MAX))
-      return PartKind::Hidden;
-    if (!Bits)
-      return PartKind::Padding;
-    return Bits == UINT8_MAX ? PartKind::End : PartKind::PartialByte;
+  /// Zeros stand for padding, since no reader looks at that. A hidden byte is
+  /// one that a reader may look for.
+  bool isHidden(uint64_t Offset) const {
+    return Secret[Offset] ||
+           (Withheld[Offset] && shownBitsOf(Offset) != UINT8_MAX);
   }
 
   void addScalar(const DIType &Type, uint64_t Offset) {
@@ -148,15 +120,19 @@ private:
   }
 
   /// Which member of a union is alive is not known, so none is followed.
-  void addPart(ValuePart Part, uint64_t Offset, uint64_t Length,
-               const PartList &Nested = {}) {
+  void addPart(PartDescription Part, uint64_t Offset, uint64_t Length) {
     if (IsInUnion || !Length)
       return;
     if (Offset + Length > Size)
       return mark(Secret, Offset, Length);
-    Part.Offset = Offset;
-    Part.Size = Length;
-    addGroup(withNested(Part, Nested));
+    Part.Place.Offset = Offset;
+    Part.Place.Size = Length;
+    Parts.emplace(Offset, std::move(Part));
+  }
+
+  void addOpaque(uint64_t Offset, uint64_t Length) {
+    addPart({{.Kind = PartKind::Opaque, .Detail = uint32_t(Length)}}, Offset,
+            Length);
   }
 
   void addArray(const DICompositeType &Array, uint64_t Offset) {
@@ -190,10 +166,11 @@ private:
       uint64_t Start = Offset + Base.Offset;
       if (IsInUnion || Start >= End)
         break;
-      ValuePart Check = partAt(PartKind::VirtualBase, Start, End - Start);
-      Check.How.First = Offset + Base.VtablePointer;
-      Check.How.Limit = Base.Slot;
-      addGroup({Check});
+      Parts.emplace(Start,
+                    PartDescription{{PartKind::VirtualBase, uint16_t(Start),
+                                     uint16_t(End - Start),
+                                     uint16_t(Offset + Base.VtablePointer),
+                                     uint32_t(Base.Slot)}});
     }
     for (const DataMember &Member : membersOf(Record))
       addMember(Member, Offset);
@@ -205,29 +182,25 @@ private:
 
   void addContainer(const LibraryType &Container, uint64_t Offset,
                     uint64_t Length) {
-    if (Nesting == MaxNesting && !IsInUnion)
+    if (Nesting == format::MaxNesting && !IsInUnion)
       return mark(Secret, Offset, Length);
     if (IsInUnion)
       return;
-    PartLister Element(sizeOf(Container.Element), Nesting + 1, IsX87);
+    ObjectDescriber Element(sizeOf(Container.Element), Nesting + 1, IsX87);
     if (Container.Kind == TypeKind::Referent)
       Element.addReferent(Container.Element);
     else
       Element.add(Container.Element, 0);
-    ValuePart Part = partAt(Container.Shape, 0, 0);
-    Part.IsView = Container.IsView && !(LooksBehindViews && !Nesting);
-    Part.IsText = Container.Kind == TypeKind::Text;
-    Part.How = Container.How;
-    if (!Container.Formulas.empty() && Offset + Length <= Size) {
-      addGroup(withNested(partAt(PartKind::Formulas, Offset, 0),
-                          Container.Formulas));
-      Part.How.Limit = Container.Formulas.size();
-    }
-    if (Part.Kind == PartKind::Counted && Part.How.ElementSize == 1 &&
-        Part.How.LengthSize == sizeof(uint64_t) && Element.isPlain())
-      Part.Kind = PartKind::String;
-    addPart(Part, Offset, Length,
-            Element.isPlain() ? PartList() : Element.finish());
+    ContainerDescription Found = Container.Container;
+    Found.Shape.OwnSize = Length;
+    Found.Shape.IsView = Container.IsView && !(LooksBehindViews && !Nesting);
+    Found.Shape.IsText = Container.Kind == TypeKind::Text;
+    addPart({{.Kind = PartKind::Container,
+              .Anchor = Found.Shape.Anchor,
+              .Detail = sizeof(uint64_t)},
+             Found,
+             {Element.finish()}},
+            Offset, Length);
   }
 
   /// The index may belong to another member of the union, so it cannot say
@@ -250,30 +223,26 @@ private:
                  const DIType *Otherwise = nullptr) {
     if (IsInUnion)
       return addChoiceInUnion(Held, Index, IndexSize, Offset, Length);
-    PartList Alternatives;
+    PartDescription Choice = {{.Kind = PartKind::Choice,
+                               .Anchor = uint16_t(Index),
+                               .Detail = uint32_t(IndexSize)}};
     for (size_t Number = 0; Number <= Held.size(); ++Number) {
-      PartLister Inner(Length, Nesting, IsX87);
+      ObjectDescriber Inner(Length, Nesting, IsX87);
       Inner.show(Index, IndexSize);
       if (Number < Held.size())
         Inner.addMember(Held[Number], 0);
       else
         Inner.add(Otherwise, 0);
-      ValuePart Alternative = partAt(PartKind::Alternative, 0, 0);
-      Alternative.How.Limit = Number;
-      append_range(Alternatives, withNested(Alternative, Inner.finish()));
+      Choice.Nested.push_back(Inner.finish());
     }
-    Alternatives.emplace_back();
-    ValuePart Choice = partAt(PartKind::Choice, 0, 0);
-    Choice.How.Length = std::min<uint64_t>(Index, MaxValueSize);
-    Choice.How.LengthSize = IndexSize;
-    addPart(Choice, Offset, Length, Alternatives);
+    addPart(std::move(Choice), Offset, Length);
   }
 
   void addLibraryType(const LibraryType &Library, uint64_t Offset,
                       uint64_t Length) {
     switch (Library.Kind) {
     case TypeKind::Opaque:
-      return addPart(partAt(PartKind::Opaque, 0, 0), Offset, Length);
+      return addOpaque(Offset, Length);
     case TypeKind::Wrapper:
       return add(Library.Element, Offset + Library.Offset);
     case TypeKind::Bitset:
@@ -305,19 +274,19 @@ private:
   BitVector Withheld;
   /// The bytes that must not be copied, even if another member shows them.
   BitVector Secret;
-  /// Each part with what is nested in it, by its offset.
-  std::multimap<uint64_t, PartList> Groups;
+  /// By their offsets.
+  std::multimap<uint64_t, PartDescription> Parts;
 };
 
 /// Only a whole value has a text, so a struct of pointers costs nothing more.
 void addNameOfPointee(const DIType *Type, uint64_t Offset, bool MayLookAtObject,
-                      PartLister &Lister) {
+                      ObjectDescriber &Made) {
   if (std::optional<LibraryType> Library = asLibraryType(Type)) {
-    if (Library->Remark.Kind != PartKind::End)
-      Lister.addName(Library->Remark, Offset + Library->Offset);
+    if (Library->Remark)
+      Made.addName(*Library->Remark, Offset + Library->Offset);
     else if (Library->Kind == TypeKind::Wrapper)
       addNameOfPointee(Library->Element, Offset + Library->Offset,
-                       Library->OwnsPointee, Lister);
+                       Library->OwnsPointee, Made);
     return;
   }
   if (!isPointer(Type) &&
@@ -326,37 +295,43 @@ void addNameOfPointee(const DIType *Type, uint64_t Offset, bool MayLookAtObject,
     return;
   const DIType *Pointee = pointeeOf(Type);
   if (isa_and_nonnull<DISubroutineType>(stripped(Pointee)))
-    Lister.addName({PartKind::FunctionName}, Offset);
+    Made.addName({PartKind::FunctionName}, Offset);
   else if (MayLookAtObject && isPointer(Type) && isDynamic(Pointee) &&
            !isVolatile(Pointee))
-    Lister.addName({PartKind::PointeeType}, Offset);
+    Made.addName({PartKind::PointeeType}, Offset);
 }
 
 } // namespace
 
-PartList partsOf(const DIType *Type, Usage Used, IsX87Test IsX87) {
-  PartLister Lister(sizeOf(Type), 0, IsX87);
-  Lister.LooksBehindViews = Used == Usage::WrittenView;
+ValueDescription describeValue(const DIType *Type, Usage Used,
+                               IsX87Test IsX87) {
+  ObjectDescriber Made(sizeOf(Type), 0, IsX87);
+  Made.LooksBehindViews = Used == Usage::WrittenView;
   bool IsReferent = Used == Usage::Referent;
   if (IsReferent)
-    Lister.addReferent(Type);
+    Made.addReferent(Type);
   else
-    Lister.add(Type, 0);
+    Made.add(Type, 0);
   if (IsReferent && isDynamic(Type))
-    Lister.addName({PartKind::DynamicType}, 0);
-  addNameOfPointee(Type, 0, /*MayLookAtObject=*/true, Lister);
-  return Lister.isPlain() ? PartList() : Lister.finish();
+    Made.addName({PartKind::DynamicType}, 0);
+  addNameOfPointee(Type, 0, /*MayLookAtObject=*/true, Made);
+  return Made.finish();
 }
 
-PartList partsIn(const Value &List) {
-  const auto *Global = dyn_cast<GlobalVariable>(&List);
-  if (!Global)
-    return {};
-  StringRef Bytes =
-      cast<ConstantDataArray>(Global->getInitializer())->getRawDataValues();
-  PartList Parts(Bytes.size() / sizeof(ValuePart));
-  std::memcpy(Parts.data(), Bytes.data(), Bytes.size());
-  return Parts;
+ValueDescription describeTextPointer(const DIType *Pointer, bool IsBounded) {
+  constexpr uint16_t Word = sizeof(uint64_t);
+  const DIType *Unit = pointeeOf(Pointer);
+  PartPlace Text = {.Kind = IsBounded ? PartKind::BoundedCString
+                                      : PartKind::CString,
+                    .Anchor = uint16_t(sizeOf(Unit)),
+                    .Detail = isConst(Unit) ? 0 : format::MayBeUnwritten};
+  ValueDescription Described = {std::vector<uint8_t>(Word, UINT8_MAX),
+                                {{Text}}};
+  if (IsBounded) {
+    Described.Shown.resize(2 * size_t(Word));
+    Described.Parts.push_back({{PartKind::Hidden, Word, Word}});
+  }
+  return Described;
 }
 
 } // namespace lstrace
