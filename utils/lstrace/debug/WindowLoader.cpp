@@ -1,4 +1,13 @@
-// Reads a window: first to find its calls, and then for their values.
+// A window is loaded in three steps:
+//
+// 1. The index gives the chunks that hold enough events on each side of the
+//    window's middle. Only those are read whole.
+// 2. A first reading finds where the window starts, and which calls are open
+// there
+//    or end just before.
+// 3. A second reading decodes the last values of those calls up to the start,
+// and
+//    keeps every event from there on.
 #include "debug/Window.h"
 
 #include "format/Records.h"
@@ -184,6 +193,7 @@ private:
   void observeEarly(const Event &Next, Moment At, CallState &State) {
     if (!Next.isStore())
       return State.observe(Next, nullptr);
+    State.Values.Variables.doubtBorrowed(Next);
     auto Whole = LastWhole.find({Next.In->Number, &variableOf(Next)});
     bool HasWhole = Whole != LastWhole.end() && !Next.isArgument();
     if (HasWhole && At < Whole->second)

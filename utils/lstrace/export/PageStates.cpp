@@ -88,7 +88,7 @@ void PageStates::list(const Call &Open, int64_t Row, const Event &Now) {
       Shown.Store = Index;
     // Most are locals that nothing else writes, and may be too large to copy.
     bool IsPlain =
-        Each.isLocal() && !Each.IsPartlyWatched &&
+        Each.isLocal() && !Each.isPartlyDoubted() &&
         State.memoryOf(Open).agreesWith(Each, Each.extentIn(Open), Own);
     KnownValue Known =
         IsPlain ? KnownValue() : State.viewFor(Open).of(Open, Own, Each).Known;

@@ -129,7 +129,11 @@ void KnownValue::doubtElements(const Type &Layout,
   if (!Certain)
     Certain = Held;
   forEachContainer(*Certain, Layout, [&](Value &Each, const Type &Container) {
-    if (MayBeWritten(Container))
+    if (!MayBeWritten(Container))
+      return;
+    if (Container.Kind == TypeKind::Referent)
+      Each = Value();
+    else
       forgetElements(Each);
   });
 }

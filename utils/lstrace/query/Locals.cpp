@@ -74,6 +74,34 @@ void Locals::assignBase(const Event &From, const Store &Stored) {
   }
 }
 
+void Locals::doubtBorrowed(const Event &Stored, uint8_t Kinds) {
+  const Site &Where = *Stored.Where;
+  if (Stored.IsRestated || Where.Flags & format::SiteIsBinding ||
+      !mayHaveMemory(Stored))
+    return;
+  const Variable &Root = variableOf(Stored);
+  // Nothing can point into a local before it is initialized.
+  if (!Where.hasAddress() && Where.Line == Root.Line && Where.Steps.size() <= 1)
+    return;
+  Extent Target = Where.hasAddress()
+                      ? Extent::at(Stored.lastField(), *Where.Layout)
+                      : Extent::ofLocal(*Stored.In, Root);
+  Kinds &=
+      (Stored.Kind == EventKind::Change ? Root.Layout : Where.Layout)->Owned;
+  for (Entry &Each : Entries) {
+    if (!Each.isLocal() || Each.Subject == &Root)
+      continue;
+    Each.WrittenBehind |= Kinds & Each.Subject->Layout->Borrowed;
+    if (!Each.TextAt || !(Kinds & ByteData))
+      continue;
+    // The text's address is known, but not that of a changed string's letters.
+    Extent Text = {nullptr, 8 * Each.TextAt, 8 * (Each.Held.Text.size() + 1),
+                   /*HasAddress=*/true};
+    if (Text.overlaps(Target) || (Stored.isFromElsewhere() && !Each.IsArgument))
+      Each.WrittenBehind = ByteData;
+  }
+}
+
 void Locals::assign(const Event &From, const Store &Stored) {
   if (Stored.Steps.back().Kind == StepKind::Base)
     return assignBase(From, Stored);
@@ -106,11 +134,16 @@ void Locals::assign(const Event &From, const Store &Stored) {
     Found->Held = Value();
   assignPart(Found->Held, *Subject.Layout, Inside, Stored.shown());
   Found->IsStale = From.IsRestated && !From.IsLast;
-  if (Inside.empty())
+  if (Inside.empty()) {
     Found->IsPartlyWatched = false;
-  else if (Part->BitOffset / 8 >= format::MaxValueSize && mayHaveMemory(From) &&
-           !Subject.IsIndirect)
+    Found->WrittenBehind = 0;
+    Found->TextAt = Found->Held.isText() && Stored.Text
+                        ? Stored.New.Number.getLimitedValue()
+                        : 0;
+  } else if (Part->BitOffset / 8 >= format::MaxValueSize &&
+             mayHaveMemory(From) && !Subject.IsIndirect) {
     Found->IsPartlyWatched |= any_of(Inside, std::mem_fn(&PathStep::isIndex));
+  }
   Found->IsArgument = From.isArgument();
 }
 
@@ -137,6 +170,10 @@ std::optional<Value> Locals::before(const Event &From,
   uint64_t Size = Stored.Subject->Layout->Size;
   bool IsWatched =
       !Stored.Subject->IsIndirect && Size != 0 && Size <= format::MaxValueSize;
+  // The elements of a view belong to another object, and change with it.
+  if (const Type &Layout = *Stored.Subject->Layout;
+      Layout.Borrowed && !findPart(Layout, PathRef(Stored.Steps).drop_front()))
+    IsWatched = false;
   if (!Old && IsWatched && Found != Entries.end() && !Found->IsStale)
     Old = partOf(Found->Held, PathRef(Stored.Steps).drop_front());
   return Old && Old->isKnown() ? Old : std::nullopt;
@@ -170,11 +207,16 @@ const Locals::Entry *Locals::holderOf(PathRef Steps, uint32_t Line) const {
 KnownValue Locals::Entry::asSeen() const {
   KnownValue Seen = {Held};
   const Type *Layout = Subject ? &unwrap(*Subject->Layout) : nullptr;
-  if (IsStale || (IsPartlyWatched && Layout->Kind != TypeKind::Array))
+  if (IsStale || (IsPartlyWatched && Layout->Kind != TypeKind::Array) ||
+      (TextAt && WrittenBehind))
     Seen.Certain.emplace();
   else if (IsPartlyWatched)
     erase_if(Seen.Certain.emplace(Held).Parts, [&](const Value::Part &Each) {
       return (Each.Index + 1) * Layout->Element->Size > format::MaxValueSize;
+    });
+  if (WrittenBehind)
+    Seen.doubtElements(*Layout, [&](const Type &Container) {
+      return Container.Borrowed & WrittenBehind;
     });
   return Seen;
 }
@@ -208,6 +250,7 @@ void Frame::observe(const Event &Next, const Store *Stored) {
     else if (!Next.IsLast)
       return;
   }
+  Variables.doubtBorrowed(Next);
   Variables.assign(Next, *Stored);
 }
 

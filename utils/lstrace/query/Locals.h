@@ -25,9 +25,14 @@ public:
     Extent Where = {};
     /// From KnownMemory::update: as KnownValue::staleMembers.
     std::vector<llvm::StringRef> StaleMembers = {};
-    /// It has an element so far in that a change from elsewhere would go
-    /// unseen.
+    /// It has an element beyond the bytes that are compared, so a change from
+    /// elsewhere would go unseen.
     bool IsPartlyWatched = false;
+    /// Of a local that is or has a view: the DataKinds that the call has
+    /// written since, perhaps to the elements that the view shows.
+    uint8_t WrittenBehind = 0;
+    /// Of a pointer that is shown as its text: where that text is, or 0.
+    uint64_t TextAt = 0;
 
     bool isLocal() const {
       return Subject && !Subject->IsIndirect && !Subject->IsGlobal;
@@ -35,6 +40,8 @@ public:
     Extent extentIn(const Call &Open) const {
       return isLocal() ? Extent::ofLocal(Open, *Subject) : Where;
     }
+    /// Whether some of its parts are certain, and others are not.
+    bool isPartlyDoubted() const { return IsPartlyWatched || WrittenBehind; }
     KnownValue asSeen() const;
     bool isInScopeAt(uint32_t Line) const;
     /// Whether a name that both have means this one, at that line.
@@ -42,6 +49,9 @@ public:
   };
 
   void assign(const Event &From, const Store &Stored);
+  /// A view or a `char *` keeps the contents that it had when it was stored.
+  /// This notes that a store to something else may have changed them.
+  void doubtBorrowed(const Event &Stored, uint8_t Kinds = ByteData | WiderData);
   void markStale();
   void clear() { Entries.clear(); }
 

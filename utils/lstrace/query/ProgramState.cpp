@@ -42,8 +42,12 @@ bool ProgramState::observe(const Event &Next, bool IsKept) {
   if (Next.startsCall() || Next.endsCall())
     Kept[*Next.In] = IsKept && !Next.endsCall() ? Next.In : nullptr;
   if (IsKept && KeepsStore &&
-      (Next.isStore() || Next.Kind == EventKind::Locate))
+      (Next.isStore() || Next.Kind == EventKind::Locate)) {
     IsKept = KeepsStore(Next);
+    // Text is left as it was stored, so that `word == "if"` finds its call.
+    if (!IsKept && Next.isStore())
+      Values[*Next.In].Variables.doubtBorrowed(Next, WiderData);
+  }
   if (!Next.renewsMemory() && (IsKept || !Next.isStore()))
     Values.observe(Next);
   if (!FollowsMemory)

@@ -25,6 +25,21 @@ uint64_t dataSizeOf(const Type &Layout) {
   return std::min(End, Layout.Size);
 }
 
+void findDataKinds(Type &Layout) {
+  auto Add = [&](const Type &Part) {
+    (Layout.isView() ? Layout.Borrowed : Layout.Owned) |= Part.Owned;
+    Layout.Borrowed |= Part.Borrowed;
+  };
+  if (Layout.Element)
+    Add(*Layout.Element);
+  for (const Member &Each : Layout.Members)
+    Add(*Each.Layout);
+  bool IsByte = Layout.Kind == TypeKind::Char ||
+                (Layout.Size == 1 && Layout.Kind != TypeKind::Bool);
+  if (!Layout.Element && Layout.Members.empty())
+    Layout.Owned = IsByte ? ByteData : WiderData;
+}
+
 struct TypeLinker {
   ArrayRef<std::string> Strings;
   std::vector<Type> &Types;
@@ -85,8 +100,10 @@ struct TypeLinker {
           {string(Each.Name), partOf(New, Each.Type), 0, 0});
     for (const format::Enumerator &Each : Raw.Enumerators)
       New.Enumerators.push_back({string(Each.Name), Each.Value});
-    if (IsSound)
+    if (IsSound) {
       New.DataSize = dataSizeOf(New);
+      findDataKinds(New);
+    }
     if (New.Depth > MaxTypeDepth) {
       New.Kind = Opaque;
       New.Depth = 0;

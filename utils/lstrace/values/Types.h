@@ -26,6 +26,9 @@ struct Enumerator {
   uint64_t Value;
 };
 
+/// A set of these tells whether a store could change what a view shows.
+enum DataKinds : uint8_t { ByteData = 1, WiderData = 2 };
+
 struct Type {
   TypeKind Kind = TypeKind::Opaque;
   llvm::StringRef Name;
@@ -42,10 +45,14 @@ struct Type {
   unsigned Depth = 0;
   /// Without a record's tail padding, which is not always copied.
   uint64_t DataSize = 0;
+  /// The DataKinds that an object holds in its own bytes and containers, and
+  /// those that it only shows, through views such as std::span.
+  uint8_t Owned = 0, Borrowed = 0;
 
   bool isRecord() const {
     return Kind == TypeKind::Struct || Kind == TypeKind::Union;
   }
+  bool isView() const { return format::isContainer(Kind) && Count == 1; }
   bool isCharArray() const {
     return Kind == TypeKind::Array && Element->Kind == TypeKind::Char;
   }
