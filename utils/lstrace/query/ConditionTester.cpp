@@ -1,3 +1,10 @@
+// Only the stores that a condition can read are decoded. --where is tested
+// once, when a call ends. --ever is tested after each such store of the call,
+// and whenever memory that is being followed has changed.
+//
+// A value that may be out of date is withheld, so that a comparison with it is
+// not met. If that has happened, --where is tested again with those values, to
+// count the calls that were left out for this reason.
 #include "query/ConditionTester.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -104,13 +111,20 @@ void ConditionTester::observe(const Event &Next) {
       (ReadsAny || Values.reads(Condition::Result)))
     Tested->Result = decodeResult(Next);
 
-  if (Tested && (IsRead || Next.startsCall() || Next.endsCall()))
+  bool Arrives =
+      Next.Kind == EventKind::Enter || Next.Kind == EventKind::Resume;
+  if (Tested && (IsRead || Arrives || Next.endsCall()))
     testEver(*Tested);
-  // A callee's store may be to what any of its callers reads.
-  for (const Call *Open = Next.In; Wanted.Ever && HasChangedMemory && Open;
-       Open = Open->Parent.get())
-    if (Calls[*Open].Open)
-      testEver(Calls[*Open]);
+  if (Tested && Wanted.Ever && Arrives)
+    Running.insert(Tested);
+  else if (Tested && (Next.Kind == EventKind::Suspend || Next.endsCall()))
+    Running.erase(Tested);
+  // The store may be to what a caller reads, or a call on another thread.
+  if (HasChangedMemory)
+    Running.remove_if([&](TestedCall *Each) {
+      testEver(*Each);
+      return Each->HasMetEver;
+    });
   if (Tested && Next.endsCall())
     decide(*Tested);
 }

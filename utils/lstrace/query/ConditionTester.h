@@ -5,6 +5,7 @@
 #include "query/CallFilter.h"
 #include "query/ProgramState.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace lstrace {
@@ -73,6 +74,8 @@ private:
   ConditionValues Values;
   bool ReadsAny;
   PerCall<TestedCall> Calls;
+  /// For --ever: the candidates that are running and have not yet met it.
+  llvm::SmallPtrSet<TestedCall *, 8> Running;
   CallSet &Meets;
 };
 
