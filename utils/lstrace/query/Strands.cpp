@@ -48,11 +48,25 @@ static bool holdsLikelyAddress(const Value &Held) {
   });
 }
 
-/// The registers in a jmp_buf, whose addresses glibc scrambles.
-static constexpr StringLiteral SavedRegisters = "__jmpbuf";
+/// Whether a library's member differs from run to run, as an address does.
+static bool variesByRun(StringRef Member) {
+  static constexpr StringLiteral Names[] = {
+      // The registers in a jmp_buf, whose addresses glibc scrambles.
+      "__jmpbuf",
+      // The pthread_t of std::thread and its id, in libstdc++ and in libc++.
+      "_M_thread", "__t_", "__id_"};
+  return is_contained(Names, Member);
+}
+
+/// One of glibc's mutexes, condition variables and their kin. It holds its
+/// owner's thread id, and counts that depend on the schedule.
+static bool isPthreadObject(const Value &Held) {
+  return Held.Parts.size() >= 2 && Held.Parts.back().Name == "__align" &&
+         Held.Parts.end()[-2].Name == "__size";
+}
 
 hash_code hashOf(const Value &Held) {
-  if (Held.Is == Value::Form::Address)
+  if (Held.Is == Value::Form::Address || isPthreadObject(Held))
     return hash_combine(Held.Is, Held.Text);
   hash_code Hash = hash_combine(
       Held.Is, Held.Why, Held.IsCut, hash_value(Held.Number), Held.Text,
@@ -62,15 +76,15 @@ hash_code hashOf(const Value &Held) {
     return Each.Held.IsOverlaid && holdsLikelyAddress(Each.Held);
   });
   for (const Value::Part &Each : Held.Parts)
-    if ((!OverlaysAddress || !Each.Held.IsOverlaid) &&
-        Each.Name != SavedRegisters)
+    if ((!OverlaysAddress || !Each.Held.IsOverlaid) && !variesByRun(Each.Name))
       Hash = hash_combine(Hash, Each.Name, hashOf(Each.Held));
   return Hash;
 }
 
 static hash_code hashOf(const Value &Held, StringRef TypeName) {
-  return TypeName.ends_with("intptr_t") ? hash_value(Held.Number.isZero())
-                                        : hashOf(Held);
+  return TypeName.ends_with("intptr_t") || TypeName.ends_with("pthread_t")
+             ? hash_value(Held.Number.isZero())
+             : hashOf(Held);
 }
 
 /// Without the address of a write that has no name.
@@ -87,7 +101,8 @@ hash_code hashOfDetails(const Event &Happened) {
   case EventKind::Store:
   case EventKind::Change: {
     Store Stored = decodeStore(Happened);
-    if (is_contained(Stored.Steps, PathStep::member(SavedRegisters)))
+    if (any_of(drop_begin(Stored.Steps),
+               [](const PathStep &Each) { return variesByRun(Each.Name); }))
       return hash_value(Stored.Subject->Name);
     return hash_combine(hashOf(Stored.Steps),
                         hashOf(Stored.shown(), Stored.Layout->Name));
