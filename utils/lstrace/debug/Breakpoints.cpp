@@ -1,3 +1,6 @@
+// One reading finds the hits of all breakpoints, and keeps those that are
+// nearest to the current moment on each side. Later requests to continue are
+// answered from that list, until they pass its end or a breakpoint changes.
 #include "debug/Breakpoints.h"
 
 #include "query/ConditionTester.h"

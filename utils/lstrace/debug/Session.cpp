@@ -209,7 +209,7 @@ void Session::continueToward(Direction Way) {
   Moment From = Paused->Here.At;
   // A hit that is right at an end of the trace has not been reported.
   if (Paused->Edge && Paused->Edge != Way && Paused->Here.Is != Stop::Kind::Gap)
-    From.Place += Way == Direction::Forward ? -1 : 1;
+    From.InRecord += Way == Direction::Forward ? -1 : 1;
   std::optional<Stop> Hit = Trace->Set.next(From, Way);
   // The stop at the end tells of the gaps that follow it.
   if (Hit && Hit->Is == Stop::Kind::Gap && !Hit->Where)

@@ -1,5 +1,5 @@
-// A Debug Adapter Protocol server for one trace. docs/guide/editor.md says what
-// each request does.
+// A Debug Adapter Protocol server for one trace. docs/reference/debugger.md
+// says what each request does.
 #ifndef LSTRACE_DEBUG_SESSION_H
 #define LSTRACE_DEBUG_SESSION_H
 

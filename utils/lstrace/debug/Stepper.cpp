@@ -1,3 +1,8 @@
+// Each step is a search for the nearest stop, in one direction, that passes a
+// filter. The search looks first among the stops of the loaded window. Failing
+// that, it reads the trace from its start, with a focus on just the call or the
+// thread that is being stepped. A step backwards takes the last match before
+// the current moment, so nothing is ever read in reverse.
 #include "debug/Stepper.h"
 
 using namespace llvm;
@@ -87,7 +92,7 @@ std::optional<Stop> Stepper::findOnThread(uint32_t Thread, Moment From,
 uint64_t Stepper::callBeyond(const Stop &Edge) {
   // The call is open on the edge's inner side.
   Moment Inside = Edge.At;
-  Inside.Place ^= 1;
+  Inside.InRecord ^= 1;
   const Window &Around = windowAt(Inside);
   const Call *Left = Around.find(Edge.Call);
   // A coroutine that has made another and is suspended is taken to await it.

@@ -1,3 +1,9 @@
+// A trace has no event for reaching a line, so stops are worked out from the
+// other events. A call stops before the first event of each pass over a line. A
+// new pass begins when the line changes, or when a site of the line comes
+// again, as in a loop that is written on one line. The stop for a call's entry
+// waits until the arguments have been stored, and the stop for a gap until the
+// next line.
 #include "debug/Stops.h"
 
 using namespace llvm;

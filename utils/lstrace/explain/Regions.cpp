@@ -43,7 +43,7 @@ Regions::Regions(const TraceFile &File) {
     for (const Function &Own : Each->Functions)
       Functions.try_emplace(Own.Name, &Own);
     for (const Run &Record : Each->Runs)
-      for (const auto &Event : Record.Steps)
+      for (const auto &Event : Record.Events)
         if (Event.Where->Kind == EventKind::Change &&
             Event.Fields[1].Encoding == format::FieldEncoding::Constant &&
             Event.Fields[1].Value < Each->Variables.size())

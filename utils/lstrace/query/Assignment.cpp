@@ -85,6 +85,7 @@ void assignPart(Value &Whole, const Type &Wrapped, PathRef Steps,
   const Type &Layout = unwrap(Wrapped);
   if (Layout.isCharArray() && Layout.Element->Size == 1)
     return assignLetter(Whole, Steps.front().Index, New);
+  assert(findPart(Layout, Steps.front()) && "use assignBeyond for this path");
   Member Place = *findPart(Layout, Steps.front());
   if (Value *Part = Layout.isRecord()
                         ? memberToAssign(Whole, Layout, Place)

@@ -1,3 +1,7 @@
+// A throw starts a Flight, which is kept with the call that threw. Each unwind
+// hands the flight to the caller, and a catch ends it and counts the pair. If a
+// call has any other event while it holds a flight, untraced code has caught
+// that exception, and the flight is dropped.
 #include "query/Exceptions.h"
 
 #include "reader/Details.h"

@@ -1,3 +1,8 @@
+// The walk carries a mask of the bits that are asked about. If a node is a
+// copy, its sources lie end to end, so the mask is cut up among them. If it is
+// computed, every bit of every source counts. The walk passes through joins,
+// and stops at a node that belongs to another step, or at a label that has no
+// node.
 #include "query/FlowSources.h"
 
 using namespace llvm;

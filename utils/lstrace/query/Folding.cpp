@@ -48,7 +48,8 @@ public:
   }
 
 private:
-  struct Place {
+  /// How much the call had done at some point.
+  struct Tally {
     uint64_t Steps = 0, Events = 0;
     size_t Folds = 0;
   };
@@ -75,6 +76,7 @@ private:
 
   /// Nobody sees a fold within a fold, so memory follows what is shown.
   void dropInnerFolds() {
+    assert(FoldStart.Folds <= Previous.Folds && Previous.Folds <= Folds.size());
     Folds.erase(Folds.begin() + FoldStart.Folds,
                 Folds.begin() + Previous.Folds);
     Previous.Folds = FoldStart.Folds;
@@ -93,7 +95,7 @@ private:
   uint64_t PlainRounds = 0;
   bool IsNotable = false;
   /// `Previous` is the start of the last plain round.
-  Place Now, RoundStart, Previous, FoldStart;
+  Tally Now, RoundStart, Previous, FoldStart;
   std::vector<Fold> Folds;
 };
 

@@ -1,3 +1,7 @@
+// A history needs only the events of the named functions. But for a change from
+// elsewhere, it also names the store that made the change, which any code may
+// have run. So a first reading finds the times between which such changes
+// happened, and the second reading includes all events between those times.
 #include "query/History.h"
 
 #include "query/Seeking.h"

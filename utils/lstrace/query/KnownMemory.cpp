@@ -9,8 +9,9 @@ using namespace llvm;
 
 namespace lstrace {
 
-/// Whether a change is looked for there, after a call of a function that is no
-/// member of a class. A container's own members all show by what is compared.
+/// Whether the site looks for a change after a call of a free function, such as
+/// std::fill. Such a function can write elements past those that are compared.
+/// A container's own member functions also change its size or its last element.
 static bool followsAlgorithm(const Site &Where) {
   StringRef Callee = Where.Detail;
   Callee.consume_front("std::");
@@ -270,6 +271,7 @@ KnownMemory::Cell *KnownMemory::put(const Write &Made, const KnownValue &New) {
         !Shown.Local && (!IsSighting || any_of(make_second_range(Old),
                                                std::mem_fn(&Cell::IsAhead)));
     Cells.erase(Old.begin(), Old.end());
+    assert(overlapping(Cells, Shown).empty() && "cells never overlap");
     Cell Added = {Shown, New, Made.At, Made.IsMember ? Made.Alias : 0, IsAhead};
     return &Cells.insert({Shown.FirstBit, std::move(Added)}).first->second;
   }

@@ -1,23 +1,22 @@
 // What a trace knows of one process's memory, as its events are applied.
 //
 // Memory is kept in cells that do not overlap. A cell has the type of the store
-// that made it. A store to a part of a cell changes that part, under whichever
-// name it was made, and a reading puts a value together from the cells that it
-// covers. A new object's memory has no cells.
+// that made it. A store to a part of a cell changes that part, whichever name
+// the store used. A read puts a value together from the cells that it covers.
+// The memory of a new object has no cells.
 //
-// A value stays, but is no longer certain, when something may have changed it
-// that cannot be told exactly:
-//  - events were lost, on any thread;
-//  - it was written as another type;
-//  - it is an element of a container, and a store of the element's type was
-//  made
-//    through a pointer, which may have pointed to it;
-//  - it is a member or an element, and untraced code has changed a container
-//    that may hold it, as by sorting;
-//  - it is an element past those that are compared, of a kind of container that
-//    the program hands to an algorithm.
-// The third and fourth are noted as one time for each AliasKey, and are
-// compared with a cell's own time only when that cell is used.
+// A value is kept, but is no longer certain, if something may have changed it:
+//  - Events were lost, on any thread.
+//  - Its memory was written as another type.
+//  - It is an element of a container, and a store of the element's type went
+//    through a pointer, which may have pointed to this element.
+//  - It may lie in a container that untraced code has changed, as by sorting.
+//  - It is an element past those that are compared, and the program passes
+//    containers of that type to an untraced algorithm.
+//
+// Visiting every cell for the third and fourth cases would be slow. So only the
+// time of the last such write is noted, for each AliasKey. That time is
+// compared with a cell's own when the cell is next used.
 #ifndef LSTRACE_QUERY_KNOWNMEMORY_H
 #define LSTRACE_QUERY_KNOWNMEMORY_H
 
@@ -35,8 +34,8 @@ class KnownMemory {
 public:
   explicit KnownMemory(const TraceFile &File);
 
-  /// Takes every event. One that is not wanted only updates what is known
-  /// already, and is seldom decoded.
+  /// Takes every event. An event that is not wanted adds no cell, and is
+  /// decoded only if it overlaps one.
   void observe(const Event &Next, const WriteOutline &Made, bool IsWanted);
   /// Likewise, for a write that has outlasted its event.
   void observe(const Write &Made, bool IsWanted);
@@ -48,17 +47,17 @@ public:
   /// written it since.
   KnownValue read(const Locals::Entry &Own, const Extent &Where,
                   const Frame &In) const;
-  /// Whether that would give a local just as its call has it.
+  /// Whether read() would give the entry just as its own call last saw it.
   bool agreesWith(const Locals::Entry &Own, const Extent &Where,
                   const Frame &In) const;
-  /// Does that for all of a frame whose entries say where they are.
+  /// Applies read() to each entry of a frame from ProgramState::frameOf.
   void update(Frame &Old) const;
 
   size_t cellCount() const { return Cells.size(); }
   /// It grows whenever a cell changes.
   uint64_t version() const { return Version; }
 
-  /// Another thread may have made that write by now, or may not.
+  /// For another thread's write that may or may not have happened by now.
   void doubt(const Write &Made);
 
   /// The moment that is being asked about.

@@ -19,17 +19,18 @@ struct KnownValue {
   /// The steps lead from an object of that type to one of its parts, or on into
   /// a container.
   void assign(const Type &Layout, PathRef Steps, const KnownValue &New);
-  /// That part may have changed.
+  /// Notes that the part which the steps lead to may have changed.
   void doubt(const Type &Layout, PathRef Steps = {});
-  /// So may the elements of the containers for which `MayBeWritten` holds.
+  /// Does that for the elements of each container for which `MayBeWritten`
+  /// holds.
   void doubtElements(const Type &Layout,
                      llvm::function_ref<bool(const Type &)> MayBeWritten);
   /// Takes the parts that it does not know from an earlier value.
   void complete(const KnownValue &Earlier);
 
-  /// As it was last recorded.
+  /// The value as it was last recorded.
   Value Held = {};
-  /// Nothing if all of it is.
+  /// `Held` without the parts that may have changed. Nothing if none may have.
   std::optional<Value> Certain = {};
 };
 

@@ -1,3 +1,9 @@
+// Each call has a Node, which links to its caller's. A line is printed if a
+// chosen call lies above it, within --depth and with no excluded call in
+// between. If the nearest such call has not yet been tested against its
+// condition, the line waits in that call's list. Once the call is decided, its
+// lines are routed again: they are printed, are passed to an undecided call
+// further up, or are dropped.
 #include "query/LiveSelection.h"
 
 #include <list>
@@ -121,6 +127,7 @@ void LiveSelection::introduceCallers(Node &Chosen) {
 }
 
 void LiveSelection::decide(Node &Candidate) {
+  assert(Candidate.Is == Node::Undecided);
   bool IsChosen = Meets.contains(Candidate.Key);
   Candidate.Is = IsChosen ? Node::Chosen : Node::Plain;
   if (IsChosen)

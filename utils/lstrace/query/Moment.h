@@ -1,5 +1,5 @@
-// A place between two events, in the order in which they are read. It is the
-// same in every reading, whatever that leaves out.
+// A point between two events, in the order in which they are read. A moment is
+// the same in every reading, whichever events that reading skips.
 #ifndef LSTRACE_QUERY_MOMENT_H
 #define LSTRACE_QUERY_MOMENT_H
 
@@ -21,13 +21,13 @@ struct Moment {
   static Moment last() { return {UINT64_MAX, UINT32_MAX}; }
 
   /// The moment after the event that this one is before.
-  Moment passed() const { return {Time, Thread, Chunk, Offset, Place | 1}; }
+  Moment passed() const { return {Time, Thread, Chunk, Offset, InRecord | 1}; }
 
   /// A thread's own order does not depend on the clock.
   bool operator<(const Moment &Other) const {
     return Thread == Other.Thread
-               ? std::tie(Chunk, Offset, Place) <
-                     std::tie(Other.Chunk, Other.Offset, Other.Place)
+               ? std::tie(Chunk, Offset, InRecord) <
+                     std::tie(Other.Chunk, Other.Offset, Other.InRecord)
                : std::tie(Time, Thread) < std::tie(Other.Time, Other.Thread);
   }
   bool operator==(const Moment &) const = default;
@@ -35,7 +35,7 @@ struct Moment {
   uint64_t Time = 0;
   /// As Thread::Index.
   uint32_t Thread = 0;
-  uint32_t Chunk = 0, Offset = 0, Place = 0;
+  uint32_t Chunk = 0, Offset = 0, InRecord = 0;
 };
 
 } // namespace lstrace

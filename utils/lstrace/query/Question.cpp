@@ -203,11 +203,6 @@ Question Question::about(const Event &Step) {
   return {Step.id(), Step.Where, BitVector(MaxBits, true)};
 }
 
-std::optional<Question> Question::aboutElement(const Event &Step,
-                                               uint64_t Index) {
-  return about(Step, PathStep::element(Index));
-}
-
 std::vector<Reading> readingsOf(FlowGraph &Graph, const Question &Asked,
                                 bool WithAddresses) {
   std::vector<FlowNode> Nodes = nodesOf(Graph, Asked);

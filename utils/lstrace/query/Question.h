@@ -16,10 +16,6 @@ struct Question {
   /// Of the part that `Inner` leads to from there, in a container too. Nothing
   /// if the value's type has no such part.
   static std::optional<Question> about(const Event &Step, PathRef Inner);
-  /// Of one character or element of a string, a container, an array, the text
-  /// behind a `const char *`, or an output.
-  static std::optional<Question> aboutElement(const Event &Step,
-                                              uint64_t Index);
 
   /// No step has nodes for more of its own bytes.
   static constexpr uint64_t MaxBits =

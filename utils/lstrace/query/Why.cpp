@@ -1,3 +1,8 @@
+// A breadth-first search from the step that was asked about, so the nearest
+// steps come first. The search reads only flow nodes. It notes which bits of
+// each node it has followed, since a copied struct may be reached again for
+// another member. Afterwards, one reading of the chunks that hold the steps
+// gives their events.
 #include "query/Why.h"
 
 #include "llvm/ADT/SmallSet.h"

@@ -1,3 +1,16 @@
+// A store's event has a path and, unless it is to a local, an address. Two more
+// things are worked out here.
+//
+// Its anchor. In `this->rows[2] = 5`, the address is in the vector's heap
+// block, which says nothing of `this->rows`. So the path is followed from an
+// object whose address is known: `this`, a global, a located local, or the
+// target of an earlier store. That object is the anchor, and the rest of the
+// path names the element.
+//
+// Its alias key. `*cell = 5` may write an element of any container of ints, and
+// the trace cannot tell. The key stands for the type or member that was
+// written, so that KnownMemory can doubt just the containers that could hold
+// it.
 #include "query/Write.h"
 
 #include "query/Names.h"

@@ -22,7 +22,7 @@ AliasKey pointerKey(llvm::StringRef Name);
 /// The types of the containers within an object of that type, at any depth.
 llvm::SmallVector<const Type *, 0> containersIn(const Type &Layout);
 
-/// What can be told of an event without decoding it.
+/// What is known of an event's effect on memory without decoding its value.
 struct WriteOutline {
   enum Kind : uint8_t {
     Nothing,
@@ -60,7 +60,8 @@ struct WriteOutline {
 /// For an event that ends a call.
 llvm::SmallVector<WriteOutline, 0> expiriesOf(const Event &Ended);
 
-/// It outlasts its event.
+/// A decoded write. It owns its data, so it can be kept after its event is
+/// gone.
 struct Write : WriteOutline {
   /// `Stored` is what decodeStore() gives, or null if the event is no store.
   Write(const WriteOutline &Outline, const Event &From,

@@ -1,3 +1,10 @@
+// `writes` takes three readings. The first turns a path into a Location: the
+// memory that it last named. The second finds the last allocation of that
+// memory before then, which is when the object's life began. The third lists
+// the stores that overlap the location, until the memory is allocated again.
+//
+// An element of a container has no fixed address. It is matched by its
+// container and its key, and by its address too once a store has shown that.
 #include "query/Writes.h"
 
 #include "query/Seeking.h"

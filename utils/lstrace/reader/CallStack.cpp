@@ -1,3 +1,17 @@
+// A record does not name its call. An entry pushes a call, a return pops it,
+// and any other event belongs to the innermost call. Three things break that
+// rule:
+//
+// - A fiber switch or a longjmp. Its record has the token of the call in which
+// the
+//   thread goes on, and CallTable finds that call.
+// - A coroutine. A suspension pops its call but keeps it, and a resumption on
+// any
+//   thread finds it by its instance id.
+// - A gap. The calls that are open afterwards are restated from the copies at
+// the
+//   start of the next chunk. If an event still does not fit the innermost call,
+//   its entry was lost, and a call is made up for it.
 #include "reader/CallStack.h"
 
 #include "reader/Parts.h"
@@ -26,16 +40,17 @@ Event &CallStack::emit(EventKind Kind, Call *In, const Site *Where) {
   return New;
 }
 
-/// Calls `Visit(Step, Capture)` for each step that is not among the stores
+/// Calls `Visit(RunEvent, Capture)` for each event that is not among the stores
 /// after another. Any captures that are missing are the first ones.
 template <typename Visitor>
 static void forEachGroup(const Run &Layout, ArrayRef<Capture> Captures,
                          Visitor Visit) {
+  assert(Captures.size() <= Layout.CaptureCount);
   size_t LostCaptures = Layout.CaptureCount - Captures.size();
   const Capture *NextCapture = Captures.data();
-  for (ArrayRef Steps = Layout.Steps; !Steps.empty();) {
-    const Step &Each = Steps.front();
-    Steps = Steps.drop_front(1 + Each.StoresAfter);
+  for (ArrayRef Events = Layout.Events; !Events.empty();) {
+    const RunEvent &Each = Events.front();
+    Events = Events.drop_front(1 + Each.StoresAfter);
     const Capture *Captured = nullptr;
     if (Each.IsCaptured && LostCaptures)
       --LostCaptures;
@@ -45,7 +60,7 @@ static void forEachGroup(const Run &Layout, ArrayRef<Capture> Captures,
   }
 }
 
-void CallStack::apply(const Step &Next, const Record &From, Token Token,
+void CallStack::apply(const RunEvent &Next, const Record &From, Token Token,
                       const Capture *Captured, uint16_t StoresAfter) {
   EventKind Kind = Next.Where->Kind;
   Call *In;
@@ -95,29 +110,30 @@ void CallStack::apply(const Step &Next, const Record &From, Token Token,
 [[gnu::flatten]] void CallStack::apply(const Record &Next, Token Token,
                                        ArrayRef<Capture> Captures) {
   forEachGroup(*Next.Layout, Captures,
-               [&](const Step &Each, const Capture *Captured) {
+               [&](const RunEvent &Each, const Capture *Captured) {
                  apply(Each, Next, Token, Captured, Each.StoresAfter);
                });
 }
 
 void CallStack::applySome(const Record &Next, Token Token,
                           ArrayRef<Capture> Captures, uint64_t Mask,
-                          uint32_t LastStep) {
+                          uint32_t LastIndex) {
   forEachGroup(
-      *Next.Layout, Captures, [&](const Step &Each, const Capture *Captured) {
-        bool IsKept = Mask & 1 && Each.Index <= LastStep;
+      *Next.Layout, Captures,
+      [&](const RunEvent &Each, const Capture *Captured) {
+        bool IsKept = Mask & 1 && Each.Index <= LastIndex;
         Mask = std::rotr(Mask, 1);
         EventKind Kind = Each.Where->Kind;
         if (!IsKept) {
           NextEntered += NextEntered && Kind == EventKind::Enter;
-        } else if (Each.Index == LastStep && has(Kind, format::PopsCall) &&
+        } else if (Each.Index == LastIndex && has(Kind, format::PopsCall) &&
                    innermost()) {
           innermost()->LastSite = Each.Where;
         } else {
           if (IsPicking && Kind == EventKind::Suspend && innermost())
             reportSkip(*innermost());
           apply(Each, Next, Token, Captured,
-                std::min<uint32_t>(Each.StoresAfter, LastStep - Each.Index));
+                std::min<uint32_t>(Each.StoresAfter, LastIndex - Each.Index));
         }
       });
 }
@@ -138,7 +154,8 @@ Call &CallStack::createRestated(const Function &Callee) {
   return Calls.create(Callee, NextRestated < RestatedEnd ? NextRestated++ : 0);
 }
 
-[[gnu::noinline]] bool CallStack::isEvent(const Step &Next, const Record &From,
+[[gnu::noinline]] bool CallStack::isEvent(const RunEvent &Next,
+                                          const Record &From,
                                           const Capture *Captured) {
   const Site &Where = *Next.Where;
   if (!traitsOf(Where.Kind).Name) {
@@ -167,7 +184,7 @@ Event &CallStack::note(EventKind Kind) {
 }
 
 /// For an event that is not of the innermost call: its call's entry was lost.
-[[gnu::noinline]] Call &CallStack::restateLost(const Step &Next) {
+[[gnu::noinline]] Call &CallStack::restateLost(const RunEvent &Next) {
   Call &Lost = createRestated(*Next.Where->Owner);
   Lost.IsLinked = Next.IsLinked;
   Token Running = innermost() ? 0 : Unnamed;
@@ -176,13 +193,13 @@ Event &CallStack::note(EventKind Kind) {
   return Lost;
 }
 
-static uint64_t thisOf(const Step &Opening, const Record &From) {
+static uint64_t thisOf(const RunEvent &Opening, const Record &From) {
   return Opening.Where->hasAddress()
              ? Opening.field(Opening.Fields.size() - 1, From.Bytes.data())
              : 0;
 }
 
-Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
+Call &CallStack::enter(const RunEvent &Next, const Record &From, Token Token) {
   auto CallerToken = Next.IsLinked ? From.callerToken() : Unnamed;
   Call *Caller = adoptCaller(CallerToken);
   Call &New = Calls.create(*Next.Where->Owner, NextEntered);
@@ -200,8 +217,8 @@ Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
   return New;
 }
 
-[[gnu::noinline]] Call &CallStack::resume(const Step &Next, const Record &From,
-                                          Token Token) {
+[[gnu::noinline]] Call &CallStack::resume(const RunEvent &Next,
+                                          const Record &From, Token Token) {
   bool Opens = Next.opens();
   auto CallerToken = Opens && Next.IsLinked ? From.callerToken() : Unnamed;
   adoptCaller(CallerToken);
@@ -224,7 +241,7 @@ Call &CallStack::enter(const Step &Next, const Record &From, Token Token) {
   return Coroutine;
 }
 
-Call &CallStack::findCoroutine(const Step &Next, Hop Arriving) {
+Call &CallStack::findCoroutine(const RunEvent &Next, Hop Arriving) {
   Call *Found = Calls.findInstance(Arriving.Instance);
   if (!Found || Found->Callee != Next.Where->Owner) {
     Found = &createRestated(*Next.Where->Owner);
@@ -375,7 +392,7 @@ void CallStack::restate(ArrayRef<RestatedEntry> Chain, Token Beneath) {
 }
 
 void CallStack::restate(const RestatedEntry &Open) {
-  const Step &Opening = *Open.Opening;
+  const RunEvent &Opening = *Open.Opening;
   const Function &Callee = *Opening.Where->Owner;
   const uint8_t *Bytes = Open.Entry.Bytes.data();
   Call *Running = Calls.findToken(Open.Token);
@@ -403,8 +420,8 @@ void CallStack::restate(const RestatedEntry &Open) {
 /// As they were on entry, unless the kept values begin with that. The entry's
 /// record may also say where locals live.
 void CallStack::restateArguments(Call &Running, const RestatedEntry &Open) {
-  for (const Step &Each :
-       drop_begin(Open.Entry.Layout->Steps, Open.Opening->Index + 1)) {
+  for (const RunEvent &Each :
+       drop_begin(Open.Entry.Layout->Events, Open.Opening->Index + 1)) {
     if (Each.opens())
       break;
     bool IsAddress = Each.Where->Kind == EventKind::Locate;

@@ -46,10 +46,10 @@ public:
   /// `Token` is the record's position.
   void apply(const Record &Next, format::Token Token,
              llvm::ArrayRef<Capture> Captures);
-  /// Only the groups of steps in `Mask`, and no step after `LastStep`.
+  /// Only the groups of events in `Mask`, and no event after `LastIndex`.
   void applySome(const Record &Next, format::Token Token,
                  llvm::ArrayRef<Capture> Captures, uint64_t Mask,
-                 uint32_t LastStep);
+                 uint32_t LastIndex);
   /// Tells of the open calls that have had events left out.
   void reportSkips();
   /// For a record of the runtime's own, which the innermost call gets.
@@ -84,15 +84,16 @@ public:
 
 private:
   Event &emit(EventKind Kind, Call *In, const Site *Where);
-  void apply(const Step &Next, const Record &From, format::Token Token,
+  void apply(const RunEvent &Next, const Record &From, format::Token Token,
              const Capture *Captured, uint16_t StoresAfter);
   void reportSkip(Call &Open);
   Call &createRestated(const Function &Callee);
-  bool isEvent(const Step &Next, const Record &From, const Capture *Captured);
-  Call &restateLost(const Step &Next);
-  Call &enter(const Step &Next, const Record &From, format::Token Token);
-  Call &resume(const Step &Next, const Record &From, format::Token Token);
-  Call &findCoroutine(const Step &Next, Hop Arriving);
+  bool isEvent(const RunEvent &Next, const Record &From,
+               const Capture *Captured);
+  Call &restateLost(const RunEvent &Next);
+  Call &enter(const RunEvent &Next, const Record &From, format::Token Token);
+  Call &resume(const RunEvent &Next, const Record &From, format::Token Token);
+  Call &findCoroutine(const RunEvent &Next, Hop Arriving);
   Call *adoptCaller(format::Token CallerToken);
   void push(Call &Running, format::Token Token, format::Token CallerToken);
   void pop(Call &Left);

@@ -16,9 +16,12 @@ public:
       Free.push_back(&All.emplace_back());
       All.back().Slot = All.size() - 1;
     }
-    Call &New = *Free.pop_back_val();
-    New = {.Slot = New.Slot, .Serial = ++Calls, .Parent = {}};
-    return New;
+    Call *Old = Free.pop_back_val();
+    assert(!Old->Token && "a call that can be found by its token is not free");
+    uint32_t Slot = Old->Slot;
+    // Made in place, which is faster than assigning a temporary.
+    Old->~Call();
+    return *new (Old) Call{.Slot = Slot, .Serial = ++Calls, .Parent = {}};
   }
 
   uint64_t nextPushSerial() { return ++Pushes; }
@@ -53,7 +56,8 @@ public:
     return New;
   }
 
-  /// Begins a stretch. A parent's is older, so parents never form a cycle.
+  /// Puts a call on a stack, at its entry or when it is resumed. The parent was
+  /// pushed earlier, so parents never form a cycle.
   void link(Call &Running, Call *Parent, format::Token Token) {
     Running.Parent = CallRef(Parent == &Running ? nullptr : Parent);
     Running.Depth = Parent ? Parent->Depth + 1 : 0;
@@ -112,8 +116,8 @@ private:
 
   CallPool &Pool;
   uint64_t Count;
-  /// Most calls go in and out, and few are looked up. The newest is first in
-  /// its bucket, so both are a few moves.
+  /// Every call is added and removed, but few are looked up. The newest call is
+  /// first in its bucket, so adding and removing take only a few instructions.
   std::array<Call *, Buckets> ByToken = {};
   llvm::DenseMap<uint64_t, Call *> ByInstance;
 };

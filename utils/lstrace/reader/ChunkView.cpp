@@ -15,10 +15,10 @@ std::vector<RestatedEntry> readRestatedEntries(ArrayRef<uint8_t> Bytes,
     Bytes = Bytes.drop_front(sizeof Token + Entry.Bytes.size());
     if (!Entry.Layout)
       continue;
-    auto Opening = find_if(Entry.Layout->Steps, [](const Step &Each) {
+    auto Opening = find_if(Entry.Layout->Events, [](const RunEvent &Each) {
       return Each.opens() && Each.IsLinked;
     });
-    if (Opening != Entry.Layout->Steps.end())
+    if (Opening != Entry.Layout->Events.end())
       Entries.push_back({Token, Entry, &*Opening});
   }
   return Entries;

@@ -68,8 +68,8 @@ struct Record {
 struct RestatedEntry {
   format::Token Token;
   Record Entry;
-  /// The step of `Entry` that entered or resumed the call.
-  const Step *Opening;
+  /// The event of `Entry` that entered or resumed the call.
+  const RunEvent *Opening;
 };
 
 /// Reads up to the first entry that is damaged.

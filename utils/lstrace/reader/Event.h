@@ -24,14 +24,14 @@ struct Thread {
   llvm::StringRef Host;
   const TraceFile *File;
 
-  /// It stands in for the threads that a loss cannot be placed in.
+  /// This is no real thread. It owns the gaps whose thread is not known.
   bool IsWholeProcess = false;
   /// How often it has gone from one fiber to another so far.
   uint32_t Switches = 0;
 };
 
-/// Refers to one of a call's times on a thread's stack, and is null once its
-/// memory is reused.
+/// A weak reference to a call. It becomes null when the call's memory is
+/// reused, or when the call is a coroutine and is resumed again.
 class CallRef {
 public:
   CallRef() = default;
@@ -79,8 +79,8 @@ struct Call {
   /// function, or 0.
   const Site *CalledAt = nullptr;
   uint64_t This = 0;
-  /// What its hidden events have said so far: the keys by their sites, and
-  /// where its locals are.
+  /// From the call's hidden events: the latest key of each Operand site, and
+  /// the address of each local that others may write.
   llvm::SmallVector<std::pair<const Site *, PathStep>, 0> Keys = {};
   llvm::SmallVector<std::pair<const Variable *, uint64_t>, 0> Addresses = {};
   /// A coroutine's `co_return`, once it has run, and the value that it gave.
@@ -110,7 +110,7 @@ struct EventId {
   /// The chunk's serial number, and the record's offset in it.
   uint32_t Chunk = 0;
   uint32_t Offset = 0;
-  /// Among the steps of the run; or among what the reader made at that place.
+  /// Among the events of the run; or among what the reader made at that place.
   uint32_t Index = 0;
   bool IsInferred = false;
 
@@ -120,7 +120,7 @@ struct EventId {
 struct Event {
   EventKind Kind = EventKind::Gap;
   bool IsRestated = false;
-  /// For a restated store: no later one to that place was lost.
+  /// For a restated store: no later store to the same target was lost.
   bool IsLast = false;
   /// For an Enter: the call has had one already, before a gap. For a restated
   /// store: others of its site were lost, perhaps to other elements.
@@ -130,7 +130,8 @@ struct Event {
   /// Events around it were left out, as the reading's focus allows.
   bool IsPicked = false;
   GapCause Cause = GapCause::Damaged;
-  /// The reader's own: it turns into each of this many stores in turn.
+  /// Private to the reader, which reuses this object for that many following
+  /// stores of the same record.
   uint16_t StoresAfter = 0;
   const Thread *On = nullptr;
   /// For a change from elsewhere: another thread, if a query has found that the
@@ -149,18 +150,24 @@ struct Event {
   uint32_t Line = 0;
 
   /// Null if the reader inferred the event.
-  const Step *Source = nullptr;
+  const RunEvent *Source = nullptr;
   const uint8_t *Record = nullptr;
   const Capture *Captured = nullptr;
 
-  uint64_t field(size_t Index) const { return Source->field(Index, Record); }
+  uint64_t field(size_t Index) const {
+    assert(Source && "an inferred event has no fields");
+    return Source->field(Index, Record);
+  }
 
   EventId id() const {
     bool IsInferred = !Source || IsRestated;
     return {Chunk, Offset, IsInferred ? Ordinal : Source->Index, IsInferred};
   }
-  /// For one that has a site.
-  uint32_t line() const { return Line ? Line : Where->Line; }
+  /// The event must have a site.
+  uint32_t line() const {
+    assert(Where);
+    return Line ? Line : Where->Line;
+  }
   uint64_t lastField() const { return field(Source->Fields.size() - 1); }
 
   bool isStore() const { return has(Kind, format::IsStore); }
@@ -172,9 +179,9 @@ struct Event {
   bool isArgument() const {
     return Kind == EventKind::Store && Where->isArgument();
   }
-  /// It is shown only on request, as a Branch is. Or it is for those who keep
-  /// state: a Forget, or a Line that says that events of its call were left
-  /// out.
+  /// Whether `show` leaves the event out. A Branch is shown only on request.
+  /// Other hidden events are for queries that keep state: a Forget, or a Line
+  /// that says that the focus has skipped events of its call.
   bool isHidden() const { return has(Kind, format::IsHidden); }
   /// From here on, some memory holds a new object. An Allocate may be in no
   /// call.
@@ -185,8 +192,8 @@ struct Event {
   bool endsCall() const { return has(Kind, format::EndsCall); }
 };
 
-/// What a consumer keeps for each open call. It resets an entry when an event
-/// `startsCall`.
+/// State that a query keeps for each open call. A finished call's slot is
+/// reused, so the query must reset the entry at each event that `startsCall`.
 template <typename T> class PerCall {
 public:
   T &operator[](const Call &Open) {

@@ -1,3 +1,11 @@
+// A label holds a chunk's serial number and an offset, so finding a node is a
+// seek. Chunks are loaded on demand, and cached.
+//
+// A node does not name its step, because the step's record is written later. To
+// find the step, the records after the node are scanned: each node is pushed on
+// a stack, and each event pops the nodes that have its site. The event that
+// pops the first node is its step. The stack is needed because a signal handler
+// may record its own nodes and steps in between.
 #include "reader/FlowGraph.h"
 
 #include "reader/ChunkView.h"
@@ -107,7 +115,7 @@ void FlowGraph::findStep(FlowNode &Node, const Loaded &Chunk, uint32_t Start,
           Waiting.push_back(Tag);
       if (!Next.Layout)
         continue;
-      for (const Step &Each : reverse(Next.Layout->Steps))
+      for (const RunEvent &Each : reverse(Next.Layout->Events))
         for (bool HasMore = true;
              HasMore && isOf(Waiting.back(), *Each.Where);) {
           HasMore = Waiting.pop_back_val().Slice != 0;

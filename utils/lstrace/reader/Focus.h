@@ -1,8 +1,11 @@
-// What a reading needs of a trace. The reader may leave out any other call that
-// starts and ends within one chunk, and any other call's own events.
+// What a reading needs of a trace. The reader may skip all else: any call that
+// starts and ends within one chunk, and the stores of any call that spans
+// chunks.
 //
-// Whatever it hands out has the ids, numbers and values that a whole reading
-// gives. Only an entry's caller and line may be off, where it was picked.
+// The events that it does return have the same ids, call numbers and values as
+// in a whole reading. The exception is an entry that has `IsPicked` set, whose
+// caller and caller's line may be wrong, because the real caller may have been
+// skipped.
 #ifndef LSTRACE_READER_FOCUS_H
 #define LSTRACE_READER_FOCUS_H
 
@@ -15,15 +18,16 @@
 
 namespace lstrace {
 
-/// Each has all that those before it have.
+/// How much of a call is needed. Each level includes the ones before it.
 enum class Detail : uint8_t {
   Nothing,
-  /// Its entry with its arguments, and its end.
+  /// The call's entry, its arguments and its end.
   Outline,
   /// Enough of its stores to give its variables' last values.
   LastValues,
+  /// All of its own events.
   Own,
-  /// And all of its callees'.
+  /// All events of its callees too.
   All,
 };
 
@@ -37,10 +41,10 @@ struct Focus {
   /// By their numbers. A coroutine is also named by its instance.
   std::map<uint64_t, Detail> Calls;
   std::map<uint64_t, Detail> Instances;
-  /// Nothing is left out of these.
+  /// The chunks from which no event is left out.
   llvm::DenseSet<const ChunkSummary *> Whole;
-  /// The reading ends at this event. If it would close its call, that stays
-  /// open instead.
+  /// The reading ends at this event. If the event ends its call, the call is
+  /// left open, so that its variables can be shown.
   std::optional<EventId> End;
   /// For stepping: the recorded Line and Evidence events are handed out.
   bool IsStepwise = false;

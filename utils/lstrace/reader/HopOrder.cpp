@@ -23,7 +23,7 @@ bool HopOrder::mustWait(Hop Next) {
 std::vector<Hop> HopOrder::listHops() const {
   std::vector<Hop> Hops;
   auto AddOpenings = [&](const Record &From) {
-    for (const Step &Each : From.Layout->Steps)
+    for (const RunEvent &Each : From.Layout->Events)
       if (Each.opens() && Each.Where->Owner->IsCoroutine)
         Hops.push_back(Hop::of(Each, From.Bytes.data()));
   };

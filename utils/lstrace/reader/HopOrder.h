@@ -14,7 +14,7 @@ struct Hop {
   uint64_t Number;
 
   /// `At` enters, resumes or destroys a coroutine.
-  static Hop of(const Step &At, const uint8_t *Record) {
+  static Hop of(const RunEvent &At, const uint8_t *Record) {
     bool IsEntry = At.Where->Kind == EventKind::Enter;
     return {At.field(0, Record), IsEntry ? 0 : At.field(1, Record)};
   }

@@ -1,3 +1,14 @@
+// Each chunk is skimmed on its own, so all can be skimmed in parallel. The skim
+// does not look at events. It adds up each record's RunShape, and so follows
+// the depth of the call stack, relative to the chunk's start.
+//
+// For each depth it remembers the record that opened the call there, and that
+// call's last record. The ones that are left at the chunk's end, with the
+// records that closed calls of earlier chunks, are the chunk's landmarks.
+// Replaying just those gives the same stack as replaying the whole chunk.
+//
+// Call numbers are then handed out in the order of the chunks' serial numbers,
+// so a call has the same number whichever chunks a reading skips.
 #include "reader/Index.h"
 
 #include "reader/ChunkView.h"
@@ -58,7 +69,7 @@ private:
 
   void pass(const RunShape &Shape, Bookmark &Here) {
     Out.Ends += Shape.Ends;
-    Out.Events += Shape.Events;
+    Out.Events += Shape.Shown;
     Out.MovesCoroutines |= Shape.MovesCoroutine;
     Out.IsRegular &= Shape.CanBeMasked;
     int32_t Lowest = Here.Depth + Shape.LowestDepth;

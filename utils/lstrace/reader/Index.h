@@ -25,11 +25,11 @@ struct ChunkSummary {
   const ChunkEntry *Entry = nullptr;
   /// Its thread's chunks just before and after it, or null.
   const ChunkSummary *Previous = nullptr, *Next = nullptr;
-  /// Its numbers go to the calls that it restates, and then to those that it
-  /// enters.
+  /// The chunk's call numbers start here. They go first to the calls that it
+  /// restates, and then to those that it enters.
   uint64_t FirstNumber = 0;
   uint32_t Restated = 0;
-  /// As in RunShape.
+  /// How many calls end in the chunk, and how many events it may show.
   uint32_t Ends = 0;
   uint32_t Events = 0;
   int32_t LowestDepth = 0;

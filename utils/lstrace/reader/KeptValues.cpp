@@ -5,14 +5,15 @@ using namespace llvm;
 namespace lstrace {
 
 /// A record may also have events of the kept call's callee, or of its caller.
-static bool isOfKeptCall(const Step &Each, const Run &Layout, bool IsEntry) {
+static bool isOfKeptCall(const RunEvent &Each, const Run &Layout,
+                         bool IsEntry) {
   auto IsLinked = [](unsigned Property) {
-    return [Property](const Step &Any) {
+    return [Property](const RunEvent &Any) {
       return Any.IsLinked && has(Any.Where->Kind, Property);
     };
   };
-  ArrayRef Before = ArrayRef(Layout.Steps).take_front(Each.Index + 1);
-  ArrayRef After = ArrayRef(Layout.Steps).drop_front(Each.Index);
+  ArrayRef Before = ArrayRef(Layout.Events).take_front(Each.Index + 1);
+  ArrayRef After = ArrayRef(Layout.Events).drop_front(Each.Index);
   return Each.IsLinked && !Each.opens() &&
          any_of(Before, IsLinked(format::PushesCall)) == IsEntry &&
          none_of(After, IsLinked(format::PopsCall));
@@ -33,7 +34,7 @@ void KeptValues::add(format::KeptRecord Entry, ArrayRef<uint8_t> Records,
   ArrayRef<Capture> Taken = Pieces.take(Next.Layout->CaptureCount);
   const Capture *NextCapture =
       Taken.size() == Next.Layout->CaptureCount ? Taken.data() : nullptr;
-  for (const Step &Each : Next.Layout->Steps) {
+  for (const RunEvent &Each : Next.Layout->Events) {
     const Capture *Captured =
         Each.IsCaptured && NextCapture ? NextCapture++ : nullptr;
     if (isOfKeptCall(Each, *Next.Layout, Entry.IsEntry))

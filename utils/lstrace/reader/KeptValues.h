@@ -15,7 +15,7 @@ public:
   /// One event of an open call.
   struct Item {
     format::Token Call;
-    const Step *Source;
+    const RunEvent *Source;
     const uint8_t *Record;
     const Capture *Captured;
     /// Earlier events of its site were dropped.

@@ -1,3 +1,11 @@
+// A change is recorded as the XOR of an object's old and new bytes.
+// ChangeWalker visits each innermost member or element that has a changed bit.
+// The start that their paths share is the path of the change: if only
+// `box.min.x` and `box.min.y` differ, that is `box.min`.
+//
+// An alias is recorded as an offset into a variable. Several parts can start at
+// one offset, so AliasSearch takes the one whose type is most like the
+// reference's.
 #include "reader/Parts.h"
 
 #include "values/Scalars.h"

@@ -8,7 +8,7 @@
 namespace lstrace {
 
 /// The variable of a Change or the target of an Alias; null if it is damaged.
-inline const Variable *targetOf(const Step &At, const uint8_t *Record) {
+inline const Variable *targetOf(const RunEvent &At, const uint8_t *Record) {
   const std::vector<Variable> &All = At.Where->Owner->Home->Variables;
   uint64_t Id = At.field(1, Record);
   return Id < All.size() ? &All[Id] : nullptr;

@@ -9,9 +9,10 @@ using namespace llvm;
 
 namespace lstrace {
 
-/// Runs the thread whose last known time is the earliest, unless it waits for
-/// a coroutine's earlier stretch. Of two at one time the lower goes first, even
-/// if the other is running, so that the order is the same under any focus.
+/// Merges the threads by always running the one whose last known time is the
+/// earliest, unless that thread waits for another to suspend a coroutine. At
+/// equal times the thread with the lower index goes first, even if the other
+/// is already running, so that the order is the same under any focus.
 class Reader::Merger {
 public:
   Merger(const Traces &Input, bool IsIndexed, const Focus *Wanted,

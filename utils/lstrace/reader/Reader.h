@@ -20,10 +20,11 @@ struct Traces {
   const Index *indexOf(const TraceFile &File) const;
 
   std::vector<std::unique_ptr<TraceFile>> Files;
-  /// Is told, now and then, what share has been read; and 1 when it stops.
+  /// Called now and then with the share that has been read, and with 1 at the
+  /// end.
   std::function<void(double)> OnProgress = [](double) {};
-  /// Is told, after a reading, how many events it passed over because a later
-  /// release has added their kinds.
+  /// Called after a reading with the number of events that it skipped, because
+  /// a later release has added their kinds.
   std::function<void(uint64_t)> OnUnknownEvents = [](uint64_t) {};
 
 private:
@@ -48,11 +49,12 @@ public:
   /// go on with what is new.
   void resume();
 
-  /// A quiet one calls nothing of its Traces, and so may run beside another.
+  /// A quiet reader calls neither callback of its Traces, so it can run in
+  /// parallel with another reader.
   void setQuiet(bool IsQuiet);
 
-  /// Null at the end. An event, and what it refers to, lasts until the next.
-  /// Those that renew memory are handed out only to who asks for them.
+  /// Null at the end. The event, and all that it refers to, is valid until the
+  /// next call. Locate and Allocate events are returned only `WithRenewals`.
   const Event *next(bool WithRenewals = false) {
     const Event *Next = advance();
     while (Next && Next->isHidden() && Next->Source &&
@@ -87,7 +89,8 @@ private:
     return Current;
   }
   const Event *refill();
-  /// Not in the replay, which runs ahead of the events that have been seen.
+  /// Applies a hidden event to its call. The replay cannot do that, because it
+  /// runs up to a batch ahead of the events that the query has seen.
   static void absorb(const Event &Hidden);
 
   std::vector<Event> Batch;

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace lstrace {
 
-static void noteOverwriting(const Step &Each, RunShape &Shape) {
+static void noteOverwriting(const RunEvent &Each, RunShape &Shape) {
   const Site &Where = *Each.Where;
   // A captured change stores only the part that differs.
   bool IsPartial = Each.IsCaptured && Each.MayBeNoEvent;
@@ -34,15 +34,15 @@ static void noteOverwriting(const Step &Each, RunShape &Shape) {
   }
 }
 
-RunShape RunShape::of(ArrayRef<Step> Steps) {
+RunShape RunShape::of(ArrayRef<RunEvent> Events) {
   RunShape Shape;
   int32_t &Depth = Shape.FinalDepth;
-  size_t Groups = Steps.size();
-  for (const Step &Each : Steps) {
+  size_t Groups = Events.size();
+  for (const RunEvent &Each : Events) {
     EventKind Kind = Each.Where->Kind;
     Groups -= Each.StoresAfter != 0;
     Shape.CanBeMasked &= traitsOf(Kind).Name != nullptr;
-    Shape.Events += !has(Kind, format::IsHidden);
+    Shape.Shown += !has(Kind, format::IsHidden);
     Shape.Ends += has(Kind, format::EndsCall);
     Shape.MovesCoroutine |=
         Each.Where->Owner->IsCoroutine &&
@@ -65,7 +65,7 @@ RunShape RunShape::of(ArrayRef<Step> Steps) {
   assert(std::ssize(Shape.LeftOpen) == Depth - Shape.LowestDepth);
   Shape.CanBeMasked &= Groups <= MaxGroups;
   Shape.StartsWithArgument =
-      !Steps.empty() && Steps.front().Where->isArgument();
+      !Events.empty() && Events.front().Where->isArgument();
   return Shape;
 }
 

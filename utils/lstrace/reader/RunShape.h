@@ -7,21 +7,21 @@
 
 namespace lstrace {
 
-struct Step;
+struct RunEvent;
 
 /// Depths are relative to the innermost call before the run, which has 0.
 struct RunShape {
-  /// One bit of a mask stands for a step and the stores that follow it.
+  /// One bit of a mask stands for an event and the stores that follow it.
   static constexpr unsigned MaxGroups = 64;
 
-  static RunShape of(llvm::ArrayRef<Step> Steps);
+  static RunShape of(llvm::ArrayRef<RunEvent> Events);
 
   int32_t LowestDepth = 0;
   int32_t FinalDepth = 0;
   /// Calls entered and ended, and events that may be shown.
   uint32_t Entries = 0;
   uint32_t Ends = 0;
-  uint32_t Events = 0;
+  uint32_t Shown = 0;
   /// It has an event of the call at `LowestDepth`.
   bool TouchesLowest = false;
   bool StartsWithArgument = false;
@@ -33,7 +33,7 @@ struct RunShape {
   /// A later record of the run overwrites all that an earlier one stored, if
   /// `Subscript` gives the same in both.
   bool Supersedes = true;
-  const Step *Subscripted = nullptr;
+  const RunEvent *Subscripted = nullptr;
   size_t Subscript = 0;
 
   /// For each call that it leaves open, the outermost first: how many of its

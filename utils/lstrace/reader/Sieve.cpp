@@ -1,3 +1,11 @@
+// The sieve goes through a chunk's records with a small stack of the calls that
+// the replay will see. Most records are rejected by their RunShape alone: they
+// open no wanted call, and belong to none. Each of the others is examined, and
+// gets a mask of the events to replay. If the focus needs nothing in a chunk,
+// only the chunk's landmarks are looked at.
+//
+// Where only a call's last values are wanted, a later record of a run replaces
+// the earlier one, so a loop of a million turns is replayed once.
 #include "reader/Sieve.h"
 
 #include "reader/HopOrder.h"
@@ -32,11 +40,12 @@ bool Sieve::opensWantedCall(const Record &Next) {
   if (Next.Id >= Verdicts.size())
     Verdicts.resize(Next.Id + 1);
   if (!Verdicts[Next.Id]) [[unlikely]]
-    Verdicts[Next.Id] = 1 + (Next.Layout->Shape.MovesCoroutine ||
-                             any_of(Next.Layout->Steps, [&](const Step &Each) {
-                               return Each.opens() && Wanted.Functions.contains(
-                                                          Each.Where->Owner);
-                             }));
+    Verdicts[Next.Id] =
+        1 + (Next.Layout->Shape.MovesCoroutine ||
+             any_of(Next.Layout->Events, [&](const RunEvent &Each) {
+               return Each.opens() &&
+                      Wanted.Functions.contains(Each.Where->Owner);
+             }));
   return Verdicts[Next.Id] == 2;
 }
 
@@ -51,7 +60,7 @@ bool Sieve::opensWantedCall(const Record &Next) {
          Here.Entries + Shape.Entries > *NextNotable || opensWantedCall(Next);
 }
 
-Detail Sieve::needsOf(const Step &Opening, const Record &From,
+Detail Sieve::needsOf(const RunEvent &Opening, const Record &From,
                       uint32_t Entries) {
   if (Stack.back().Needs == Detail::All)
     return Detail::All;
@@ -74,9 +83,9 @@ Detail Sieve::needsOf(const Step &Opening, const Record &From,
   Pick New = {Here, 0};
   bool MovesStack = false;
   uint64_t Bit = 1;
-  for (ArrayRef Steps = Next.Layout->Steps; !Steps.empty(); Bit <<= 1) {
-    const Step &Each = Steps.front();
-    Steps = Steps.drop_front(1 + Each.StoresAfter);
+  for (ArrayRef Events = Next.Layout->Events; !Events.empty(); Bit <<= 1) {
+    const RunEvent &Each = Events.front();
+    Events = Events.drop_front(1 + Each.StoresAfter);
     EventKind Kind = Each.Where->Kind;
     bool IsKept = Stack.back().Depth == Here.Depth;
     if (Each.opens()) {

@@ -7,7 +7,7 @@
 
 namespace lstrace {
 
-/// A run with its captures. Bit N keeps its group of steps number N.
+/// A run with its captures. Bit N keeps its group of events number N.
 struct Pick {
   Bookmark At;
   uint64_t Mask;
@@ -35,7 +35,7 @@ private:
   template <typename Predicate> void scan(Bookmark Here, Predicate GoesOn);
   bool opensWantedCall(const Record &Next);
   bool mayMatter(const Record &Next, const Bookmark &Here);
-  Detail needsOf(const Step &Opening, const Record &From, uint32_t Entries);
+  Detail needsOf(const RunEvent &Opening, const Record &From, uint32_t Entries);
   void examine(const Record &Next, Bookmark Here, bool IsLandmark);
 
   const TraceFile &File;

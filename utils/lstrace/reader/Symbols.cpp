@@ -43,10 +43,10 @@ bool nodesFit(const Run &Layout) {
   return Layout.Nodes.size() * sizeof(uint32_t) <= Layout.Size;
 }
 
-void countStoresAfter(MutableArrayRef<Step> Steps) {
-  for (size_t Index = Steps.size(); Index-- > 1;) {
-    Step &First = Steps[Index - 1];
-    const Step &Next = Steps[Index];
+void countStoresAfter(MutableArrayRef<RunEvent> Events) {
+  for (size_t Index = Events.size(); Index-- > 1;) {
+    RunEvent &First = Events[Index - 1];
+    const RunEvent &Next = Events[Index];
     if ((First.opens() || First.Where->Kind == EventKind::Store) &&
         !First.MayBeNoEvent && Next.Where->Kind == EventKind::Store &&
         !Next.IsCaptured && Next.Where->Owner == First.Where->Owner &&
@@ -181,22 +181,22 @@ private:
     New.Size = Raw.Size;
     require(Raw.Size >= sizeof(uint32_t) &&
             Raw.Size <= format::recordSize(UINT32_MAX));
-    New.Steps.reserve(Raw.Events.size());
+    New.Events.reserve(Raw.Events.size());
     for (format::RunEvent &Each : Raw.Events)
       if (const Site *Where = at(Out.Sites, Each.Site))
-        addStep(New, {Where, (Each.Flags & format::EventIsLinked) != 0,
-                      (Each.Flags & format::EventIsCaptured) != 0,
-                      std::move(Each.Fields)});
+        addEvent(New, {Where, (Each.Flags & format::EventIsLinked) != 0,
+                       (Each.Flags & format::EventIsCaptured) != 0,
+                       std::move(Each.Fields)});
     New.Nodes = std::move(Raw.Nodes);
-    require(New.Nodes.empty() || (New.Steps.empty() && nodesFit(New)));
-    countStoresAfter(New.Steps);
+    require(New.Nodes.empty() || (New.Events.empty() && nodesFit(New)));
+    countStoresAfter(New.Events);
     if (IsSound)
-      New.Shape = RunShape::of(New.Steps);
+      New.Shape = RunShape::of(New.Events);
   }
 
-  void addStep(Run &To, Step Unchecked) {
-    Step &New = To.Steps.emplace_back(std::move(Unchecked));
-    New.Index = To.Steps.size() - 1;
+  void addEvent(Run &To, RunEvent Unchecked) {
+    RunEvent &New = To.Events.emplace_back(std::move(Unchecked));
+    New.Index = To.Events.size() - 1;
     New.MayBeNoEvent =
         !traitsOf(New.Where->Kind).Name ||
         has(New.Where->Kind, format::HasTarget) ||

@@ -111,7 +111,7 @@ struct Region {
 };
 
 /// One event of a run.
-struct Step {
+struct RunEvent {
   const Site *Where;
   bool IsLinked;
   bool IsCaptured;
@@ -120,12 +120,12 @@ struct Step {
   /// changed.
   bool MayBeNoEvent = false;
   /// How many uncaptured stores of the same call come next. Most events are
-  /// such, and they need no replay.
+  /// such stores, and they cannot change the stack, so the replay skips them.
   uint16_t StoresAfter = 0;
   /// In its run.
   uint32_t Index = 0;
 
-  /// Whether a stretch of a call begins here.
+  /// Whether the event enters a call or resumes a coroutine.
   bool opens() const { return has(Where->Kind, format::PushesCall); }
   uint64_t field(size_t Index, const uint8_t *Record) const;
 };
@@ -137,10 +137,10 @@ struct Run {
   /// With `clock=calls`, a record that has no ticks has the last one's time.
   bool IsTimedWithCalls = false;
   RunShape Shape;
-  std::vector<Step> Steps;
-  /// The step that resumes or destroys a coroutine, if there is one.
-  const Step *Hop = nullptr;
-  /// In place of steps.
+  std::vector<RunEvent> Events;
+  /// The event that resumes or destroys a coroutine, if there is one.
+  const RunEvent *Hop = nullptr;
+  /// A run of flow nodes has these in place of events.
   std::vector<format::RunNode> Nodes;
 };
 
@@ -165,7 +165,8 @@ struct Table {
   std::vector<Run> Runs;
 };
 
-inline uint64_t Step::field(size_t Index, const uint8_t *Record) const {
+inline uint64_t RunEvent::field(size_t Index, const uint8_t *Record) const {
+  assert(Index < Fields.size() && "Table::load checks the number of fields");
   const format::Field &Field = Fields[Index];
   switch (Field.Encoding) {
   case format::FieldEncoding::Unsigned32:

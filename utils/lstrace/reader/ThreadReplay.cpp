@@ -1,3 +1,13 @@
+// A thread's records are taken in order. A piece of a capture goes on a stack,
+// where it waits for its run. A run goes to the CallStack, which makes its
+// events. A missing chunk, a loss that the writer noted, or a record that makes
+// no sense becomes a gap. After a gap, the open calls are taken from the next
+// chunk's start.
+//
+// The replay pauses when its next record is later than another thread's, or
+// resumes a coroutine that another thread has yet to suspend. Reader.cpp then
+// runs that other thread. With a Focus, only the records that the Sieve picks
+// are replayed.
 #include "reader/ThreadReplay.h"
 
 #include "reader/Output.h"
@@ -208,7 +218,7 @@ ThreadReplay::replayRun(const Record &Next, uint64_t TimeLimit) {
   if (Next.hasTicks() ? !reaches(Next.ticks(), TimeLimit)
                       : SkippedTicks && !reaches(SkippedTicks, TimeLimit))
     return Progress::Early;
-  if (const Step *Hopping = Next.Layout->Hop) {
+  if (const RunEvent *Hopping = Next.Layout->Hop) {
     Hop Arriving = Hop::of(*Hopping, Next.Bytes.data());
     if (std::exchange(MayWait, true) && Process.Hops.mustWait(Arriving)) {
       Awaited = Arriving.Instance;

@@ -1,5 +1,5 @@
 // Events as JSON Lines with the same typed columns in every row, for SQL
-// engines. docs/guide/flaky-test.md lists the columns.
+// engines. docs/guide/many-traces.md lists the columns.
 #ifndef LSTRACE_RENDER_ROWS_H
 #define LSTRACE_RENDER_ROWS_H
 

@@ -1,3 +1,9 @@
+// A packed capture is a stream of tokens, in which each container's elements
+// stand in place of its pointers; format/Packing.h defines them. Unpacking
+// sorts the bytes into levels. Level 0 is the object as it lay in memory, level
+// 1 has the elements of its containers, and so on. Each level notes where its
+// containers are, and which range of the next level holds their elements.
+// ValueDecoder can then read each level by plain offsets.
 #include "values/Unpacked.h"
 
 #include "values/Types.h"
