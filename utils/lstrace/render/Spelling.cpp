@@ -75,6 +75,17 @@ static std::string spellReal(const Value &Scalar) {
                                                           : Digits;
 }
 
+std::string spellGlob(StringRef Name) {
+  std::string Glob;
+  for (char Letter : Name) {
+    if (StringRef("*?[]{}\\").contains(Letter))
+      Glob += '\\';
+    // A damaged name must not end the line, or start a comment.
+    Glob += uint8_t(Letter) < ' ' || Letter == '#' ? '?' : Letter;
+  }
+  return Glob;
+}
+
 std::string spellAddress(uint64_t Address) {
   return "0x" + utohexstr(Address, /*LowerCase=*/true);
 }

@@ -14,6 +14,8 @@ std::string spellAddress(uint64_t Address);
 std::string spell(PathRef Steps);
 /// Such as "7.4096.2", or "7.0.r1" for what the reader made.
 std::string spell(EventId Id);
+/// The glob that matches just this name, in a list for --lstrace-list.
+std::string spellGlob(llvm::StringRef Name);
 
 /// Stops at `Limit`, and returns false if there is more. Control characters and
 /// bytes that are not UTF-8 are escaped; a `Quote` and the backslash are too,

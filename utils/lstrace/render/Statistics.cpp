@@ -1,5 +1,10 @@
+// In many chunks, each record stands for all of its run's events. Such chunks
+// are counted by their records, which is several times faster than replaying
+// them. A reading counts the other chunks, and the events that no record holds,
+// such as gaps and restated calls.
 #include "render/Statistics.h"
 
+#include "reader/ChunkView.h"
 #include "render/Json.h"
 #include "render/Text.h"
 
@@ -8,17 +13,6 @@
 using namespace llvm;
 
 namespace lstrace {
-
-static std::string skipLine(StringRef Function) {
-  std::string Glob;
-  for (char Letter : Function) {
-    if (StringRef("*?[]{}\\").contains(Letter))
-      Glob += '\\';
-    // The list's syntax has no way to write an equals sign.
-    Glob += Letter == '=' ? '?' : Letter;
-  }
-  return "fun:" + Glob + "=skip";
-}
 
 static std::string subjectOf(const Site &Where) {
   if (Where.Kind == EventKind::Change)
@@ -32,20 +26,123 @@ static std::string subjectOf(const Site &Where) {
   return Text;
 }
 
+namespace {
+
+class RecordCounter {
+public:
+  explicit RecordCounter(const TraceFile &File) : File(File) {}
+
+  /// Skipping chunks needs the index, which takes time too. So a sample says
+  /// whether most chunks can be counted.
+  bool isWorthwhile() {
+    constexpr size_t SampleEvery = 16;
+    int64_t Balance = 0;
+    for (ArrayRef<ChunkEntry> Chunks : File.threads())
+      for (size_t Each = Chunks.size() / 2 % SampleEvery; Each < Chunks.size();
+           Each += SampleEvery)
+        Balance += listRuns(Chunks[Each]) ? 1 : -1;
+    return Balance > 0;
+  }
+
+  /// False if the chunk has to be replayed.
+  bool add(const ChunkSummary &Chunk) {
+    if (!Chunk.IsRegular || !listRuns(*Chunk.Entry))
+      return false;
+    for (uint32_t Id : Listed)
+      ++Runs[Id].Records;
+    return true;
+  }
+
+  void forEachSite(function_ref<void(const Site &, uint64_t)> Visit) const {
+    for (auto [Id, Count] : enumerate(Runs))
+      if (Count.Records)
+        for (const RunEvent &Each : File.run(Id)->Events)
+          if (!has(Each.Where->Kind, format::IsHidden))
+            Visit(*Each.Where, Count.Records);
+  }
+
+private:
+  /// False if one of the events may be dropped, as a change to padding is, or
+  /// may take another site, as a coroutine's return does.
+  static bool isCountable(const Run &Layout) {
+    return !Layout.Shape.MovesCoroutine &&
+           none_of(Layout.Events, [](const RunEvent &Each) {
+             return Each.MayBeNoEvent || Each.Where->Kind == EventKind::Result;
+           });
+  }
+
+  bool listRuns(const ChunkEntry &Chunk) {
+    Listed.clear();
+    File.read(Chunk, Bytes);
+    ArrayRef Rest = ChunkView(Chunk.Header, Bytes).Records;
+    for (Record Next; !(Next = Record::at(Rest, File)).Bytes.empty();
+         Rest = Rest.drop_front(Next.Bytes.size())) {
+      if (!Next.Layout)
+        continue;
+      if (Runs.size() <= Next.Id)
+        Runs.resize(Next.Id + 1);
+      std::optional<bool> &IsCountable = Runs[Next.Id].IsCountable;
+      if (!IsCountable)
+        IsCountable = isCountable(*Next.Layout);
+      if (!*IsCountable)
+        return false;
+      Listed.push_back(Next.Id);
+    }
+    return true;
+  }
+
+  struct RunCount {
+    std::optional<bool> IsCountable;
+    uint64_t Records = 0;
+  };
+
+  const TraceFile &File;
+  /// By their ids.
+  std::vector<RunCount> Runs;
+  ChunkBytes Bytes;
+  std::vector<uint32_t> Listed;
+};
+
+} // namespace
+
+void Statistics::count(const Site &Where, uint64_t Times, bool StartsCall) {
+  SiteCount &Count = Sites[Where.Number];
+  Count.Where = &Where;
+  Count.Events += Times;
+  Count.Calls += StartsCall ? Times : 0;
+  Events += Times;
+}
+
 Statistics::Statistics(const Traces &Input)
     : File(*Input.Files.front()), Sites(File.siteCount()) {
-  Reader All(Input, Reader::Unnumbered());
+  RecordCounter Records(File);
+  const Index *Chunks = Records.isWorthwhile() ? Input.indexOf(File) : nullptr;
+  Focus Rest;
+  DenseSet<uint64_t> CountedChunks;
+  if (Chunks)
+    for (ArrayRef<ChunkSummary> Thread : Chunks->threads())
+      for (const ChunkSummary &Chunk : Thread) {
+        if (Records.add(Chunk))
+          CountedChunks.insert(Chunk.serial());
+        else
+          Rest.Whole.insert(&Chunk);
+      }
+  Records.forEachSite([&](const Site &Where, uint64_t Times) {
+    count(Where, Times, Where.Kind == EventKind::Enter);
+  });
+
+  Reader All =
+      Chunks ? Reader(Input, &Rest) : Reader(Input, Reader::Unnumbered());
   while (const Event *Next = All.next()) {
-    if (Next->isHidden())
+    if (Next->isHidden() || (Chunks && !Next->id().IsInferred &&
+                             CountedChunks.contains(Next->Chunk)))
       continue;
-    ++Events;
     if (Next->Where) {
-      SiteCount &Count = Sites[Next->Where->Number];
-      if (Count.Events++ == 0)
-        Count.Where = Next->Where;
-      if (Next->startsCall())
-        ++Count.Calls;
-    } else if (Next->Kind == EventKind::Gap) {
+      count(*Next->Where, 1, Next->startsCall());
+      continue;
+    }
+    ++Events;
+    if (Next->Kind == EventKind::Gap) {
       ++Gaps;
       ++Losses[Next->Cause];
     }
@@ -120,7 +217,7 @@ void Statistics::printJson(raw_ostream &OS, size_t Top) const {
       writeAttribute(Json, "function", Each.Name);
       Json.attribute("events", Each.Events);
       Json.attribute("calls", Each.Calls);
-      writeAttribute(Json, "skip", skipLine(Each.Name));
+      writeAttribute(Json, "skip", "fun:" + spellGlob(Each.Name) + "=skip");
     });
     writeObjects(Json, "sites", ArrayRef(Sites).take_front(Top),
                  [&](const SiteCount &Each) {

@@ -10,7 +10,7 @@ namespace lstrace {
 
 class Statistics {
 public:
-  /// Reads every event of one trace.
+  /// Counts every event of one trace.
   explicit Statistics(const Traces &Input);
 
   /// Lists the `Top` noisiest functions and sites.
@@ -27,6 +27,7 @@ private:
     uint64_t Calls = 0, Events = 0;
   };
 
+  void count(const Site &Where, uint64_t Times, bool StartsCall);
   void sumByFunction();
 
   const TraceFile &File;

@@ -23,17 +23,6 @@ static bool covers(StringRef Rule, StringRef Name) {
   return Name.empty();
 }
 
-static std::string globFor(StringRef Name) {
-  std::string Glob;
-  for (char Letter : Name) {
-    if (StringRef("*?[]{}\\").contains(Letter))
-      Glob += '\\';
-    // A damaged name must not end the line, or start a comment.
-    Glob += uint8_t(Letter) < ' ' || Letter == '#' ? '?' : Letter;
-  }
-  return Glob;
-}
-
 HotList::HotList(std::vector<FunctionCost> ByCost, unsigned KeptPercent)
     : FunctionCount(ByCost.size()) {
   for (const FunctionCost &Each : ByCost)
@@ -75,7 +64,7 @@ void HotList::write(raw_ostream &OS) const {
         "with its share.\n# Delete a line to trace that function again.\n# "
      << summary() << '\n';
   for (const FunctionCost &Each : Hot)
-    OS << formatv("fun:{0}=hot  # {1:P2}\n", globFor(Each.Name),
+    OS << formatv("fun:{0}=hot  # {1:P2}\n", spellGlob(Each.Name),
                   shareOf(Each.Cost));
 }
 
