@@ -67,7 +67,6 @@ Type SymbolTable::describeLibraryType(const LibraryType &Library, uint64_t Size,
       plain(Library.Kind, Size, layout(Library.Element, Nesting + IsContainer),
             IsContainer ? Library.IsView : Library.Count);
   Result.Offset = Library.Offset;
-  Result.Count = IsContainer ? Library.IsView : Result.Count;
   if (IsContainer)
     Result.Extent = {ExtentKind::Packed, 0, 0,
                      Library.Container.Shape.ElementSize};
