@@ -47,9 +47,6 @@ RecordingCosts RecordingCosts::of(const Traces &Input) {
                                          {Next->Chunk, Next->Offset});
     if (Chunk == Next->Chunk && Offset < Next->Offset)
       Own.Cost += PerRecord + (Next->Offset - Offset) / BytesPerNanosecond;
-    // A call of untraced code leaves only its line.
-    if (Next->Kind == EventKind::Line)
-      Own.Cost += costOfCallMadeBy(*Next->In);
     if (!Next->startsCall())
       continue;
     ++Own.Calls;
