@@ -127,6 +127,8 @@ Error launch(const Launch &Wanted,
   if (!Wanted.KeepIn.empty()) {
     Prefix = Wanted.KeepIn.str() + "/lstrace";
     std::ignore = sys::fs::make_absolute(Prefix);
+    if (std::error_code Failure = sys::fs::create_directories(Wanted.KeepIn))
+      return createFileError(Wanted.KeepIn, Failure);
   }
   if (std::error_code Failure = sys::fs::createUniqueDirectory(Prefix, Folder))
     return createFileError(Prefix, Failure);

@@ -42,11 +42,15 @@ static void printAsJson(const FoundWrite &Found) {
       Json.attribute("object", Found.Object);
     if (Found.IsUnordered)
       Json.attribute("unordered", true);
+    if (Found.IsRepeat)
+      Json.attribute("repeat", true);
   });
 }
 
 static void printAsText(const FoundWrite &Found, TextStyle Style) {
-  const auto &[Written, Stored, Object, IsUnordered] = Found;
+  const auto &[Written, Stored, Object, IsUnordered, IsRepeat] = Found;
+  if (IsRepeat)
+    return;
   constexpr unsigned MaxCallers = 2;
   std::string Notes = "  " + placeOf(*Written.Where);
   const Call *Above = Written.In->Parent.get();

@@ -226,6 +226,9 @@ void Frame::observe(const Event &Next, const Store *Stored) {
     Variables.clear();
     Arguments.clear();
     IsRestated = Next.IsRestated;
+    // A restated call has 0 if its object is not known.
+    bool HasThis = Next.In->Callee->Class && (Next.In->This || !IsRestated);
+    This = HasThis ? std::optional(Next.In->This) : std::nullopt;
     CheckedAt = Moment::first();
     HasThreads = Next.On->File->threads().size() > 1;
   } else if (Next.Kind == EventKind::Enter ||

@@ -91,6 +91,8 @@ struct Frame {
   uint32_t Thread = 0;
   uint64_t Number = 0;
   std::optional<uint64_t> Instance;
+  /// The object of a member function, if it is known. It may be null.
+  std::optional<uint64_t> This;
   /// Where it stands.
   const Site *Where = nullptr;
   uint32_t Line = 0;

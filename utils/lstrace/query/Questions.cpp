@@ -96,6 +96,7 @@ static std::optional<Question> findAnywhere(const Traces &Input,
     Needed.End = Wanted.At;
     focusOnLastCalls(Input, 0, Needed);
     Needed.End.reset();
+    Needed.IsStepwise = true;
   }
   if (Wanted.Steps || Wanted.Line || Wanted.Call)
     for (const Function *Each : Functions)
@@ -103,8 +104,7 @@ static std::optional<Question> findAnywhere(const Traces &Input,
   QuestionFinder Finder(Wanted, Functions);
   Reader Events(Input, &Needed);
   while (const Event *Next = Events.next()) {
-    bool IsEnd = (!Next->isHidden() || Next->Kind == EventKind::Branch) &&
-                 Next->id() == Wanted.At;
+    bool IsEnd = (Next->Record || !Next->isHidden()) && Next->id() == Wanted.At;
     if (IsEnd || !Needed.Functions.empty())
       Finder.observe(*Next);
     if (IsEnd)

@@ -83,10 +83,12 @@ void focusOnLastCalls(const Traces &Input, uint64_t Count, Focus &Wanted) {
 
 Error checkEvent(const Traces &Input, EventId Id) {
   Focus Wanted;
+  // `explain` also names branches, calls and failures, which `show` hides.
+  Wanted.IsStepwise = true;
   focusOnEvent(Input, Id, Wanted);
   Reader Events(Input, &Wanted);
   while (const Event *Next = Events.next())
-    if (Next->id() == Id && !Next->isHidden())
+    if (Next->id() == Id && (Next->Record || !Next->isHidden()))
       return Error::success();
   return createStringError("no event has that id");
 }

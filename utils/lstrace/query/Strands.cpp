@@ -58,15 +58,8 @@ static bool variesByRun(StringRef Member) {
   return is_contained(Names, Member);
 }
 
-/// One of glibc's mutexes, condition variables and their kin. It holds its
-/// owner's thread id, and counts that depend on the schedule.
-static bool isPthreadObject(const Value &Held) {
-  return Held.Parts.size() >= 2 && Held.Parts.back().Name == "__align" &&
-         Held.Parts.end()[-2].Name == "__size";
-}
-
 hash_code hashOf(const Value &Held) {
-  if (Held.Is == Value::Form::Address || isPthreadObject(Held))
+  if (Held.Is == Value::Form::Address || Held.isPthreadObject())
     return hash_combine(Held.Is, Held.Text);
   hash_code Hash = hash_combine(
       Held.Is, Held.Why, Held.IsCut, hash_value(Held.Number), Held.Text,

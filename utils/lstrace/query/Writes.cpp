@@ -202,9 +202,18 @@ void readWrites(const Traces &Input, const WatchedMemory &Watched,
     if (Given == Verdict::Repeats && !Watched.Where.Beyond.empty())
       return true;
     Objects += std::exchange(IsNewObject, false);
-    Visitor.OnWrite(
-        {Next, decodeStore(Next), Objects, Unsettled && Unsettled != Next.On});
-    Unsettled = Next.IsTimed ? nullptr : Next.On;
+    Store Stored = decodeStore(Next);
+    Path Named = Finder.nameIn(Next);
+    if (Named.size() > Stored.Steps.size())
+      if (std::optional<Value> Part = partOf(
+              Stored.New, PathRef(Named).drop_front(Stored.Steps.size())))
+        Stored = {
+            Stored.Subject, Named, nullptr, std::move(*Part), {}, {}, {}, {}};
+    bool IsRepeat = Given == Verdict::Repeats;
+    Visitor.OnWrite({Next, Stored, Objects,
+                     !IsRepeat && Unsettled && Unsettled != Next.On, IsRepeat});
+    if (!IsRepeat)
+      Unsettled = Next.IsTimed ? nullptr : Next.On;
     return true;
   });
 }

@@ -66,11 +66,14 @@ struct WatchedMemory {
 
 struct FoundWrite {
   const Event &At;
+  /// Narrowed to the watched memory, if the store wrote more than that.
   const Store &Stored;
   /// Counts the objects that have been written there, from 1.
   unsigned Object;
   /// The store before it, on another thread, may in fact have come after it.
   bool IsUnordered;
+  /// It is no new write. A call has noticed a change that is already listed.
+  bool IsRepeat;
 };
 
 struct WritesVisitor {

@@ -40,6 +40,8 @@ static void printFrame(raw_ostream &OS, const Frame &Called, TextStyle Style,
                       std::to_string(Called.Number);
   if (Called.Instance)
     Notes += ", instance " + std::to_string(*Called.Instance);
+  if (Called.This)
+    Notes += ", this=" + (*Called.This ? spellAddress(*Called.This) : "null");
   OS << "  " << Style.signature(Called) << Outcome
      << Style.paint(Ink::Faint, Notes) << '\n';
   for (const Locals::Entry &Each : Called.Variables.entries()) {
@@ -138,6 +140,10 @@ void writeFrameFields(JsonWriter &Json, const Frame &Called) {
   writePlace(Json, *Called.Where, Called.Line);
   if (Called.Instance)
     Json.attribute("instance", *Called.Instance);
+  if (Called.This == 0)
+    Json.attribute("this", nullptr);
+  else if (Called.This)
+    writeAttribute(Json, "this", spellAddress(*Called.This));
   Json.attributeObject("arguments", [&] {
     for (const auto &[Name, Held] : Called.Arguments)
       writeAttribute(Json, Name, Held);

@@ -51,7 +51,9 @@ static void appendParts(std::string &Out, const Value &Shown, size_t Limit) {
 }
 
 static void appendValue(std::string &Out, const Value &Shown, size_t Limit) {
-  if (Shown.hasParts()) {
+  if (Shown.isPthreadObject() && Limit != SIZE_MAX) {
+    Out += "{...}";
+  } else if (Shown.hasParts()) {
     appendParts(Out, Shown, Limit);
   } else if (Shown.isText()) {
     char Quote = Shown.Is == Form::Char ? '\'' : '"';

@@ -46,6 +46,9 @@ struct Value {
   }
   /// Whether it or any part of it is cut.
   bool isTruncated() const;
+  /// One of glibc's mutexes, condition variables and their kin, whose members
+  /// mean nothing to a user and differ from run to run.
+  bool isPthreadObject() const;
   /// An array of which only some elements are known, and not just the first.
   bool isSparse() const;
   llvm::APFloat real() const { return {*Semantics, Number}; }
@@ -124,6 +127,11 @@ inline bool Value::isTruncated() const {
   return IsCut || std::ranges::any_of(Parts, [](const Part &Each) {
            return Each.Held.isTruncated();
          });
+}
+
+inline bool Value::isPthreadObject() const {
+  return Parts.size() >= 2 && Parts.back().Name == "__align" &&
+         Parts.end()[-2].Name == "__size";
 }
 
 inline bool Value::isSparse() const {
