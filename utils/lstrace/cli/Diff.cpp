@@ -80,16 +80,15 @@ static Expected<int> diffAligned(const Traces &A, const Traces &B) {
           Each->Files.front()->path(),
           createStringError("--all and --call take one process's trace"));
   Execution First(A, Execution::Values::AllShown);
-  Execution Second(B, Execution::Values::AllShown);
+  std::optional<Execution> Other;
+  const Execution &Second =
+      &A == &B ? First : Other.emplace(B, Execution::Values::AllShown);
   Alignment Pairs(First, Second);
   Alignment::Pair Entries = {NoAct, NoAct};
   for (auto [Of, Number] : enumerate(Calls)) {
     const Execution &Run = Pairs.run(Side(Of));
-    Entries[Of] = Run.findCall(Number);
-    if (Entries[Of] == NoAct)
-      return createFileError(
-          Run.file().path(),
-          createStringError("the trace has no call " + Twine(Number)));
+    if (Error Failure = Run.findCall(Number).moveInto(Entries[Of]))
+      return createFileError(Run.file().path(), std::move(Failure));
   }
   constexpr size_t OnScreen = 20;
   bool IsWhole = AsJson || Styling.style().IsFull;
@@ -116,8 +115,9 @@ static Expected<int> diff() {
   Expected<Traces> A = openTraces({PathA});
   if (!A)
     return A.takeError();
-  Expected<Traces> B =
-      openTraces({PathB.empty() ? PathA.getValue() : PathB.getValue()});
+  if (PathB.empty())
+    return diffAligned(*A, *A);
+  Expected<Traces> B = openTraces({PathB});
   if (!B)
     return B.takeError();
   if (All || !Calls.empty())

@@ -1,4 +1,4 @@
-// lstrace why-not: the tests that kept a line from running.
+// lstrace why-not: the conditions that kept a line from running.
 #include "cli/Options.h"
 #include "explain/Report.h"
 #include "query/Why.h"
@@ -9,7 +9,8 @@ using namespace llvm;
 using namespace lstrace;
 
 static Expected<int> whyNot();
-static Command WhyNot("why-not", "Find the tests that kept a line from running",
+static Command WhyNot("why-not",
+                      "Find the conditions that kept a line from running",
                       whyNot);
 static Operand Trace(WhyNot, "TRACE");
 static Operand Place(WhyNot, "FILE:LINE");
@@ -31,24 +32,25 @@ static Expected<bool> print(const Traces &Input, StringRef File,
   if (Error Failure = checkHasFlow(Input))
     return Failure;
   Execution Run(Input, Execution::Values::None);
-  bool HasCall = CallNumber.getNumOccurrences();
-  ActId Call = HasCall ? Run.findCall(CallNumber) : NoAct;
-  if (HasCall && Call == NoAct)
-    return createStringError("the trace has no call " + Twine(CallNumber));
+  Expected<ActId> Call =
+      CallNumber.getNumOccurrences() ? Run.findCall(CallNumber) : NoAct;
+  if (!Call)
+    return Call.takeError();
   Dependences Graph(Run);
-  Expected<Obstacles> Found = findObstacles(Graph, File, Line, Call);
+  Expected<Obstacles> Found = findObstacles(Graph, File, Line, *Call);
   if (!Found)
     return Found.takeError();
   if (Found->Ran != NoAct) {
     Run.visit(Found->Ran, [&](ActId, const Event &Step) {
       note(Place + " did run, in call " + Twine(Step.In->Number) + " of " +
-           Step.In->Callee->Name + "; see lstrace stack --at " +
+           Step.In->Callee->Name + "; see lstrace stack " + Trace + " --at " +
            spell(Step.id()));
     });
     return true;
   }
   if (Found->Steps.empty())
-    note("no recorded test kept the line from running: no traced code that ran "
+    note("no recorded condition kept the line from running: no traced code "
+         "that ran "
          "leads to it");
   else if (AsJson)
     printFindingsAsJson(outs(), {&Run, nullptr},

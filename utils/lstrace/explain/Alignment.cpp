@@ -1,6 +1,7 @@
 #include "explain/Alignment.h"
 
 #include "explain/Sequences.h"
+#include "query/Pairing.h"
 
 using namespace llvm;
 
@@ -28,27 +29,18 @@ static uint64_t hashOfArguments(const Execution &Run, ActId Entry) {
 /// Threads may start in any order. So a root goes with the first free root of
 /// its function that has the same arguments, or else with the first.
 void Alignment::pairRoots() {
-  for (bool ByArguments : {true, false}) {
-    auto KeyOf = [&](Side Of, ActId Root) {
-      return std::pair(statementOf(Of, Root).Key,
-                       ByArguments ? hashOfArguments(run(Of), Root) : 0);
-    };
-    std::multimap<std::pair<uint32_t, uint64_t>, ActId> Free;
-    for (ActId Root : run(Passing).Roots)
-      if (!Entries[Passing].contains(Root))
-        Free.emplace(KeyOf(Passing, Root), Root);
-    for (ActId Root : run(Failing).Roots) {
-      auto Found = Free.lower_bound(KeyOf(Failing, Root));
-      if (Entries[Failing].contains(Root) || Found == Free.end() ||
-          Found->first != KeyOf(Failing, Root))
-        continue;
-      Entries[Failing][Root] = Found->second;
-      Entries[Passing][Free.extract(Found).mapped()] = Root;
-    }
-  }
+  std::array<std::vector<std::array<uint64_t, 2>>, 2> Keys;
   for (Side Of : {Failing, Passing})
-    for (ActId Root : run(Of).Roots)
-      Entries[Of].try_emplace(Root, NoAct);
+    for (ActId Root : run(Of).Roots) {
+      uint32_t Callee = statementOf(Of, Root).Key;
+      Keys[Of].push_back(
+          {hash_combine(Callee, hashOfArguments(run(Of), Root)), Callee});
+    }
+  std::array<PartnerIndices, 2> Found =
+      pairByKeys(Keys[Failing], Keys[Passing]);
+  for (Side Of : {Failing, Passing})
+    for (auto [Root, Partner] : zip_equal(run(Of).Roots, Found[Of]))
+      Entries[Of][Root] = Partner ? run(opposite(Of)).Roots[*Partner] : NoAct;
 }
 
 std::vector<Alignment::Pair> Alignment::alignCalls(Pair Of) const {
@@ -69,6 +61,7 @@ std::vector<Alignment::Pair> Alignment::alignCalls(Pair Of) const {
 ActId Alignment::partnerWithin(Side Of, ActId Id, ActId Entry) {
   if (Entry == NoAct)
     return NoAct;
+  assert(run(opposite(Of)).spotOf(Entry).Kind == EventKind::Enter);
   Pair Both;
   Both[Of] = run(Of)[Id].Call;
   Both[opposite(Of)] = Entry;

@@ -278,14 +278,15 @@ ActId Execution::callerOf(ActId Entry) const {
   return NoAct;
 }
 
-ActId Execution::findCall(uint64_t Number) const {
+Expected<ActId> Execution::findCall(uint64_t Number) const {
   Focus Needed;
   Needed.Calls[Number] = Detail::Outline;
   Reader Events(Input, &Needed);
   while (const Event *Next = Events.next())
     if (Next->startsCall() && Next->In->Number == Number)
-      return find(Next->id());
-  return NoAct;
+      if (ActId Entry = find(Next->id()); Entry != NoAct)
+        return Entry;
+  return createStringError("the trace has no call " + Twine(Number));
 }
 
 void Execution::visit(ArrayRef<ActId> Wanted,

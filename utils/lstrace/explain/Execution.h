@@ -1,6 +1,9 @@
 // One run of a program, as a table that can be walked in any order. It has an
 // *act* for each event, hidden ones included, in the order of the trace. An act
 // is 20 bytes, so values stay in the trace until `visit` fetches them.
+//
+// Throughout this folder, a *test* is a condition in the program, such as an
+// `if`, and a *way* is one of its outcomes. A framework's test is a TestRun.
 #ifndef LSTRACE_EXPLAIN_EXECUTION_H
 #define LSTRACE_EXPLAIN_EXECUTION_H
 
@@ -50,6 +53,7 @@ struct Act {
   ActId Previous;
   ActId Call;
 };
+static_assert(sizeof(Act) == 20);
 
 /// What a run wrote to one stream.
 struct PrintedText {
@@ -110,8 +114,8 @@ public:
   std::vector<ActId> actsOf(ActId Entry) const;
   /// The act of the caller that made the call, or NoAct.
   ActId callerOf(ActId Entry) const;
-  /// The entry of the call that has this number, or NoAct.
-  ActId findCall(uint64_t Number) const;
+  /// The entry of the call that has this number. It is an error if none has.
+  llvm::Expected<ActId> findCall(uint64_t Number) const;
 
   /// Reads the events of these acts, in the order of the trace.
   void visit(llvm::ArrayRef<ActId> Wanted,

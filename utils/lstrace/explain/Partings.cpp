@@ -8,15 +8,15 @@ namespace lstrace {
 
 using Pair = Alignment::Pair;
 /// A parting to report, or two calls to compare.
-using Comparison = std::variant<Parting, Pair>;
+using Pending = std::variant<Parting, Pair>;
 
-static std::vector<Comparison> compareCalls(Alignment &Pairs, Pair Entries) {
+static std::vector<Pending> compareCalls(Alignment &Pairs, Pair Entries) {
   std::array Acts = {Pairs.run(Failing).actsOf(Entries[Failing]),
                      Pairs.run(Passing).actsOf(Entries[Passing])};
   std::array<ArrayRef<ActId>, 2> Rest = {Acts[Failing], Acts[Passing]};
   std::vector<Pair> Aligned = Pairs.alignCalls(Entries);
   Aligned.push_back({NoAct, NoAct});
-  std::vector<Comparison> Found;
+  std::vector<Pending> Found;
   for (Pair Next : Aligned) {
     Parting Between;
     for (Side Of : {Failing, Passing}) {
@@ -38,8 +38,8 @@ static std::vector<Comparison> compareCalls(Alignment &Pairs, Pair Entries) {
   return Found;
 }
 
-static std::vector<Comparison> compareRoots(Alignment &Pairs) {
-  std::vector<Comparison> Found;
+static std::vector<Pending> compareRoots(Alignment &Pairs) {
+  std::vector<Pending> Found;
   for (ActId Root : Pairs.run(Failing).Roots)
     if (ActId Partner = Pairs.partnerOf(Failing, Root); Partner != NoAct)
       Found.emplace_back(Pair{Root, Partner});
@@ -54,14 +54,14 @@ static std::vector<Comparison> compareRoots(Alignment &Pairs) {
 std::vector<Parting> findPartings(Alignment &Pairs, Pair Entries,
                                   size_t Limit) {
   std::vector<Parting> Found;
-  std::vector<Comparison> Work;
-  auto Add = [&](const std::vector<Comparison> &More) {
+  std::vector<Pending> Work;
+  auto Add = [&](const std::vector<Pending> &More) {
     Work.insert(Work.end(), More.rbegin(), More.rend());
   };
   Add(Entries[Failing] == NoAct ? compareRoots(Pairs)
                                 : compareCalls(Pairs, Entries));
   while (!Work.empty() && Found.size() < Limit) {
-    Comparison Next = Work.back();
+    Pending Next = Work.back();
     Work.pop_back();
     if (const auto *Calls = std::get_if<Pair>(&Next))
       Add(compareCalls(Pairs, *Calls));

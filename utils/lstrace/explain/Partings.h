@@ -1,4 +1,7 @@
 // Every place where two runs part, for `diff --all` and `diff --call`.
+//
+// It aligns the acts of two calls. What lies between two pairs is a parting,
+// and so is a pair that has two values. A pair of callees is compared in turn.
 #ifndef LSTRACE_EXPLAIN_PARTINGS_H
 #define LSTRACE_EXPLAIN_PARTINGS_H
 

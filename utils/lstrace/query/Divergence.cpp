@@ -1,5 +1,6 @@
 #include "query/Divergence.h"
 
+#include "query/Pairing.h"
 #include "query/ProgramState.h"
 #include "query/Strands.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 /// Hashes of more and more of a strand. Strands are paired by the longest that
 /// they share.
-struct Summary {
+struct StrandSummary {
   uint64_t IsCoroutine = 0;
   uint64_t FirstCall = 0;
   uint64_t FirstCallWithArguments = 0;
@@ -26,7 +27,7 @@ struct Summary {
   std::optional<size_t> Partner;
 };
 
-using Summaries = std::vector<Summary>;
+using Summaries = std::vector<StrandSummary>;
 
 Summaries summarize(const Traces &Input, bool &HasGaps) {
   Summaries All;
@@ -35,7 +36,7 @@ Summaries summarize(const Traces &Input, bool &HasGaps) {
     const Event &Happened = *Next->Happened;
     HasGaps |= Happened.Kind == EventKind::Gap;
     All.resize(std::max(All.size(), Next->Strand + 1));
-    Summary &Own = All[Next->Strand];
+    StrandSummary &Own = All[Next->Strand];
     Own.Whole = hash_combine(Own.Whole, fingerprint(Happened));
     if (Own.Length++ == 0) {
       Own.FirstCall = Own.Whole;
@@ -49,19 +50,19 @@ Summaries summarize(const Traces &Input, bool &HasGaps) {
   return All;
 }
 
-/// Pairs the free strands that have the same key, in their order.
-void pairBy(uint64_t Summary::*Key, Summaries &A, Summaries &B) {
-  std::multimap<uint64_t, size_t> Free;
-  for (auto [Index, Each] : enumerate(B))
-    if (!Each.Partner)
-      Free.emplace(Each.*Key, Index);
-  for (auto [Index, Each] : enumerate(A)) {
-    auto Found = Free.lower_bound(Each.*Key);
-    if (Each.Partner || Found == Free.end() || Found->first != Each.*Key)
-      continue;
-    Each.Partner = Free.extract(Found).mapped();
-    B[*Each.Partner].Partner = Index;
-  }
+void pairStrands(Summaries &A, Summaries &B) {
+  auto KeysOf = [](const Summaries &All) {
+    std::vector<std::array<uint64_t, 4>> Keys;
+    for (const StrandSummary &Each : All)
+      Keys.push_back({Each.Whole, Each.FirstCallWithArguments, Each.FirstCall,
+                      Each.IsCoroutine});
+    return Keys;
+  };
+  auto [OfA, OfB] = pairByKeys(KeysOf(A), KeysOf(B));
+  for (auto [Each, Partner] : zip(A, OfA))
+    Each.Partner = Partner;
+  for (auto [Each, Partner] : zip(B, OfB))
+    Each.Partner = Partner;
 }
 
 /// Gives the fingerprints of a run's strands, in any order among strands.
@@ -152,18 +153,16 @@ Comparison compare(const Traces &InputA, const Traces &InputB) {
   Comparison Result;
   Summaries A = summarize(InputA, Result.HasGaps);
   Summaries B = summarize(InputB, Result.HasGaps);
-  for (uint64_t Summary::*Key :
-       {&Summary::Whole, &Summary::FirstCallWithArguments, &Summary::FirstCall,
-        &Summary::IsCoroutine})
-    pairBy(Key, A, B);
-  for (const Summary &Each : A)
+  pairStrands(A, B);
+  for (const StrandSummary &Each : A)
     Result.Events += Each.Length;
 
-  if (any_of(A, [&](const Summary &Each) {
+  if (any_of(A, [&](const StrandSummary &Each) {
         return !Each.Partner || B[*Each.Partner].Whole != Each.Whole;
       }))
     findFirstParting(InputA, A, InputB, B, Result);
-  auto Extra = find_if(B, [](const Summary &Each) { return !Each.Partner; });
+  auto Extra =
+      find_if(B, [](const StrandSummary &Each) { return !Each.Partner; });
   if (!Result.differs() && Extra != B.end())
     Result.B = {size_t(Extra - B.begin()), 0};
   return Result;

@@ -1,4 +1,9 @@
 // Finds the first event at which two runs differ.
+//
+// A first reading hashes each strand, and pairs it with one of the other run. A
+// second reads the pairs that differ side by side, up to the first two events
+// whose fingerprints differ. So it holds no table of events, and lines do not
+// count. Going on past a difference takes both: see explain/Alignment.h.
 #ifndef LSTRACE_QUERY_DIVERGENCE_H
 #define LSTRACE_QUERY_DIVERGENCE_H
 
