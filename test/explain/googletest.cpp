@@ -31,7 +31,7 @@ TEST(Quote, Mixed) {
   // CHECK: 1. quote.h:9 in escape
   // CHECK-NEXT: | return "\\r";
   // CHECK-NEXT: return "\\r"
-  // CHECK-NEXT: Suspect because {{.*}} none of 2 passing runs did this.
+  // CHECK-NEXT: Suspect because {{.*}} none of the 2 tests that passed did this.
   // CHECK: How the first reaches the failure
   // CHECK: To look closer: lstrace stack t.lstrace --at
 }

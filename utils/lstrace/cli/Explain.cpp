@@ -127,6 +127,11 @@ static std::vector<Traces> inOrderOfInterest(Traces Input) {
   return Processes;
 }
 
+static size_t causesInText() {
+  constexpr size_t OnScreen = 8;
+  return Steps.getNumOccurrences() || Styling.style().IsFull ? Steps : OnScreen;
+}
+
 /// Explains the first of the processes that has a symptom. Returns the status.
 static Expected<int> explainTraces(Expected<Traces> Input, int Signal,
                                    bool StayOnDisk) {
@@ -155,7 +160,7 @@ static Expected<int> explainTraces(Expected<Traces> Input, int Signal,
     if (AsJson)
       printFindingsAsJson(outs(), Both, stepsOf(Answer, Steps));
     else
-      printExplanation(outs(), Both, Answer, Steps,
+      printExplanation(outs(), Both, Answer, causesInText(),
                        StayOnDisk ? Each.Files.front()->path() : "",
                        Styling.style());
     advise(*Both[Failing], Answer);

@@ -12,6 +12,7 @@ add_library(lstrace-explain STATIC
   Report.cpp
   Sequences.cpp
   Slice.cpp
+  Stretches.cpp
   Summary.cpp
   Suspicion.cpp
   Symptom.cpp

@@ -4,31 +4,36 @@ using namespace llvm;
 
 namespace lstrace {
 
-DenseMap<Outcome, uint32_t> countOutcomes(const Execution &Run,
-                                          ArrayRef<uint32_t> Keys, ActId First,
-                                          ActId Last) {
+Spectrum spectrumOf(const Execution &Run, ArrayRef<uint32_t> Keys, ActId First,
+                    ActId Last) {
   // Most acts take no lookup: they go the way that their spot last went.
   struct Streak {
     Outcome Latest = 0;
-    uint32_t Length = 0;
+    Occurrences Seen;
   };
   std::vector<Streak> Streaks(Keys.size());
-  DenseMap<Outcome, uint32_t> Counts;
+  Spectrum All;
+  auto End = [&](Streak &Going) {
+    if (!Going.Seen.Count)
+      return;
+    Occurrences &Sum = All[Going.Latest];
+    Sum = {Sum.Count + Going.Seen.Count, std::min(Sum.First, Going.Seen.First)};
+  };
   for (ActId Id = First; Id <= Last && Id < Run.size(); ++Id) {
     Act Own = Run[Id];
     Outcome Now = outcomeOf(Keys[Own.Spot], Run.spots()[Own.Spot], Own);
     Streak &Going = Streaks[Own.Spot];
-    if (Going.Length && Going.Latest != Now)
-      Counts[Going.Latest] += std::exchange(Going.Length, 0);
-    Going = {Now, Going.Length + 1};
+    if (!Going.Seen.Count || Going.Latest != Now) {
+      End(Going);
+      Going = {Now, {0, Id}};
+    }
+    ++Going.Seen.Count;
   }
-  for (const Streak &Each : Streaks)
-    if (Each.Length)
-      Counts[Each.Latest] += Each.Length;
-  return Counts;
+  for_each(Streaks, End);
+  return All;
 }
 
-void Coverage::add(const DenseMap<Outcome, uint32_t> &Seen) {
+void Coverage::add(const Spectrum &Seen) {
   ++Runs;
   for (Outcome Each : make_first_range(Seen))
     ++Counts[Each];
@@ -36,7 +41,7 @@ void Coverage::add(const DenseMap<Outcome, uint32_t> &Seen) {
 
 void Coverage::addTests(const Execution &Run, ArrayRef<uint32_t> Keys) {
   for (const TestRun &Test : Run.Tests) {
-    auto Seen = countOutcomes(Run, Keys, Test.First, Test.Last);
+    Spectrum Seen = spectrumOf(Run, Keys, Test.First, Test.Last);
     if (Test.hasPassed())
       add(Seen);
     else
@@ -46,11 +51,12 @@ void Coverage::addTests(const Execution &Run, ArrayRef<uint32_t> Keys) {
 }
 
 void Coverage::addRun(const Execution &Run, ArrayRef<uint32_t> Keys) {
+  AreTests &= !Run.Tests.empty();
   if (Run.Tests.empty())
-    add(countOutcomes(Run, Keys, 0, NoAct));
+    add(spectrumOf(Run, Keys, 0, NoAct));
   for (const TestRun &Test : Run.Tests)
     if (Test.hasPassed())
-      add(countOutcomes(Run, Keys, Test.First, Test.Last));
+      add(spectrumOf(Run, Keys, Test.First, Test.Last));
 }
 
 } // namespace lstrace

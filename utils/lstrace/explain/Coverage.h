@@ -16,11 +16,16 @@ inline Outcome outcomeOf(uint32_t Key, const Spot &There, const Act &Own) {
          (There.Kind == EventKind::Branch ? Own.Value : 0);
 }
 
-/// For the acts from `First` to `Last`: how often each outcome came about.
-/// `Keys` are those of the run's spots.
-llvm::DenseMap<Outcome, uint32_t> countOutcomes(const Execution &Run,
-                                                llvm::ArrayRef<uint32_t> Keys,
-                                                ActId First, ActId Last);
+/// How often an outcome came about, and at which act first.
+struct Occurrences {
+  uint32_t Count = 0;
+  ActId First = NoAct;
+};
+using Spectrum = llvm::DenseMap<Outcome, Occurrences>;
+
+/// Of the acts from `First` to `Last`. `Keys` are those of the run's spots.
+Spectrum spectrumOf(const Execution &Run, llvm::ArrayRef<uint32_t> Keys,
+                    ActId First, ActId Last);
 
 class Coverage {
 public:
@@ -30,16 +35,19 @@ public:
   void addTests(const Execution &Run, llvm::ArrayRef<uint32_t> Keys);
 
   unsigned runs() const { return Runs; }
+  /// Whether each of those is a framework's test.
+  bool areTests() const { return AreTests; }
   unsigned runsWith(Outcome Wanted) const { return Counts.lookup(Wanted); }
-  /// Of failed tests.
+  /// Counts the framework's tests that failed.
   unsigned failuresWith(Outcome Wanted) const {
     return Failures.lookup(Wanted);
   }
 
 private:
-  void add(const llvm::DenseMap<Outcome, uint32_t> &Seen);
+  void add(const Spectrum &Seen);
 
   unsigned Runs = 0;
+  bool AreTests = true;
   llvm::DenseMap<Outcome, unsigned> Counts, Failures;
 };
 

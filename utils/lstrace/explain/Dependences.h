@@ -22,8 +22,8 @@ enum class Link : uint8_t {
   /// It is a test that, the other way, could have written what the later act
   /// read.
   Omission,
-  /// None is known, but other signs point at it.
-  Coincidence,
+  /// None was found, but other signs point at the act.
+  Unknown,
   /// It is the same act in the other run.
   Partner,
 };

@@ -110,9 +110,9 @@ private:
   }
 
   /// An act of each edited statement that did something else in its run.
-  std::vector<Slice::Start> findActiveChanges(const Differences &Found) const {
+  Slice findActiveChanges(const Differences &Found) const {
     constexpr unsigned MostTried = 100;
-    std::vector<Slice::Start> Starts;
+    Slice Active;
     for (Side Of : {Failing, Passing}) {
       const Execution &Run = Runs.Pairs->run(Of);
       std::vector<unsigned> TriesLeft;
@@ -126,20 +126,18 @@ private:
           continue;
         --Left;
         if (Found.judge(Of, Id) >= Differences::Verdict::OtherValue) {
-          Starts.push_back({Of, {Id}, 0, Link::Coincidence});
+          Active.addUnlinked(Of, Id);
           Left = 0;
         }
       }
     }
-    return Starts;
+    return Active;
   }
 
   /// A label can miss a dependence, as of a string on where its NUL is. Where
   /// the walk has met no edit, the edits that ran are the best guesses.
   void addOtherChanges(const Differences &Found, const LikelyCauses &Plain) {
-    Slice Active(findActiveChanges(Found), {{}, {}, [](Side, ActId, Link) {
-                                              return Slice::Course{false};
-                                            }});
+    Slice Active = findActiveChanges(Found);
     for (Slice::Id Each = 0; Each < Active.members().size(); ++Each)
       add(Active, Each, [] {
         return "this line has changed and acts differently, though no trail "
@@ -170,7 +168,8 @@ private:
           !(Theirs && is_contained(Walked[*Other].Sources,
                                    std::pair(*Theirs, Link::Data))))
         add(Walked, Source, [] {
-          return "both runs made this write, but only one read it there";
+          return "both runs made this write, but in another order, so that "
+                 "only one of them used its value";
         });
     }
   }
@@ -222,7 +221,7 @@ private:
       return;
     Made.Reason = Reason();
     Out.Causes.push_back(Made);
-    if (Out.Causes.size() > 1 || Walked[Member].By == Link::Coincidence)
+    if (!Out.Chain.empty() || Own.By == Link::Unknown)
       return;
     for (Slice::Id Each = Member;; Each = Walked[Each].Reader) {
       if (Finding Next = findingOf(Walked, Each);

@@ -1,4 +1,10 @@
 // From a symptom to its likeliest causes.
+//
+// A passing run of another build, or with another schedule, is a *twin*: it can
+// be compared with the failing run act by act. The causes are then the
+// differences that reach the symptom, edited lines first (Differences.h). If
+// there is no twin, or no difference reaches the symptom, they are the acts
+// that the symptom depends on, by their scores (Suspicion.h).
 #ifndef LSTRACE_EXPLAIN_EXPLANATION_H
 #define LSTRACE_EXPLAIN_EXPLANATION_H
 
@@ -13,7 +19,7 @@ struct Explanation {
   Symptom Found;
   /// One for each line, the likeliest first. The symptom is among them.
   std::vector<Finding> Causes;
-  /// From the first cause to the symptom.
+  /// To the symptom, from the first cause that has a trail.
   std::vector<Finding> Chain;
   /// The worst way in which a trail of the wrong value has ended.
   TrailEnd Rest;

@@ -1,5 +1,9 @@
 // What the tables say of a program's tests: which statements each one governs,
 // and what those statements write and call.
+//
+// That answers what a test has left out. The regions that its other ways govern
+// are gathered, with those nested in them, and so are the targets of their
+// stores and of their callees' stores.
 #ifndef LSTRACE_EXPLAIN_REGIONS_H
 #define LSTRACE_EXPLAIN_REGIONS_H
 

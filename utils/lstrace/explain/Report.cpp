@@ -79,9 +79,9 @@ void visitEvents(Executions Runs, ArrayRef<Finding> Steps,
 }
 
 /// Describes findings in a line each.
-class Describer {
+class FindingDescriber {
 public:
-  Describer(Executions Runs, ArrayRef<Finding> Steps, TextStyle Style)
+  FindingDescriber(Executions Runs, ArrayRef<Finding> Steps, TextStyle Style)
       : Files(Runs[Failing]->traces()), Style(Style), Texts(Steps.size()) {
     ExpectedValues Expected(Runs[Passing], Steps);
     // A test or a call says little without the values that it read.
@@ -100,6 +100,9 @@ public:
         if (Step.Kind == EventKind::Return)
           Text = printable(Step.In->Callee->Name) +
                  "() = " + Style.value(valueOf(Step).value_or(Value()));
+        // How the value once came about is beside the point here.
+        else if (Step.isStore())
+          Text.resize(Text.size() - Style.origin(Step).size());
         Inputs[Readers[Index - Steps.size()]].push_back(Text);
         return;
       }
@@ -210,14 +213,14 @@ static void printRow(raw_ostream &OS, const Finding &Step, StringRef Text) {
 void printExplanation(raw_ostream &OS, Executions Runs,
                       const Explanation &Answer, size_t Limit,
                       StringRef TracePath, TextStyle Style) {
-  constexpr size_t InFull = 3, OnScreen = 8;
-  ArrayRef<Finding> Causes = Answer.Causes;
-  Causes = Causes.take_front(Style.IsFull ? Limit : std::min(Limit, OnScreen));
+  constexpr size_t InFull = 3;
+  ArrayRef<Finding> Causes = ArrayRef(Answer.Causes).take_front(Limit);
+  assert(!Causes.empty() && Answer.Chain.back().IsSymptom);
   size_t LeftOut = 0;
   std::vector<Finding> Chain = shorten(Answer.Chain, LeftOut, Style.IsFull);
   std::vector<Finding> All(Causes.begin(), Causes.end());
   append_range(All, Chain);
-  Describer Steps(Runs, All, Style);
+  FindingDescriber Steps(Runs, All, Style);
 
   const Finding &Symptom = Chain.back();
   OS << (Symptom.Line ? placeOf(placeOf(Symptom)) + ": " : "")
@@ -234,8 +237,14 @@ void printExplanation(raw_ostream &OS, Executions Runs,
     if (!Each.Reason.empty())
       OS << "     Suspect because " << Each.Reason << ".\n";
   }
+  if (size_t More = Answer.Causes.size() - Causes.size())
+    OS << "     ... and " << counted(More, "more line")
+       << "; --steps N shows N causes\n";
   if (Chain.size() > 1) {
-    OS << "\nHow the first reaches the failure, as recorded:\n";
+    bool IsOfFirst = Chain.front().Act == Causes.front().Act;
+    OS << "\nHow "
+       << (IsOfFirst ? "the first" : placeOf(placeOf(Chain.front())))
+       << " reaches the failure, as recorded:\n";
     for (auto [Index, Each] : enumerate(Chain)) {
       if (LeftOut && 2 * Index == Chain.size())
         OS << "     ... " << counted(LeftOut, "more line") << '\n';
@@ -254,7 +263,7 @@ void printExplanation(raw_ostream &OS, Executions Runs,
 void printObstacles(raw_ostream &OS, const Execution &Run,
                     const Obstacles &Answer, size_t Limit, TextStyle Style) {
   ArrayRef<Finding> Shown = ArrayRef(Answer.Steps).take_front(Limit);
-  Describer Steps({&Run, nullptr}, Shown, Style);
+  FindingDescriber Steps({&Run, nullptr}, Shown, Style);
   OS << "These kept the line from running, the last first:\n";
   for (auto [Index, Each] : enumerate(Shown)) {
     if (Index == Answer.TestCount)

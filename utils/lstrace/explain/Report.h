@@ -19,8 +19,8 @@ std::vector<Finding> stepsOf(const Explanation &Answer, size_t Limit);
 void printFindingsAsJson(llvm::raw_ostream &OS, Executions Runs,
                          llvm::ArrayRef<Finding> Steps);
 
-/// It fits a screen. `TracePath` is for the commands that it suggests, and is
-/// empty if the trace will be gone.
+/// Gives up to `Limit` causes. `TracePath` is for the commands that it
+/// suggests, and is empty if the trace will be gone.
 void printExplanation(llvm::raw_ostream &OS, Executions Runs,
                       const Explanation &Answer, size_t Limit,
                       llvm::StringRef TracePath, TextStyle Style);

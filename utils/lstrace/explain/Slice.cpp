@@ -10,7 +10,7 @@ static uint64_t keyOf(Side Of, ActId Act) { return uint64_t{Of} << 32 | Act; }
 
 static float lengthOf(Link By) {
   switch (By) {
-  case Link::Coincidence:
+  case Link::Unknown:
   case Link::Partner:
     return 0;
   case Link::Data:
@@ -63,6 +63,7 @@ private:
     auto [Known, IsNew] = Made.Indices.try_emplace(
         keyOf(Next.Of, Next.Wanted.Act), Made.Members.size());
     Id Own = Known->second;
+    assert(Made.Members.empty() || Made.Members.back().Distance <= Distance);
     if (IsNew) {
       Made.Members.push_back({Next.Of, Next.Wanted.Act, Distance,
                               Next.Reader == NoReader ? Own : Next.Reader,
@@ -156,9 +157,23 @@ Slice::Slice(ArrayRef<Start> Starts, const Policy &Rules) {
   Walker(*this, Rules).walk(Starts);
 }
 
+void Slice::addUnlinked(Side Of, ActId Act) {
+  assert(!find(Of, Act));
+  Id Own = Indices[keyOf(Of, Act)] = Members.size();
+  Members.push_back(
+      {Of, Act, std::numeric_limits<float>::infinity(), Own, Link::Unknown});
+}
+
 std::optional<Slice::Id> Slice::find(Side Of, ActId Act) const {
   auto Found = Indices.find(keyOf(Of, Act));
   return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+}
+
+std::vector<Slice::Start> startsAt(ArrayRef<Need> Needs, float Distance) {
+  std::vector<Slice::Start> Starts;
+  for (const Need &Each : Needs)
+    Starts.push_back({Failing, Each, Distance});
+  return Starts;
 }
 
 } // namespace lstrace

@@ -1,8 +1,8 @@
 // The acts that some others depend on, found nearest first.
 //
-// Each kind of link has a length: data is the shortest, since a wrong value
-// most often comes from another. The walk stops at a fixed number of acts, so
-// its time does not grow with the trace.
+// This is Dijkstra's search. Each kind of link has a length: data is the
+// shortest, since a wrong value most often comes from another. The walk stops
+// at a fixed number of acts, so its time does not grow with the trace.
 #ifndef LSTRACE_EXPLAIN_SLICE_H
 #define LSTRACE_EXPLAIN_SLICE_H
 
@@ -54,7 +54,11 @@ public:
     llvm::function_ref<Course(Side, ActId, Link)> Decide = nullptr;
   };
 
+  Slice() = default;
   Slice(llvm::ArrayRef<Start> Starts, const Policy &Rules);
+
+  /// Adds an act that the walk has not reached, as the furthest member.
+  void addUnlinked(Side Of, ActId Act);
 
   /// The nearest first.
   llvm::ArrayRef<Member> members() const { return Members; }
@@ -67,6 +71,10 @@ private:
   std::vector<Member> Members;
   llvm::DenseMap<uint64_t, Id> Indices;
 };
+
+/// Starts in the failing run.
+std::vector<Slice::Start> startsAt(llvm::ArrayRef<Need> Needs,
+                                   float Distance = 0);
 
 } // namespace lstrace
 

@@ -1,16 +1,25 @@
-// Ranks the acts that a symptom depends on, where no passing run can be
+// Ranks the acts that may have caused a symptom, where no passing run can be
 // compared with the failing one act by act.
 //
-// An act's score is a sum. Most of it is its Ochiai coefficient: how many of
-// the runs that did the same have failed. The rest prefers what is near the
-// symptom, ran seldom, and computed something of its own. The weights were
-// fitted to the `tuning` bugs of utils/bench/planted.
+// The candidates are the acts that the symptom depends on. A statement that is
+// not there leaves no trail, but it belongs beside others that ran. So for a
+// wrong result, the statements that few passing runs ran are weaker candidates,
+// and so are those that ran where text is missing.
+//
+// An act's score is a sum of the answers to three questions:
+//
+// - Has the statement been seen to work? It is less suspect if passing runs ran
+//   it, or if it served the right part of this run's result.
+// - How closely does the act bear on the symptom?
+// - Can the line be wrong at all? One that computes can, more than one that
+//   passes a value on.
+//
+// The weights were fitted to the `tuning` bugs of utils/bench/planted.
 #ifndef LSTRACE_EXPLAIN_SUSPICION_H
 #define LSTRACE_EXPLAIN_SUSPICION_H
 
 #include "explain/Coverage.h"
-#include "explain/Slice.h"
-#include "explain/Symptom.h"
+#include "explain/Stretches.h"
 
 namespace lstrace {
 
@@ -25,7 +34,7 @@ public:
   LikelyCauses(Dependences &Run, const Symptom &Found,
                llvm::ArrayRef<uint32_t> Keys, const Coverage &Others);
 
-  /// The acts that the symptom depends on, omissions included.
+  /// The candidates.
   const Slice &slice() const { return Walked; }
   /// The most suspect first.
   llvm::ArrayRef<Suspicion> ranked() const { return Ranked; }
@@ -34,20 +43,30 @@ public:
 private:
   Outcome outcomeAt(ActId Id) const;
   unsigned passingRunsWith(ActId Id) const;
-  std::vector<Slice::Start> findStarts();
-  void addTestsAtGap(std::vector<Slice::Start> &Starts);
-  void addCoincidences(std::vector<Slice::Start> &Starts);
   bool isOnSymptomsLine(ActId Id) const;
-  double scoreOf(const Slice::Member &Own) const;
+
+  std::vector<Slice::Start> findStarts();
+  bool isSuspectWithoutTrail(ActId Id) const;
+  void addUnlinked();
+
+  double scoreByOtherRuns(ActId Id) const;
+  double scoreByThisRun(const Slice::Member &Own) const;
+  double scoreByBearing(const Slice::Member &Own) const;
+  double scoreByLine(const Slice::Member &Own) const;
 
   Dependences &Run;
   const Symptom &Found;
   llvm::ArrayRef<uint32_t> Keys;
   const Coverage &Others;
-  /// The first act of the failing test, or of the run.
-  ActId First;
-  llvm::DenseMap<Outcome, uint32_t> Counts;
-  Slice Walked;
+  /// The failing test, or else the whole run.
+  TestRun Scope;
+  Spectrum Done;
+  /// The first act of each outcome up to the symptom that no passing run had,
+  /// in order.
+  std::vector<ActId> Novelties;
+  Stretches Making;
+  /// What the symptom depends on, and what the right part before it does.
+  Slice Walked, Right;
   std::vector<Suspicion> Ranked;
 };
 

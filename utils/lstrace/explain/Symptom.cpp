@@ -102,13 +102,16 @@ static void addOperand(Dependences &Run, ActId Operand, Path Steps,
   Found.Parts.emplace_back(Operand, Steps);
   if (!HasEnded)
     append_range(Found.Wrong, needsOf(Run, Operand, Steps));
-  if (!HasEnded && !LacksText)
+  Found.IsOmission |= LacksText && !HasEnded;
+  if (Steps.empty() || Steps.back().Kind == StepKind::Member)
     return;
-  // What is missing has no sources, so the trail starts at the part before it.
-  if (Steps.back().Index-- == 0)
+  bool IsFirst = Steps.back().Index-- == 0;
+  if (IsFirst)
     Steps.pop_back();
-  append_range(HasEnded ? Found.Wrong : Found.Before,
-               needsOf(Run, Operand, Steps));
+  // What is missing has no sources, so the trail starts at the part before it.
+  if (HasEnded || LacksText || !IsFirst)
+    append_range(HasEnded ? Found.Wrong : Found.Before,
+                 needsOf(Run, Operand, Steps));
 }
 
 static Symptom describeFailedCheck(Dependences &Run, ActId Failure,
@@ -118,6 +121,7 @@ static Symptom describeFailedCheck(Dependences &Run, ActId Failure,
                    Test.empty() ? "An assertion failed"
                                 : "The test " + printable(Test) + " failed"};
   Found.IsObserved = true;
+  Found.IsOmission = Operands.empty();
   SmallVector<Value, 2> Values;
   Run.run().visit(Operands, [&](ActId, const Event &Checked) {
     Values.push_back(decodeResult(Checked).value_or(Value()));

@@ -1,4 +1,7 @@
 // Finds what went wrong in a run, and the narrowest value that shows it.
+//
+// For an assertion, that is the first part in which its operands differ. For a
+// crash it is the pointer or the divisor, and for an exception, the throw.
 #ifndef LSTRACE_EXPLAIN_SYMPTOM_H
 #define LSTRACE_EXPLAIN_SYMPTOM_H
 
@@ -15,10 +18,10 @@ struct Symptom {
   std::string Sentence = {};
   /// What is wrong.
   std::vector<Need> Wrong = {};
-  /// Where text is missing: the last byte before it.
+  /// In a text or a sequence: the part just before that, which is right.
   std::vector<Need> Before = {};
-  /// Some of the text around it that is right.
-  std::vector<Need> Right = {};
+  /// Something is missing: text between those two, or a call of a mock.
+  bool IsOmission = false;
   /// For an assertion: each operand, and the path to the part that differs.
   std::vector<std::pair<ActId, Path>> Parts = {};
   /// A test's assertion or the output shows it, and the program went on.

@@ -29,25 +29,6 @@ bool lacksText(StringRef Own, StringRef Other) {
   return Own.empty();
 }
 
-/// Offsets of right bytes near the first wrong one: those before it, and those
-/// of the end that the text has in common with what should follow, `Wanted`.
-static std::vector<size_t> rightOffsets(StringRef Text, size_t FirstWrong,
-                                        StringRef Wanted) {
-  constexpr size_t AtEachSide = 128;
-  std::vector<size_t> Offsets;
-  for (size_t At = FirstWrong - std::min(FirstWrong, AtEachSide);
-       At < FirstWrong; ++At)
-    Offsets.push_back(At);
-  std::string_view Own = Text.substr(FirstWrong + 1), Other = Wanted;
-  size_t Common =
-      std::mismatch(Own.rbegin(), Own.rend(), Other.rbegin(), Other.rend())
-          .first -
-      Own.rbegin();
-  for (size_t At = 0; At < std::min(Common, AtEachSide); ++At)
-    Offsets.push_back(Text.size() - Common + At);
-  return Offsets;
-}
-
 std::string cleanExpectedText(StringRef File, StringRef Printed) {
   if (!Printed.starts_with("\xef\xbb\xbf"))
     File.consume_front("\xef\xbb\xbf");
@@ -113,11 +94,10 @@ findWrongOutput(const Execution &Run, StringRef Expected, StringRef Source) {
   Found.IsObserved = true;
   if (!Got.empty())
     Found.Wrong.push_back(byteOf(Run.Out, Offset));
-  if (Offset && lacksText(Got, Wanted))
+  Found.IsOmission = lacksText(Got, Wanted);
+  if (Offset)
     (Got.empty() ? Found.Wrong : Found.Before)
         .push_back(byteOf(Run.Out, Offset - 1));
-  for (size_t Each : rightOffsets(Printed, Offset, Wanted))
-    Found.Right.push_back(byteOf(Run.Out, Each));
   if (Found.Wrong.empty())
     Found.Wrong.push_back({Found.At});
   Found.At = Found.Wrong.front().Act;
