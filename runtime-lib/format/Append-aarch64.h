@@ -5,6 +5,8 @@
 //
 // The sequence goes to the label 13 if the record does not fit, and the kernel
 // sends it there if it is interrupted. The signature must precede that label.
+// The labels are numbers, so that each copy of a sequence has its own: 10 is
+// the descriptor, 11 the sequence's start, and 12 its end.
 //
 // No step has a barrier. The thread and its handlers see its stores in order,
 // and its death or a switch of processor flushes them. Only a reader on another

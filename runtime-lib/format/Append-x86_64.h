@@ -5,6 +5,8 @@
 //
 // The sequence goes to the label 13 if the record does not fit, and the kernel
 // sends it there if it is interrupted. The signature must precede that label.
+// The labels are numbers, so that each copy of a sequence has its own: 10 is
+// the descriptor, 11 the sequence's start, and 12 its end.
 #ifndef LSTRACE_FORMAT_APPEND_X86_64_H
 #define LSTRACE_FORMAT_APPEND_X86_64_H
 

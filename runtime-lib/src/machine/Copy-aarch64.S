@@ -12,6 +12,7 @@
 
 .text
 
+// x0 is the source, x1 the size, and x2 the buffer. x3 is how much is left.
 .hidden lstraceCopy
 function lstraceCopy
   find_fault_mask x3
@@ -19,32 +20,37 @@ function lstraceCopy
   adrp x4, LstraceHandlesFaults
   ldrb w4, [x4, :lo12:LstraceHandlesFaults]
   tst w3, w4
-  b.ne 1f
+  b.ne .Lcopy_directly
   b lstraceCopyCarefully
-1:mov x3, x1
+.Lcopy_directly:
+  mov x3, x1
   cmp x1, 16
-  b.lo 3f
-2:sub x3, x3, 16
+  b.lo .Lcopy_by_4
+.Lcopy_by_16:
+  sub x3, x3, 16
   ldr q0, [x0, x3]
   str q0, [x2, x3]
   cmp x3, 16
-  b.hi 2b
+  b.hi .Lcopy_by_16
   ldr q0, [x0]
   str q0, [x2]
-  b 5f
-3:cmp x3, 4
-  b.lo 4f
+  b .Lcopy_done
+.Lcopy_by_4:
+  cmp x3, 4
+  b.lo .Lcopy_by_bytes
   sub x3, x3, 4
   ldr w4, [x0, x3]
   str w4, [x2, x3]
-  b 3b
-4:cbz x3, 5f
+  b .Lcopy_by_4
+.Lcopy_by_bytes:
+  cbz x3, .Lcopy_done
   sub x3, x3, 1
   ldrb w4, [x0, x3]
   strb w4, [x2, x3]
-  b 4b
+  b .Lcopy_by_bytes
 // With this, the arguments are gone, so a handler must leave what follows alone.
-5:mov x0, x1
+.Lcopy_done:
+  mov x0, x1
 .globl lstraceCopyEnd
 .hidden lstraceCopyEnd
 lstraceCopyEnd:
@@ -63,6 +69,8 @@ end_function lstraceCopy
   \move d14, d15, [sp, 144]
 .endm
 
+// x4 is the work. It saves every register that a callee must keep, since abandoned
+// work restores none.
 .hidden lstraceTry
 function lstraceTry
   push_frame 160
@@ -73,7 +81,8 @@ function lstraceTry
   str x5, [x19, LSTRACE_FAULT_TRY_FRAME]
   blr x4
   .cfi_remember_state
-1:str xzr, [x19, LSTRACE_FAULT_TRY_FRAME]
+.Ltry_return:
+  str xzr, [x19, LSTRACE_FAULT_TRY_FRAME]
   each_saved_register ldp
   pop_frame 160
   ret
@@ -85,7 +94,7 @@ lstraceTryFailed:
   bti jc
   find_fault_mask x19
   mov x0, 0
-  b 1b
+  b .Ltry_return
 end_function lstraceTry
 
 .hidden lstraceAbandonTry

@@ -14,6 +14,7 @@
 
 .text
 
+// rdi is the source, rsi the size, and rdx the buffer. All three stay as they are.
 .hidden lstraceCopy
 function lstraceCopy
   mov LstraceFaultMask@gottpoff(%rip), %rax
@@ -21,40 +22,48 @@ function lstraceCopy
   test %al, LstraceHandlesFaults(%rip)
   jz lstraceCopyCarefully
   cmp $16, %rsi
-  ja 3f
+  ja .Lcopy_over_16
   cmp $8, %rsi
-  jb 1f
+  jb .Lcopy_under_8
   copy_both_ends 8, mov, %rax, %r11
-1:cmp $4, %rsi
-  jb 2f
+.Lcopy_under_8:
+  cmp $4, %rsi
+  jb .Lcopy_under_4
   copy_both_ends 4, mov, %eax, %r11d
-2:mov %rsi, %rax
+.Lcopy_under_4:
+  mov %rsi, %rax
   test %rsi, %rsi
-  jz 6f
+  jz .Lcopy_done
   shr %rax
   movzbl (%rdi,%rax), %r11d
   mov %r11b, (%rdx,%rax)
   copy_both_ends 1, mov, %al, %r11b
-3:lea -32(%rsi), %rax
+.Lcopy_over_16:
+  lea -32(%rsi), %rax
   xor %r11d, %r11d
   cmp $32, %rsi
-  jbe 5f
-4:movups (%rdi,%r11), %xmm0
+  jbe .Lcopy_ends_of_16
+.Lcopy_by_32:
+  movups (%rdi,%r11), %xmm0
   movups 16(%rdi,%r11), %xmm1
   movups %xmm0, (%rdx,%r11)
   movups %xmm1, 16(%rdx,%r11)
   add $32, %r11
   cmp %rax, %r11
-  jb 4b
+  jb .Lcopy_by_32
   movups (%rdi,%rax), %xmm0
   movups %xmm0, (%rdx,%rax)
-5:copy_both_ends 16, movups, %xmm0, %xmm1
-6:ret
+.Lcopy_ends_of_16:
+  copy_both_ends 16, movups, %xmm0, %xmm1
+.Lcopy_done:
+  ret
 .globl lstraceCopyEnd
 .hidden lstraceCopyEnd
 lstraceCopyEnd:
 end_function lstraceCopy
 
+// r8 is the work. It saves every register that a callee must keep, and the shadow
+// stack's pointer, since abandoned work restores none.
 .hidden lstraceTry
 function lstraceTry
   .irp register, rbx, rbp, r12, r13, r14, r15
@@ -71,7 +80,8 @@ function lstraceTry
   mov %rsp, %fs:LSTRACE_FAULT_TRY_FRAME(%rbx)
   call *%r8
   .cfi_remember_state
-1:movq $0, %fs:LSTRACE_FAULT_TRY_FRAME(%rbx)
+.Ltry_return:
+  movq $0, %fs:LSTRACE_FAULT_TRY_FRAME(%rbx)
   .irp register, rcx, r15, r14, r13, r12, rbp, rbx
     pop %\register
     .cfi_adjust_cfa_offset -8
@@ -84,13 +94,13 @@ lstraceTryFailed:
   mov LstraceFaultMask@gottpoff(%rip), %rbx
   mov (%rsp), %rax
   test %rax, %rax
-  jz 1b
+  jz .Ltry_return
   rdsspq %rcx
   sub %rcx, %rax
   shr $3, %rax
   incsspq %rax
   xor %eax, %eax
-  jmp 1b
+  jmp .Ltry_return
 end_function lstraceTry
 
 .hidden lstraceAbandonTry

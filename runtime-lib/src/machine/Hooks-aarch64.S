@@ -28,6 +28,7 @@
   LSTRACE_APPEND_BEGIN(x16, x17)
 .endm
 
+// Where a sequence goes if it is interrupted, or if the record does not fit.
 .macro on_abort
   LSTRACE_APPEND_SIGNATURE
 13:
@@ -52,11 +53,11 @@
 .endm
 
 // With the header in w2, and the ticks in x8 if `ticks` is 8.
-.macro append_run kind, wide, narrow, ticks
+.macro append_run name, kind, wide, narrow, ticks
   .set .Llength, .Lsize + \ticks
   begin_sequence
   .if \kind != record && !\ticks
-    LSTRACE_APPEND_CHECK_CLOCK(x16, x17, w6, w7, 3f)
+    LSTRACE_APPEND_CHECK_CLOCK(x16, x17, w6, w7, .L\name\()_clock_due)
   .endif
   LSTRACE_APPEND_RESERVE(.Llength, x17, w7, w6, x6, 13f)
   stur w2, [x6, -.Llength]
@@ -101,6 +102,16 @@
   movk w6, \narrow, lsl 16
 .endm
 
+// Appends one run. `wide` and `narrow` count its values of 8 and of 4 bytes.
+//
+// The low byte of the run's cell is the record's size in words. If that is the
+// size without ticks, the record is appended at once, unless the clock is due.
+// Otherwise the cell is new, or asks for a record with ticks.
+//
+//   x2                    the cell; then the header
+//   x0, x1, x3, x4, x5    the values; for enter and leave, x0 is the tracker
+//   x16, x17              the thread's cursor, and its chunk
+//   x6, w7                the record's end, as an address and as an offset
 .macro run_hook name, kind, wide, narrow
 keeping_function \name
   .set .Lsize, 4 + 8 * \wide + 4 * \narrow
@@ -108,35 +119,40 @@ keeping_function \name
     .set .Lsize, .Lsize + 8
   .endif
   ldr w7, [x2]
-7:and w6, w7, 0xff
+.L\name\()_test_size:
+  and w6, w7, 0xff
   cmp w6, .Lsize / 4
-  b.ne 4f
+  b.ne .L\name\()_other_size
   mov w2, w7
-  append_run \kind, \wide, \narrow, 0
-  b 5f
+  append_run \name, \kind, \wide, \narrow, 0
+  b .L\name\()_append_slowly
   .if \kind != record
-3:
+.L\name\()_clock_due:
     adrp x6, LstraceTimesCalls
     ldrb w6, [x6, :lo12:LstraceTimesCalls]
     add w7, w2, 2
-    cbnz w6, 2f
+    cbnz w6, .L\name\()_read_clock
     mov w6, -1
     str w6, [x16, LSTRACE_THREAD_CLOCK_DUE]
     mov w7, w2
-    b 7b
+    b .L\name\()_test_size
   .endif
-4:tst w7, LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK
-  b.ne 6f
-2:mov w2, w7
+.L\name\()_other_size:
+  tst w7, LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK
+  b.ne .L\name\()_flagged
+.L\name\()_read_clock:
+  mov w2, w7
   // As in readTicks.
   isb
   mrs x8, cntvct_el0
-  append_run \kind, \wide, \narrow, 8
-5:name_shape \kind, \wide, \narrow
+  append_run \name, \kind, \wide, \narrow, 8
+.L\name\()_append_slowly:
+  name_shape \kind, \wide, \narrow
   go_on_in lstraceAppendRunSlowly
-6:and w7, w7, ~LSTRACE_CELL_NEEDS_HOOK
+.L\name\()_flagged:
+  and w7, w7, ~LSTRACE_CELL_NEEDS_HOOK
   tst w7, LSTRACE_CELL_IS_NEW
-  b.eq 7b
+  b.eq .L\name\()_test_size
   name_shape \kind, \wide, \narrow
   go_on_in lstraceAppendNewRun
 end_function \name
@@ -156,6 +172,7 @@ end_function \name
   .endr
 .endm
 
+// Does nothing if the tracker's call, in the first argument, is the current one.
 .macro transfer_hook name, slow_path
 keeping_function \name
   mrs x16, tpidr_el0
@@ -163,17 +180,20 @@ keeping_function \name
   ldr x6, [x0, LSTRACE_TRACKER_CALL]
   ldr x7, [x16, LSTRACE_THREAD_CURRENT]
   cmp x6, x7
-  b.ne 1f
+  b.ne .L\name\()_other_call
   ret
-1:go_on_in \slow_path
+.L\name\()_other_call:
+  go_on_in \slow_path
 end_function \name
 .endm
 
+// Appends a record of flow nodes, and returns the label of its first. The cell
+// and the `count` labels come in the registers that run_hook uses.
 .macro nodes_hook count
 keeping_function LSTRACE_HOOK(nodes_)\count
   ldr w7, [x2]
   tst w7, LSTRACE_CELL_IS_NEW
-  b.ne 6f
+  b.ne .Lnodes_\count\()_new_cell
   and w2, w7, ~LSTRACE_CELL_NEEDS_HOOK
   ubfiz w8, w2, 2, 8
   begin_sequence
@@ -200,7 +220,8 @@ keeping_function LSTRACE_HOOK(nodes_)\count
   on_abort
   mov w6, \count
   go_on_in lstraceAppendNodesSlowly
-6:mov w6, \count
+.Lnodes_\count\()_new_cell:
+  mov w6, \count
   go_on_in lstraceAppendNewNodes
 end_function LSTRACE_HOOK(nodes_)\count
 .endm
@@ -253,7 +274,11 @@ function call_keeping_registers
 end_function call_keeping_registers
 
 // See Machine.h. It reads no byte past the body, and writes up to 15 past the
-// record, for which it checks the room.
+// record, for which it checks the room. The body is copied from its end.
+//
+//   x0, x1, x2     the head's two words, and its size
+//   x3, x4, x10    the body, its size, and how much of it is left to copy
+//   x17, x8, w7    the chunk, the body's place in it, and the new `Used`
 .hidden lstraceAppend
 function lstraceAppend
   ubfiz w9, w0, 2, 8
@@ -266,27 +291,31 @@ function lstraceAppend
   add x8, x6, x2
   mov x10, x4
   cmp x4, 16
-  b.lo 2f
-1:sub x10, x10, 16
+  b.lo .Lappend_by_4
+.Lappend_by_16:
+  sub x10, x10, 16
   ldr q0, [x3, x10]
   str q0, [x8, x10]
   cmp x10, 16
-  b.hi 1b
+  b.hi .Lappend_by_16
   ldr q0, [x3]
   str q0, [x8]
-  b 4f
-2:cmp x10, 4
-  b.lo 3f
+  b .Lappend_commit
+.Lappend_by_4:
+  cmp x10, 4
+  b.lo .Lappend_by_bytes
   sub x10, x10, 4
   ldr w11, [x3, x10]
   str w11, [x8, x10]
-  b 2b
-3:cbz x10, 4f
+  b .Lappend_by_4
+.Lappend_by_bytes:
+  cbz x10, .Lappend_commit
   sub x10, x10, 1
   ldrb w11, [x3, x10]
   strb w11, [x8, x10]
-  b 3b
-4:ldr x8, [x17, LSTRACE_CHUNK_BASE]
+  b .Lappend_by_bytes
+.Lappend_commit:
+  ldr x8, [x17, LSTRACE_CHUNK_BASE]
   LSTRACE_APPEND_COMMIT(x17, w7)
   sub x6, x6, x17
   add x0, x8, x6

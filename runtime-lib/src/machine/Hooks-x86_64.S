@@ -21,7 +21,8 @@
   LSTRACE_APPEND_BEGIN(\thread, %r11)
 .endm
 
-// The signature is the end of an undefined instruction.
+// Where a sequence goes if it is interrupted, or if the record does not fit. The
+// signature that must come before it is the end of an undefined instruction.
 .macro on_abort
   .byte 0x0f, 0xb9, 0x3d
   .long LSTRACE_RSEQ_SIGNATURE
@@ -42,7 +43,7 @@
 
 // With the header in edx, and the ticks in the red zone if `ticks` is 8. A
 // sequence that needs rdx keeps the header there too, for the slow path.
-.macro append_run kind, wide, narrow, ticks
+.macro append_run name, kind, wide, narrow, ticks
   .set .Llength, .Lsize + \ticks
   .if \kind == enter || \ticks
     mov %edx, SAVED_HEADER
@@ -51,12 +52,12 @@
   .if \kind == enter
     begin_sequence %rdx
     .if !\ticks
-      LSTRACE_APPEND_CHECK_CLOCK(%rdx, %r11, %eax, 3f)
+      LSTRACE_APPEND_CHECK_CLOCK(%rdx, %r11, %eax, .L\name\()_clock_due)
     .endif
   .else
     begin_sequence
     .if \kind != record && !\ticks
-      LSTRACE_APPEND_CHECK_CLOCK(%rax, %r11, %eax, 3f)
+      LSTRACE_APPEND_CHECK_CLOCK(%rax, %r11, %eax, .L\name\()_clock_due)
     .endif
   .endif
   LSTRACE_APPEND_RESERVE($.Llength, %r11, %eax)
@@ -108,6 +109,15 @@
   .endif
 .endm
 
+// Appends one run. `wide` and `narrow` count its values of 8 and of 4 bytes.
+//
+// The low byte of the run's cell is the record's size in words. If that is the
+// size without ticks, the record is appended at once, unless the clock is due.
+// Otherwise the cell is new, or asks for a record with ticks.
+//
+//   rdx                      the cell; then the header
+//   rdi, rsi, rcx, r8, r9    the values; for enter and leave, rdi is the tracker
+//   r11, rax                 the chunk, and the offset of the record's end
 .macro run_hook name, kind, wide, narrow
 function \name
   .set .Lsize, 4 + 8 * \wide + 4 * \narrow
@@ -115,27 +125,30 @@ function \name
     .set .Lsize, .Lsize + 8
   .endif
   mov (%rdx), %eax
-7:cmp $.Lsize / 4, %al
-  jne 4f
+.L\name\()_test_size:
+  cmp $.Lsize / 4, %al
+  jne .L\name\()_other_size
   mov %eax, %edx
-  append_run \kind, \wide, \narrow, 0
-  jmp 5f
+  append_run \name, \kind, \wide, \narrow, 0
+  jmp .L\name\()_append_slowly
   .if \kind != record
-3:
+.L\name\()_clock_due:
     .if \kind == enter
       mov SAVED_HEADER, %edx
     .endif
     lea 2(%rdx), %eax
     cmpb $0, LstraceTimesCalls(%rip)
-    jne 2f
+    jne .L\name\()_read_clock
     LSTRACE_FIND_THREAD(%rax)
     movl $-1, LSTRACE_CLOCK_DUE(%rax)
     mov %edx, %eax
-    jmp 7b
+    jmp .L\name\()_test_size
   .endif
-4:test $LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK, %al
-  jnz 6f
-2:mov %eax, %r11d
+.L\name\()_other_size:
+  test $LSTRACE_CELL_IS_NEW | LSTRACE_CELL_NEEDS_HOOK, %al
+  jnz .L\name\()_flagged
+.L\name\()_read_clock:
+  mov %eax, %r11d
   // As in readTicks.
   lfence
   rdtsc
@@ -143,12 +156,14 @@ function \name
   or %rdx, %rax
   mov %rax, SAVED_TICKS
   mov %r11d, %edx
-  append_run \kind, \wide, \narrow, 8
-5:mov $\kind | \wide << 8 | \narrow << 16, %eax
+  append_run \name, \kind, \wide, \narrow, 8
+.L\name\()_append_slowly:
+  mov $\kind | \wide << 8 | \narrow << 16, %eax
   lea lstraceAppendRunSlowly(%rip), %r11
   jmp call_keeping_registers
-6:and $~LSTRACE_CELL_NEEDS_HOOK, %al
-  jns 7b
+.L\name\()_flagged:
+  and $~LSTRACE_CELL_NEEDS_HOOK, %al
+  jns .L\name\()_test_size
   mov $\kind | \wide << 8 | \narrow << 16, %eax
   lea lstraceAppendNewRun(%rip), %r11
   jmp call_keeping_registers
@@ -169,23 +184,27 @@ end_function \name
   .endr
 .endm
 
+// Does nothing if the tracker's call, in the first argument, is the current one.
 .macro transfer_hook name, slow_path
 function \name
   LSTRACE_FIND_THREAD(%rax)
   mov LSTRACE_TRACKER_CALL(%rdi), %r11
   cmp LSTRACE_CURRENT_CALL(%rax), %r11
-  jne 1f
+  jne .L\name\()_other_call
   ret
-1:lea \slow_path(%rip), %r11
+.L\name\()_other_call:
+  lea \slow_path(%rip), %r11
   jmp call_keeping_registers
 end_function \name
 .endm
 
+// Appends a record of flow nodes, and returns the label of its first. The cell
+// and the `count` labels come in the registers that run_hook uses.
 .macro nodes_hook count
 function LSTRACE_HOOK(nodes_)\count
   mov (%rdx), %eax
   and $~LSTRACE_CELL_NEEDS_HOOK, %al
-  js 6f
+  js .Lnodes_\count\()_new_cell
   mov %eax, SAVED_HEADER
   mov %rdi, -8(%rsp)
   movzbl %al, %edx
@@ -220,9 +239,11 @@ function LSTRACE_HOOK(nodes_)\count
   mov -8(%rsp), %rdi
   mov SAVED_HEADER, %edx
   lea lstraceAppendNodesSlowly(%rip), %r11
-  jmp 5f
-6:lea lstraceAppendNewNodes(%rip), %r11
-5:mov $\count, %eax
+  jmp .Lnodes_\count\()_call
+.Lnodes_\count\()_new_cell:
+  lea lstraceAppendNewNodes(%rip), %r11
+.Lnodes_\count\()_call:
+  mov $\count, %eax
   jmp call_keeping_registers
 end_function LSTRACE_HOOK(nodes_)\count
 .endm
@@ -271,7 +292,11 @@ function call_keeping_registers
 end_function call_keeping_registers
 
 // See Machine.h. It reads no byte past the body, and writes up to 15 past the
-// record, for which it checks the room.
+// record, for which it checks the room. The body is copied from its end.
+//
+//   rdi, rsi, rdx    the head's two words, and its size
+//   rcx, r8          the body, and how much of it is left to copy
+//   r11, r9, r10d    the chunk, the body's place in it, and the new `Used`
 .hidden lstraceAppend
 function lstraceAppend
   mov %r8, -8(%rsp)
@@ -290,41 +315,48 @@ function lstraceAppend
   mov %rsi, 8(%r9)
   add %rdx, %r9
   cmp $16, %r8
-  jae 6f
+  jae .Lappend_at_least_16
   cmp $8, %r8
-  jb 5f
+  jb .Lappend_under_8
   mov (%rcx), %rax
   mov %rax, (%r9)
   mov -8(%rcx,%r8), %rax
   mov %rax, -8(%r9,%r8)
-  jmp 8f
-5:cmp $4, %r8
-  jb 4f
+  jmp .Lappend_commit
+.Lappend_under_8:
+  cmp $4, %r8
+  jb .Lappend_by_bytes
   mov (%rcx), %eax
   mov %eax, (%r9)
   mov -4(%rcx,%r8), %eax
   mov %eax, -4(%r9,%r8)
-  jmp 8f
-4:sub $1, %r8
-  jb 8f
+  jmp .Lappend_commit
+.Lappend_by_bytes:
+  sub $1, %r8
+  jb .Lappend_commit
   movzbl (%rcx,%r8), %eax
   mov %al, (%r9,%r8)
-  jmp 4b
-9:sub $64, %r8
+  jmp .Lappend_by_bytes
+.Lappend_by_64:
+  sub $64, %r8
   .irp offset, 48, 32, 16, 0
     movups \offset(%rcx,%r8), %xmm0
     movups %xmm0, \offset(%r9,%r8)
   .endr
-6:cmp $64, %r8
-  ja 9b
-7:sub $16, %r8
-  jbe 1f
+.Lappend_at_least_16:
+  cmp $64, %r8
+  ja .Lappend_by_64
+.Lappend_by_16:
+  sub $16, %r8
+  jbe .Lappend_first_16
   movups (%rcx,%r8), %xmm0
   movups %xmm0, (%r9,%r8)
-  jmp 7b
-1:movups (%rcx), %xmm0
+  jmp .Lappend_by_16
+.Lappend_first_16:
+  movups (%rcx), %xmm0
   movups %xmm0, (%r9)
-8:mov LSTRACE_CHUNK_BASE(%r11), %rax
+.Lappend_commit:
+  mov LSTRACE_CHUNK_BASE(%r11), %rax
   LSTRACE_APPEND_COMMIT(%r11, %r10d)
   sub %rdx, %r9
   sub %r11, %r9
