@@ -1,7 +1,9 @@
 add_library(lstrace-flow STATIC
   Branches.cpp
   Calls.cpp
+  Effects.cpp
   FlowPass.cpp
+  FunctionTable.cpp
   KnownFunctions.cpp
   LibraryCall.cpp
   MaskedAccesses.cpp
