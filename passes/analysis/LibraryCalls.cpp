@@ -130,7 +130,7 @@ bool copiesArguments(const Callee &Called) {
   return fillsFirstArgument(Called) || Name.starts_with("make_") ||
          Name.contains("basic_string_view") ||
          isOneOf(Name, {"c_str", "data", "format", "forward", "move",
-                        "operator+", "substr", "to_string"});
+                        "operator+", "str", "substr", "to_string"});
 }
 
 bool addsKey(const Callee &Called) {

@@ -2,6 +2,7 @@
 
 #include "Diagnostics.h"
 #include "analysis/NamedWrites.h"
+#include "analysis/PartFinder.h"
 #include "analysis/TypeQueries.h"
 #include "selection/Annotations.h"
 #include "types/LibraryTypes.h"
@@ -156,6 +157,27 @@ private:
     return true;
   }
 
+  /// `out << a << b` writes to `out`, which the first operator returns.
+  void checkInsertion(CallBase &Call) {
+    Value *Stream = Call.getArgOperand(0);
+    while (true) {
+      auto *ToBase = dyn_cast<GetElementPtrInst>(Stream);
+      auto *Earlier = dyn_cast<CallBase>(Stream);
+      if (ToBase && ToBase->getSourceElementType()->isIntegerTy(8))
+        Stream = ToBase->getPointerOperand();
+      else if (Earlier && Earlier->arg_size() == 2 &&
+               Earlier->getArgOperand(0)->getType()->isPointerTy())
+        Stream = Earlier->getArgOperand(0);
+      else
+        break;
+    }
+    if (std::optional<Place> Holder = findLeadingPart(
+            Finder.objectAt(Stream, Call), [](const DIType *Type) {
+              return classNameOf(Type).ends_with("stringstream");
+            }))
+      warnOfCopy(*Holder, Call);
+  }
+
   void checkCall(CallBase &Call) {
     auto *Target = dyn_cast<Function>(
         Call.getCalledOperand()->stripPointerCastsAndAliases());
@@ -165,6 +187,9 @@ private:
     if (!Called || Call.arg_size() < 2 ||
         !Call.getArgOperand(0)->getType()->isPointerTy())
       return;
+    if (Called->isStandard() && Called->Name == "operator<<" &&
+        Finder.isSecret(*Call.getArgOperand(1), Call))
+      return checkInsertion(Call);
     if (addsKey(*Called) && Finder.isSecret(*Call.getArgOperand(1), Call))
       if (Place Table = Finder.objectOf(Call, 0);
           Table.IsSkipped || skipKeys(Table, Call))

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <lstrace/lstrace.h>
 #include <map>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,15 @@ void copies(Account &account, Login login, std::vector<std::string> &log) {
   std::map<int, int> tries;
   // CHECK: copies.cpp:[[@LINE+1]]:{{.*}}warning: {{.*}} is a key of 'tries'
   tries[login.pin]++;
+  std::stringstream header;
+  // CHECK: copies.cpp:[[@LINE+1]]:{{.*}}warning: {{.*}} copied to 'header'
+  header << "Bearer " << account.password;
+  // CHECK: copies.cpp:[[@LINE+1]]:{{.*}}warning: {{.*}} copied to 'header'
+  header << login.pin;
+  LSTRACE_SKIP std::ostringstream hidden;
+  hidden << account.password;
+  // CHECK: copies.cpp:[[@LINE+1]]:{{.*}}warning: {{.*}} copied to 'request'
+  std::string request = hidden.str();
 }
 
 // CHECK: copies.cpp:[[@LINE+1]]:{{.*}}warning: {{.*}} returned by 'pinOf'
