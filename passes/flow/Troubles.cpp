@@ -28,17 +28,17 @@ static unsigned lineOf(const Instruction &I) {
   return I.getDebugLoc() ? I.getDebugLoc().getLine() : 0;
 }
 
-/// A call's step has the sources of `this`, so its members need no note.
+/// A call's step has the sources of `this`, so its members need only a line.
 static bool isMemberOfThis(const Value &Object) {
   return Object.getName().rtrim("0123456789") == "this";
 }
 
 static void noteAccess(Instruction &Access, Value *Pointer, Registers &Values) {
   const Value *Object = Pointer->stripInBoundsConstantOffsets();
-  if (isa<AllocaInst, Constant, Argument>(Object) || isMemberOfThis(*Object) ||
+  if (isa<AllocaInst, Constant, Argument>(Object) ||
       Pointer->getType()->getPointerAddressSpace() != 0)
     return;
-  const Sources &From = Values.of(Pointer);
+  Sources From = isMemberOfThis(*Object) ? Sources() : Values.of(Pointer);
   IRBuilder<> Builder(&Access);
   auto [First, Second] = encodeData(Builder, From);
   emitFlowHook(Builder, LSTRACE_DECLARED(flow_access),

@@ -28,7 +28,7 @@ struct [[gnu::packed]] OutputRecord {
 
 enum class Trouble : uint32_t {
   /// SIGSEGV or SIGBUS. The sources are those of the pointer, where a selected
-  /// function went through it.
+  /// function went through any but `this`.
   BadAccess,
   /// A division that traps follows. The sources are those of the divisor.
   BadDivision,

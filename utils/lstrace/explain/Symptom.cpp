@@ -220,7 +220,7 @@ static Symptom describeTrap(const Execution &Run, const Evidence &Trap,
                    ": it used the address " + spellAddress(Trap.Found.Address);
   // The pointer may be `this`, which is a source of the call that passed it.
   if (ActId Call = Run.callerOf(Run[Trap.At].Call);
-      !Trap.Found.Line && Call != NoAct)
+      !Trap.Found.Sources[0] && Call != NoAct)
     Found.Wrong.push_back({Call});
   return Found;
 }
