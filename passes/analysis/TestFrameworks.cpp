@@ -163,6 +163,26 @@ Value *emitReportsFailure(IRBuilderBase &Builder, CallBase &Call,
   StringRef Name = Qualified;
   if (Name == "testing::internal::AssertHelper::AssertHelper")
     return googleTestFails(Builder, Call);
+  // GoogleMock's headers report a call that no expectation allows.
+  if (Name == "testing::internal::Expect")
+    return Builder.CreateIsNull(Call.getArgOperand(0));
+  constexpr unsigned IsStrictMock = 2;
+  if (Name == "testing::internal::ReportUninterestingCall")
+    return Builder.CreateICmpEQ(Call.getArgOperand(0),
+                                Builder.getInt32(IsStrictMock));
+  // Its library checks for calls that did not come, and returns the verdict.
+  if (Name == "testing::internal::UntypedFunctionMockerBase::"
+              "VerifyAndClearExpectationsLocked" ||
+      Name == "testing::Mock::VerifyAndClearExpectations" ||
+      Name == "testing::Mock::VerifyAndClear") {
+    std::optional<BasicBlock::iterator> After =
+        Call.getInsertionPointAfterDef();
+    if (!After || (isa<InvokeInst>(Call) &&
+                   !(*After)->getParent()->getSinglePredecessor()))
+      return nullptr;
+    Builder.SetInsertPoint(*After);
+    return Builder.CreateIsNull(&Call);
+  }
   if (Name == "doctest::detail::ResultBuilder::react")
     return doctestFails(Builder, Call, Index);
   if (Name == "doctest::detail::MessageBuilder::react") {
