@@ -8,6 +8,12 @@
 // CHECK: level = 3
 // CHECK: level = 4
 
+// So they are where a hot function takes the lock and waits.
+// RUN: echo 'fun:lockWhenRaised=hot' > %t.list
+// RUN: %lstrace-clang++ -O2 -pthread --lstrace-all --lstrace-list=%t.list %s -o %t
+// RUN: rm -f %t.lstrace && env LSTRACE_OPTIONS=output=%t.lstrace %t
+// RUN: %lstrace writes %t.lstrace main level | FileCheck %s --implicit-check-not=perhaps
+
 // With no clock to go by, the order is said not to be known.
 // RUN: rm -f %t.lstrace && env LSTRACE_OPTIONS=output=%t.lstrace:clock=coarse %t
 // RUN: %lstrace writes %t.lstrace main level | FileCheck %s --check-prefix=COARSE
@@ -32,15 +38,19 @@ void *raise(void *) {
   return nullptr;
 }
 
+void lockWhenRaised() {
+  while (!__atomic_load_n(&raised, __ATOMIC_ACQUIRE))
+    ;
+  pthread_mutex_lock(&lock);
+}
+
 int main() {
   pthread_t other;
   pthread_create(&other, nullptr, set, nullptr);
   pthread_join(other, nullptr);
   level = 2;
   pthread_create(&other, nullptr, raise, nullptr);
-  while (!__atomic_load_n(&raised, __ATOMIC_ACQUIRE))
-    ;
-  pthread_mutex_lock(&lock);
+  lockWhenRaised();
   level = 4;
   pthread_mutex_unlock(&lock);
   return pthread_join(other, nullptr);

@@ -52,6 +52,19 @@ LSTRACE void early(int stop) {
   // CHECK: [[#@LINE+1]] return
 }
 
+// A destructor runs between the statement and the function's end.
+LSTRACE int guarded(int size) {
+  Owner guard = {0};
+  // CHECK: [[#@LINE+1]] return 8
+  return size + 1;
+}
+
+LSTRACE int guardedConstant() {
+  Owner guard = {0};
+  // CHECK: [[#@LINE+1]] return 9
+  return 9;
+}
+
 LSTRACE Task<int> price(int item) {
   if (item == 0)
     co_return 100;
@@ -68,5 +81,6 @@ LSTRACE Task<const Large &> large() { co_return {5, 6, 7}; }
 
 int main() {
   named(1), trivial(2), early(1), early(0);
+  guarded(7), guardedConstant();
   price(2), pair(), owner(), large();
 }
