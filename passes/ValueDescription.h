@@ -52,9 +52,11 @@ struct ValueDescription {
   std::vector<Part> Parts = {};
   std::vector<ValueDescription> Subclasses = {};
   uint32_t VtableHash = 0;
+  bool IsPointerWithPointee = false;
 
   static auto fields(auto &V) {
-    return std::tie(V.Shown, V.Parts, V.Subclasses, V.VtableHash);
+    return std::tie(V.Shown, V.Parts, V.Subclasses, V.VtableHash,
+                    V.IsPointerWithPointee);
   }
 
   /// Whether copying all of the bytes will do.

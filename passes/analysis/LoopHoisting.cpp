@@ -16,7 +16,7 @@ namespace lstrace {
 
 /// The watch that the step refreshes by a call. A store at a fixed offset is
 /// repeated in line, which costs less than a refresh after a short loop.
-static const WatchedVariable *costlyRefresh(const Step &Each) {
+static const WatchedVariable *costlyRefresh(const PlannedStep &Each) {
   if (Each.Holder)
     return Each.Writes.front().Target.local() ? Each.Holder : nullptr;
   if (Each.Refreshed.size() != 1)
@@ -26,8 +26,8 @@ static const WatchedVariable *costlyRefresh(const Step &Each) {
 }
 
 static bool canHoist(const WatchedVariable &Watch, const Loop &Around,
-                     ArrayRef<Step *> Steps, ArrayRef<BasicBlock *> Exits,
-                     const TracePlan &Plan) {
+                     ArrayRef<PlannedStep *> Steps,
+                     ArrayRef<BasicBlock *> Exits, const TracePlan &Plan) {
   const Variable &Local = *Watch.Source;
   // Once it has escaped, another thread's change could be taken for the loop's.
   if (Watch.OwnsContents || Local.isVariableArray() ||
@@ -39,7 +39,7 @@ static bool canHoist(const WatchedVariable &Watch, const Loop &Around,
                                                            Exit);
                 })))
     return false;
-  return none_of(Steps, [&](const Step *Each) {
+  return none_of(Steps, [&](const PlannedStep *Each) {
     return Each->OnReturn.includes(Watch) || Each->OnThrow.includes(Watch);
   });
 }
@@ -48,17 +48,17 @@ void hoistRefreshes(TracePlan &Plan, const WriteEffects &Effects) {
   if (none_of(Plan.Steps, costlyRefresh))
     return;
   LoopInfo Loops(Plan.Dominators);
-  DenseMap<const Loop *, SmallVector<Step *>> StepsIn;
-  for (Step &Each : Plan.Steps)
+  DenseMap<const Loop *, SmallVector<PlannedStep *>> StepsIn;
+  for (PlannedStep &Each : Plan.Steps)
     for (const Loop *Around = Loops.getLoopFor(Each.At->getParent()); Around;
          Around = Around->getParentLoop())
       StepsIn[Around].push_back(&Each);
 
   // An outer loop comes first, and leaves nothing for those in it.
   for (const Loop *Around : Loops.getLoopsInPreorder()) {
-    ArrayRef<Step *> Steps = StepsIn[Around];
-    MapVector<const WatchedVariable *, SmallVector<Step *>> Candidates;
-    for (Step *Each : Steps)
+    ArrayRef<PlannedStep *> Steps = StepsIn[Around];
+    MapVector<const WatchedVariable *, SmallVector<PlannedStep *>> Candidates;
+    for (PlannedStep *Each : Steps)
       if (const WatchedVariable *Watch = costlyRefresh(*Each))
         Candidates[Watch].push_back(Each);
     if (Candidates.empty())
@@ -70,7 +70,7 @@ void hoistRefreshes(TracePlan &Plan, const WriteEffects &Effects) {
         if (Watch->Source->Storage != Written.Base ||
             !canHoist(*Watch, *Around, Steps, Exits, Plan))
           continue;
-        for (Step *Each : Refreshers) {
+        for (PlannedStep *Each : Refreshers) {
           Each->Refreshed.clear();
           Each->Holder = nullptr;
         }

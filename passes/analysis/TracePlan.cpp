@@ -193,7 +193,7 @@ bool Checks::includes(const WatchedVariable &Watch) const {
          (Position >= 64 || !(Skipped >> Position & 1));
 }
 
-void TracePlan::handLargeParts(Step &Each, const WatchedVariable *Alive,
+void TracePlan::handLargeParts(PlannedStep &Each, const WatchedVariable *Alive,
                                const Regions &Written) const {
   for (const auto &[Watch, Parts] : LargeParts) {
     if (!isInChain(*Watch, Alive) || Watch == Each.Holder ||
@@ -222,7 +222,7 @@ static bool isFoundByPath(const Place &Target) {
 }
 
 /// For a call, or a write through a pointer.
-void TracePlan::planChecks(Step &Each, const WriteEffects &Effects,
+void TracePlan::planChecks(PlannedStep &Each, const WriteEffects &Effects,
                            const Lifetimes &Alive) {
   auto *Call = dyn_cast<CallBase>(Each.At);
   Regions Written = Effects.of(*Each.At);
@@ -269,7 +269,7 @@ void TracePlan::planChecks(Step &Each, const WriteEffects &Effects,
 void TracePlan::planSettling() {
   for (const WatchedVariable &Watch : Watched)
     if (Watch.MayBeStale)
-      for (Step &Each : Steps)
+      for (PlannedStep &Each : Steps)
         if (Each.OnReturn.includes(Watch) || Each.OnThrow.includes(Watch))
           Each.Settled.push_back(&Watch);
 }
@@ -308,7 +308,7 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
     Declared[Local.Declaration].push_back(&Local);
 
   for (Instruction *I : Body) {
-    Step Next = {I, Declared.lookup(I)};
+    PlannedStep Next = {I, Declared.lookup(I)};
     Next.Writes = Writes.lookup(I);
     if (any_of(Next.Writes, [](const NamedWrite &Write) {
           return Write.bindsReference();

@@ -34,7 +34,7 @@ struct Checks {
 };
 
 /// What happens around one instruction, in the order of the fields.
-struct Step {
+struct PlannedStep {
   llvm::Instruction *At;
   /// These come into being before it.
   llvm::SmallVector<const Variable *, 0> Declared = {};
@@ -89,7 +89,7 @@ public:
   bool ReturnsUnstoredByte = false;
   std::deque<WatchedVariable> Watched;
   /// Each block's are in order.
-  std::vector<Step> Steps;
+  std::vector<PlannedStep> Steps;
   /// What a loop has stored to a variable, for its watch to catch up with.
   struct LateRefresh {
     llvm::BasicBlock *Exit;
@@ -111,9 +111,9 @@ private:
   Checks chooseChecks(const WatchedVariable *Alive, const Regions &Written,
                       const llvm::Instruction &At,
                       const WatchedVariable *Except = nullptr) const;
-  void planChecks(Step &Each, const WriteEffects &Effects,
+  void planChecks(PlannedStep &Each, const WriteEffects &Effects,
                   const Lifetimes &Alive);
-  void handLargeParts(Step &Each, const WatchedVariable *Alive,
+  void handLargeParts(PlannedStep &Each, const WatchedVariable *Alive,
                       const Regions &Written) const;
   void planSettling();
 

@@ -17,7 +17,7 @@ struct Lead {
 };
 
 /// A call in the catcher that leads to hot throws.
-struct Step {
+struct PendingCall {
   /// By search, so the most frequent is first.
   SmallVector<Lead, 2> Leads;
   /// The catcher, and the functions that were inlined to expose the call.
@@ -60,12 +60,12 @@ private:
       return Results[Search].Obstacles.push_back(Found->Obstacle);
     if (isThrow(Call))
       return Results[Search].Throws.push_back(&Call);
-    Step &Next = Pending[&Call];
+    PendingCall &Next = Pending[&Call];
     Next.Leads.push_back({Search, Above, Found->Size});
     Next.Callers.assign(Callers.begin(), Callers.end());
   }
 
-  void take(InvokeInst &Call, Step &Taken) {
+  void take(InvokeInst &Call, PendingCall &Taken) {
     Function &Callee = *calleeOf(Call);
     auto Refuse = [&](const Lead &Refused, const Twine &Reason) {
       Results[Refused.Search].Obstacles.push_back(
@@ -107,7 +107,7 @@ private:
   MutableArrayRef<ThrowSearch> Searches;
   uint64_t Budget;
   SmallVector<InlinedPaths> Results;
-  MapVector<InvokeInst *, Step> Pending;
+  MapVector<InvokeInst *, PendingCall> Pending;
 };
 
 } // namespace

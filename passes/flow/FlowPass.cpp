@@ -52,12 +52,22 @@ private:
     return Body;
   }
 
+  /// The copy or fill, if that is the last write before a step's note.
+  static MemIntrinsic *bulkWriteBefore(Instruction &Note) {
+    for (Instruction *Earlier = Note.getPrevNode(); Earlier;
+         Earlier = Earlier->getPrevNode())
+      if (StepNote::of(*Earlier) ||
+          (isProgramCode(*Earlier) && Earlier->mayWriteToMemory()))
+        return dyn_cast<MemIntrinsic>(Earlier);
+    return nullptr;
+  }
+
   void visit(Instruction &I) {
     if (std::optional<StepNote> Note = StepNote::of(I)) {
       IRBuilder<> Builder(&I);
       if (!Made.contains(&I))
         makeStep(Builder, Values, Note->site(), Note->address(), Note->size(),
-                 Note->writes());
+                 Note->writes(), Note->writes() ? bulkWriteBefore(I) : nullptr);
       Noted = Note;
     } else if (std::optional<Marker> Found = Marker::of(I)) {
       if (Noted && Found->site() == Noted->Call->getArgOperand(2))

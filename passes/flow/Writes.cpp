@@ -1,5 +1,6 @@
 #include "flow/Writes.h"
 
+#include "ValueDescription.h"
 #include "flow/Calls.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -149,8 +150,14 @@ std::optional<StepNote> labelWrite(Instruction &Write, Registers &Values) {
 }
 
 void makeStep(IRBuilderBase &Builder, Registers &Values, uint32_t Site,
-              Value *Address, Value *Size, bool Writes) {
+              Value *Address, Value *Size, bool Writes, MemIntrinsic *Bulk) {
   Sources Others = Values.locating(Address);
+  if (Bulk) {
+    Others.add(Values.locating(Bulk->getRawDest()));
+    Others.add(Values.locating(Bulk->getLength()));
+    if (auto *Copy = dyn_cast<MemTransferInst>(Bulk))
+      Others.add(Values.locating(Copy->getRawSource()));
+  }
   Others.add(Values.choosing(*Builder.GetInsertBlock()));
   if (AllocaInst *Slot = Values.labelSlotOf(Address)) {
     unsigned Bits =
@@ -173,8 +180,11 @@ void makeStep(IRBuilderBase &Builder, Registers &Values, uint32_t Site,
 }
 
 void addContents(const Marker &Shown, Registers &Values, bool Writes) {
-  if ((Shown.Form != ValueForm::Memory && Shown.Form != ValueForm::Reference) ||
-      isa<ConstantPointerNull>(Shown.operand(2)))
+  if (Shown.Form != ValueForm::Memory && Shown.Form != ValueForm::Reference)
+    return;
+  // What a pointer argument points at is no part of that argument's value.
+  std::optional<ValueDescription> Described = descriptionIn(*Shown.operand(2));
+  if (!Described || Described->Parts.empty() || Described->IsPointerWithPointee)
     return;
   IRBuilder<> Builder(Shown.Call);
   emitFlowHook(Builder, LSTRACE_DECLARED(flow_contents),

@@ -6,6 +6,8 @@
 #include "flow/Registers.h"
 #include "flow/StepNotes.h"
 
+#include "llvm/IR/IntrinsicInst.h"
+
 namespace lstrace {
 
 /// For a store or an atomic update. If the step that follows it is of just what
@@ -13,8 +15,10 @@ namespace lstrace {
 std::optional<StepNote> labelWrite(llvm::Instruction &Write, Registers &Values);
 
 /// Makes a step of memory that has its labels already.
+/// If `Bulk` wrote the value, its pointers and its length have located it.
 void makeStep(llvm::IRBuilderBase &Builder, Registers &Values, uint32_t Site,
-              llvm::Value *Address, llvm::Value *Size, bool Writes);
+              llvm::Value *Address, llvm::Value *Size, bool Writes,
+              llvm::MemIntrinsic *Bulk = nullptr);
 /// Follows the step of that marker's value with nodes for its contents.
 void addContents(const Marker &Shown, Registers &Values, bool Writes);
 

@@ -21,7 +21,7 @@ namespace {
 constexpr unsigned MostTurns = 4;
 constexpr unsigned MostInstructions = 40;
 
-struct Candidate {
+struct ExaminedLoop {
   Loop *Around;
   unsigned Turns = 0;
   SmallVector<Instruction *> SteppingAccesses = {};
@@ -70,10 +70,10 @@ bool stepsThroughMemory(Instruction &Access, const Loop &Around,
          steps(Address, Around, Evolution);
 }
 
-Candidate examine(Loop &Around, ScalarEvolution &Evolution,
-                  const DominatorTree &Dominators, const Faults &Risks,
-                  CallLinking &Links) {
-  Candidate Found = {&Around};
+ExaminedLoop examine(Loop &Around, ScalarEvolution &Evolution,
+                     const DominatorTree &Dominators, const Faults &Risks,
+                     CallLinking &Links) {
+  ExaminedLoop Found = {&Around};
   RunValues Values;
   bool HasMarker = false;
   unsigned Size = 0;
@@ -114,7 +114,7 @@ void unrollTracedLoops(Function &F, FunctionAnalysisManager &Analyses,
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   auto &Assumptions = Analyses.getResult<AssumptionAnalysis>(F);
   Faults Risks(Dominators);
-  SmallVector<Candidate> Candidates;
+  SmallVector<ExaminedLoop> Candidates;
   for (Loop *Each : Loops.getLoopsInPreorder())
     if (Each->isInnermost() && !(hasUnrollTransformation(Each) & TM_Disable))
       Candidates.push_back(examine(*Each, Evolution, Dominators, Risks, Links));

@@ -334,4 +334,24 @@ ValueDescription describeTextPointer(const DIType *Pointer, bool IsBounded) {
   return Described;
 }
 
+ValueDescription describePointerWithPointee(ValueDescription Pointee) {
+  constexpr uint16_t Word = sizeof(uint64_t);
+  for (PartDescription &Part : Pointee.Parts)
+    if (isHashed(Part.Place.Kind))
+      Part = {{PartKind::Hidden, Part.Place.Offset, Part.Place.Size}};
+  Formula Second = Formula::member(0, Word);
+  ContainerDescription View = {{.ElementSize = uint32_t(Pointee.Shown.size()),
+                                .OwnSize = Word,
+                                .IsView = true},
+                               Second,
+                               Formula(0) < Second,
+                               {}};
+  ValueDescription Described = {
+      std::vector<uint8_t>(Word, UINT8_MAX),
+      {{{PartKind::Container, Word, Word, 0, Word}, View, {Pointee}}}};
+  Described.Shown.resize(2 * size_t(Word));
+  Described.IsPointerWithPointee = true;
+  return Described;
+}
+
 } // namespace lstrace

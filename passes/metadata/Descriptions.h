@@ -27,6 +27,11 @@ ValueDescription describeValue(const llvm::DIType *Type, Usage Used,
 ValueDescription describeTextPointer(const llvm::DIType *Pointer,
                                      bool IsBounded);
 
+/// For a pointer, and then a second pointer to the struct that is shown beside
+/// it. The second is null if nothing is to be shown.
+/// Of the struct, only the scalars are copied.
+ValueDescription describePointerWithPointee(ValueDescription Pointee);
+
 } // namespace lstrace
 
 #endif

@@ -47,6 +47,8 @@ public:
   format::TypeId type(const llvm::DIType *Type);
   /// As `type`, with the subclasses in this module that the object may be of.
   format::TypeId referentType(const llvm::DIType *Type);
+  /// As `type`, with the layout of what the pointer points at.
+  format::TypeId pointerWithPointee(const llvm::DIType *Pointer);
   const format::Type &operator[](format::TypeId Id) const {
     return Symbols.Types[Id];
   }

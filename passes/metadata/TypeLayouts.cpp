@@ -131,6 +131,13 @@ TypeId SymbolTable::type(const DIType *Named) {
   return NamedTypes[Named] = Id;
 }
 
+TypeId SymbolTable::pointerWithPointee(const DIType *Pointer) {
+  TypeId Pointee = type(pointeeOf(Pointer)), Plain = type(Pointer);
+  Type Result = Symbols.Types[Plain];
+  Result.Element = Pointee;
+  return intern(Result);
+}
+
 /// The class's only base, if that starts where the class does.
 static const DICompositeType *soleBaseOf(const DICompositeType &Class) {
   const DICompositeType *Sole = nullptr;

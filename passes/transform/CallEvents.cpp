@@ -11,7 +11,7 @@ namespace lstrace {
 
 /// Calls such as `size()` and `std::move` can explain no failure, and are too
 /// many to record.
-static bool isMereAccessor(const CallBase &Made, const Step *Planned,
+static bool isMereAccessor(const CallBase &Made, const PlannedStep *Planned,
                            ModuleIndex &Index) {
   const Function *Target = Made.getCalledFunction();
   bool HasEffects =
@@ -22,8 +22,8 @@ static bool isMereAccessor(const CallBase &Made, const Step *Planned,
 }
 
 void addCallEvents(Tracker &Call, const TracePlan &Plan, const FlowPlan &Flow) {
-  DenseMap<const Instruction *, const Step *> Planned;
-  for (const Step &Each : Plan.Steps)
+  DenseMap<const Instruction *, const PlannedStep *> Planned;
+  for (const PlannedStep &Each : Plan.Steps)
     Planned[Each.At] = &Each;
   SmallVector<CallBase *> Calls;
   bool HasEntered = false;
@@ -38,7 +38,7 @@ void addCallEvents(Tracker &Call, const TracePlan &Plan, const FlowPlan &Flow) {
     bool IsStatement = !Made->getIntrinsicID() && !Made->isInlineAsm() &&
                        !calleeName(I).starts_with("__cxa_") &&
                        I.getDebugLoc() && !Plan.Coroutine;
-    const Step *Own = Planned.lookup(Made);
+    const PlannedStep *Own = Planned.lookup(Made);
     if ((Own && Own->NeedsLine) ||
         (IsStatement && !isMereAccessor(*Made, Own, Call.Index)))
       Calls.push_back(Made);

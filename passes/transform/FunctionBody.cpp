@@ -81,7 +81,8 @@ static void beforeCall(Tracker &Call, CallBase &Site) {
     emitHook(Call.Builder, LSTRACE_DECLARED(before_fork));
 }
 
-static void afterCall(Tracker &Call, const TracePlan &Plan, const Step &Made) {
+static void afterCall(Tracker &Call, const TracePlan &Plan,
+                      const PlannedStep &Made) {
   auto &Site = *cast<CallBase>(Made.At);
   StringRef Callee = calleeName(Site);
   if (Callee == "__cxa_begin_catch") {
@@ -126,7 +127,7 @@ static void moveToDeclaration(Tracker &Call, const Variable *Local) {
 }
 
 static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
-                     const TracePlan &Plan, const Step &Each) {
+                     const TracePlan &Plan, const PlannedStep &Each) {
   Instruction &At = *Each.At;
   Call.moveTo(&At);
   for (const Variable *Local : Each.Declared)
@@ -211,11 +212,12 @@ static void logReturns(Tracker &Call, const TracePlan &Plan, Value *LineSlot) {
 }
 
 void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
-                    ModuleIndex &Index, bool NotesFlow) {
+                    ModuleIndex &Index, bool NotesFlow, bool IsAnnotated) {
   std::optional<FlowPlan> Flow;
   if (NotesFlow)
     Flow.emplace(Plan, Index);
   Tracker Call(Plan.F, Symbols, Index, NotesFlow);
+  Call.ShowsPointees = NotesFlow || IsAnnotated;
   Snapshots Handed(Call);
   WatchProbes Watches(Call, Plan);
   logEntry(Call, Watches, Plan);
@@ -224,7 +226,7 @@ void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
     Watches.refresh(Late);
   }
   Value *ReturnLine = noteReturnLines(Call, Plan);
-  for (const Step &Each : Plan.Steps)
+  for (const PlannedStep &Each : Plan.Steps)
     carryOut(Call, Watches, Handed, Plan, Each);
   if (Plan.Coroutine)
     addCoroutineEvents(Call, Watches, Plan);

@@ -9,7 +9,7 @@
 namespace lstrace {
 
 void instrumentBody(const TracePlan &Plan, SymbolTable &Symbols,
-                    ModuleIndex &Index, bool NotesFlow);
+                    ModuleIndex &Index, bool NotesFlow, bool IsAnnotated);
 
 /// Where code that runs right after an instruction goes. Null if nothing can.
 llvm::Instruction *pointAfter(llvm::Instruction &I);

@@ -71,7 +71,7 @@ static bool eraseAnnotations(Module &M) {
 /// Counts the writes, and remarks on those of which something is not known.
 static size_t remarkOnWrites(const TracePlan &Plan) {
   size_t Stores = 0;
-  for (const Step &Each : Plan.Steps) {
+  for (const PlannedStep &Each : Plan.Steps) {
     Stores += Each.Writes.size();
     NumHanded += Each.Handed.size();
     for (const NamedWrite &Write : Each.Writes) {
@@ -171,7 +171,8 @@ PreservedAnalyses InstrumentPass::run(Module &M,
     Versions.emplace(Selected);
   SymbolTable Symbols(M, *Plans.front().F.getSubprogram()->getUnit());
   for (const TracePlan &Plan : Plans) {
-    instrumentBody(Plan, Symbols, Index, Settings.Flow);
+    bool IsAnnotated = Selected.Annotated.contains(&Plan.F);
+    instrumentBody(Plan, Symbols, Index, Settings.Flow, IsAnnotated);
     if (!Settings.Dormant && !Plan.F.isInterposable() &&
         any_of(Plan.F.args(), [](const Argument &Parameter) {
           return Parameter.getType()->isPointerTy();
@@ -179,7 +180,7 @@ PreservedAnalyses InstrumentPass::run(Module &M,
       addLinkNote(LinkNote::Traced, Plan.F);
     widenEffects(Plan.F);
     Plan.F.addFnAttr(TracedAttribute);
-    if (Selected.Annotated.contains(&Plan.F))
+    if (IsAnnotated)
       for (Instruction &I : instructions(Plan.F))
         if (std::optional<Marker> Found = Marker::of(I))
           Found->Call->addFnAttr(

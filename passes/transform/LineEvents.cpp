@@ -32,7 +32,7 @@ static Position atStart(const BasicBlock &Block,
 
 void addLineEvents(Tracker &Call, const TracePlan &Plan) {
   DenseSet<const Instruction *> Needy;
-  for (const Step &Each : Plan.Steps)
+  for (const PlannedStep &Each : Plan.Steps)
     if (Each.NeedsLine)
       Needy.insert(Each.At);
 

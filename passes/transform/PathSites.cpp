@@ -40,6 +40,12 @@ static format::VariableId rootId(Tracker &Call, const Place &Target) {
     Described = describe(Symbols, *Root.Source);
   else if (Root.Is != PathRoot::Unnamed)
     Described = {Symbols.string(Root.Name), Symbols.type(Root.Type)};
+  // A pointer's type does not name its target's layout. The reader finds that
+  // by its name, to put the object together from the stores to its members.
+  const DIType *RootType =
+      Root.Is == PathRoot::Local ? shownType(*Root.Source) : Root.Type;
+  if (RootType && isPointer(RootType) && asRecord(pointeeOf(RootType)))
+    Symbols.type(pointeeOf(RootType));
   Described.IsParameter = false;
   Described.IsIndirect = true;
   Described.IsGlobal = Root.Is == PathRoot::Global;

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace lstrace {
 
-void Snapshots::take(const Step &Each) {
+void Snapshots::take(const PlannedStep &Each) {
   IRBuilder<> &Builder = Call.Builder;
   for (const HandedPlace &Handed : Each.Handed) {
     const Place &Target = Handed.Target;
@@ -54,7 +54,7 @@ void Snapshots::take(const Step &Each) {
   }
 }
 
-void Snapshots::compare(const Step &Each) {
+void Snapshots::compare(const PlannedStep &Each) {
   auto Found = ByStep.find(&Each);
   if (Found == ByStep.end())
     return;

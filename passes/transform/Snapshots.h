@@ -15,9 +15,9 @@ class Snapshots {
 public:
   explicit Snapshots(Tracker &Call) : Call(Call) {}
 
-  void take(const Step &Each);
+  void take(const PlannedStep &Each);
   /// It may come more than once: after a return, and after a throw.
-  void compare(const Step &Each);
+  void compare(const PlannedStep &Each);
 
 private:
   struct Taken {
@@ -29,7 +29,7 @@ private:
   };
 
   Tracker &Call;
-  llvm::DenseMap<const Step *, llvm::SmallVector<Taken, 1>> ByStep;
+  llvm::DenseMap<const PlannedStep *, llvm::SmallVector<Taken, 1>> ByStep;
   /// One is needed only during its call, so all calls share these.
   llvm::SmallVector<llvm::AllocaInst *, 2> Entries;
 };

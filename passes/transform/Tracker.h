@@ -103,6 +103,8 @@ public:
   SymbolTable &Symbols;
   ModuleIndex &Index;
   bool NotesFlow;
+  /// A pointer argument also shows the small struct that it points at.
+  bool ShowsPointees = false;
   llvm::IRBuilder<> Builder;
   llvm::AllocaInst *Slot;
 

@@ -14,7 +14,7 @@ namespace {
 /// A call that may throw, and what to record when it does.
 struct Thrower {
   CallBase *Site;
-  const Step *Planned = nullptr;
+  const PlannedStep *Planned = nullptr;
   bool MaySwitch = false;
   bool IsSuspender = false;
 
@@ -131,7 +131,7 @@ void addUnwindPaths(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
   DenseMap<const Instruction *, Thrower> Planned;
   BasicBlock *ExitPad = nullptr;
   // Backwards, since splitting a block moves all that follows.
-  for (const Step &Each : reverse(Plan.Steps)) {
+  for (const PlannedStep &Each : reverse(Plan.Steps)) {
     auto *Site = dyn_cast<CallBase>(Each.At);
     auto *Plain = dyn_cast<CallInst>(Each.At);
     if (Plain && !Plain->doesNotThrow() && !F.doesNotThrow() &&

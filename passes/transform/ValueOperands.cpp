@@ -1,8 +1,12 @@
 #include "transform/ValueOperands.h"
 
+#include "analysis/LibraryCalls.h"
+#include "analysis/TypeQueries.h"
 #include "metadata/PaddingMasks.h"
+#include "transform/LinkNotes.h"
 #include "transform/TextBounds.h"
 #include "types/DebugTypes.h"
+#include "types/LibraryTypes.h"
 
 #include "llvm/IR/DIBuilder.h"
 
@@ -118,6 +122,34 @@ Operands fromText(Tracker &Call, Value *Pointer, Site &Event,
       {Copy, Call.Builder.getInt64(Size),
        constantFor(describeTextPointer(Type, /*IsBounded=*/Bound != nullptr),
                    *Call.F.getParent())}};
+}
+
+bool pointsAtSmallStruct(const DIType *Type) {
+  constexpr uint64_t LargestShown = 64;
+  const DIType *Pointee = isPointer(Type) ? pointeeOf(Type) : nullptr;
+  // A class with a vtable shows its own name instead.
+  return isRecord(Pointee) && !stripped(Pointee)->isForwardDecl() &&
+         dataSizeOf(Pointee) && sizeOf(Pointee) <= LargestShown &&
+         !isDynamic(Pointee) && !isInKnownLibrary(*stripped(Pointee)) &&
+         !isOpaqueHandle(Pointee) && !hasVolatilePart(Pointee);
+}
+
+Operands fromStructPointer(Tracker &Call, Value *Pointer, const DIType *Type,
+                           Site &Event) {
+  IRBuilder<> &Builder = Call.Builder;
+  Event.Type = Call.Symbols.pointerWithPointee(Type);
+  ValueDescription Described = describePointerWithPointee(
+      Call.Symbols.captureOf(Call.Symbols[Event.Type].Element, Usage::Referent)
+          .Described);
+  Value *Copy = spill(Call, Pointer, Described.Shown.size());
+  // A pointer past the end of an array may well lead to a secret.
+  unsanitized(Builder.CreateStore(
+      Builder.CreateSelect(hasSecretsNote(Builder),
+                           Constant::getNullValue(Pointer->getType()), Pointer),
+      Call.offsetBy(Copy, sizeof(uint64_t))));
+  return {ValueForm::Memory,
+          {Copy, Builder.getInt64(Described.Shown.size()),
+           constantFor(Described, *Call.F.getParent())}};
 }
 
 } // namespace lstrace

@@ -33,6 +33,11 @@ Operands fromText(Tracker &Call, llvm::Value *Pointer, format::Site &Event,
 /// As an integer of its own width.
 llvm::Value *bitsOf(llvm::IRBuilderBase &Builder, llvm::Value *Scalar);
 
+bool pointsAtSmallStruct(const llvm::DIType *Type);
+/// Such a pointer, with the scalars of its struct.
+Operands fromStructPointer(Tracker &Call, llvm::Value *Pointer,
+                           const llvm::DIType *Type, format::Site &Event);
+
 } // namespace lstrace
 
 #endif

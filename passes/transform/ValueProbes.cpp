@@ -148,6 +148,8 @@ void logParameter(Tracker &Call, const Variable &Parameter) {
   Event.Flags |= format::SiteIsArgument;
   Operands Shown =
       pointsAtText(Type) ? fromText(Call, Scalar, Event, Type)
+      : Scalar && Call.ShowsPointees && pointsAtSmallStruct(Type)
+          ? fromStructPointer(Call, Scalar, Type, Event)
       : Scalar
           ? fromRegister(Call, Scalar, Type, Event)
           : fromMemory(Call, {Parameter.Storage, Type, /*IsSure=*/true}, Event);

@@ -36,7 +36,7 @@ static Value *addressOf(Tracker &Call, const Variable &Local) {
   return Call.offsetBy(Local.Storage, int64_t(Local.Offset));
 }
 
-static bool usesChain(const Step &Each) {
+static bool usesChain(const PlannedStep &Each) {
   return Each.AliasTargets || Each.OnReturn.Innermost || Each.OnThrow.Innermost;
 }
 

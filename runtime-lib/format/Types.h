@@ -22,16 +22,18 @@ enum class TypeKind : uint8_t {
   Float,    ///< IEEE, of `Size` bytes.
   X87Float, ///< The first 10 bytes count.
   BFloat,
-  Enum,     ///< `Element` is its integer type. `Count` is 1 if it is of flags.
-  Pointer,  ///< Also a reference that is a member.
-  Struct,   ///< The members of base classes are among its own.
-  Union,    ///< An anonymous struct or union is a member with no name.
-  Array,    ///< `Count` of `Element`. With `Size` 0, the event has the size.
-  Wrapper,  ///< Shown as the `Element` at `Offset`: std::array, unique_ptr.
-  Optional, ///< The `Element` at `Offset`, if the byte at `Count` is not 0.
-  Sequence, ///< `Element`s, found by `Extent`.
-  Text,     ///< A Sequence that is shown as a string; UTF-8, -16 or -32.
-  Map,      ///< A Sequence of structs of `first` and `second`.
+  Enum, ///< `Element` is its integer type. `Count` is 1 if it is of flags.
+  /// Also a reference that is a member. With an `Element`, it is an argument
+  /// whose capture goes on with a Sequence of at most one of those.
+  Pointer,
+  Struct,      ///< The members of base classes are among its own.
+  Union,       ///< An anonymous struct or union is a member with no name.
+  Array,       ///< `Count` of `Element`. With `Size` 0, the event has the size.
+  Wrapper,     ///< Shown as the `Element` at `Offset`: std::array, unique_ptr.
+  Optional,    ///< The `Element` at `Offset`, if the byte at `Count` is not 0.
+  Sequence,    ///< `Element`s, found by `Extent`.
+  Text,        ///< A Sequence that is shown as a string; UTF-8, -16 or -32.
+  Map,         ///< A Sequence of structs of `first` and `second`.
   BitSequence, ///< A Sequence of bools, one a bit.
   Referent,    ///< A Sequence of one, which is shown as that one.
   Bitset,      ///< `Count` bools in the object, one a bit.
@@ -77,6 +79,7 @@ struct Type {
   uint64_t Size = 0;
   TypeId Element = 0;
   /// For an integer: its width in bits, if that is less than its size's.
+  /// For a container: 1 if it is a view, whose elements are another object's.
   uint64_t Count = 0;
   uint64_t Offset = 0;
   ExtentRule Extent;

@@ -7,6 +7,10 @@
 // WHY truth: main both
 // WHY field: main level
 // WHY after: main later --conditions
+// WHY copied: main text
+// WHY placed: main text --addresses
+#include <string.h>
+
 struct Mode {
   unsigned read : 1, level : 3;
   int bias : 4;
@@ -33,4 +37,10 @@ int main(void) {
   mode.level = 5; // +field
   mode.bias = -2; // -field
   int level = mode.level;
+
+  char text[8] = "", digits[] = "0123";
+  int to = 2;     // -copied +placed
+  int from = 1;   // -copied +placed
+  int length = 3; // -copied +placed
+  memcpy(text + to, digits + from, length);
 }

@@ -1,4 +1,4 @@
-// Solves one of the four bugs of docs/guide/questions.md through the protocol alone.
+// Solves a bug of docs/guide/questions.md or editor.md through the protocol alone.
 import assert from "node:assert/strict";
 import { Debugger, lineOf } from "./debugger.mjs";
 
@@ -54,6 +54,18 @@ const solutions = {
     const { field, digits, frac, cents } = await debug.locals();
     assert.deepEqual([field, digits, frac, cents], ['"12.5"', "1", "5", "1205"]);
     assert.equal(await debug.watch("ledger.lines + 1", debug.frames[1]), "137421");
+    return debug;
+  },
+
+  async pool() {
+    const debug = await Debugger.open("trace");
+    assert.equal(debug.frames[0].name, "send_to");
+    const { client } = await debug.open(await debug.scope());
+    assert.equal((await debug.values(client)).link, "null");
+    await debug.breakOnWrite("link", client);
+    await debug.go("reverseContinue");
+    assert.equal(debug.stopped.reason, "data breakpoint");
+    assert.deepEqual([debug.frames[0].name, debug.frames[0].line], ["sweep", lineOf(source, "link = NULL")]);
     return debug;
   },
 

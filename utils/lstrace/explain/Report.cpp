@@ -14,7 +14,7 @@ namespace lstrace {
 
 static std::optional<Value> valueOf(const Event &Step) {
   if (Step.isStore())
-    return decodeStore(Step).shown();
+    return decodeStore(Step).shownAtEvent();
   if (Step.Kind == EventKind::Output)
     return Output(Step).value();
   if (is_contained({EventKind::Return, EventKind::Branch, EventKind::Check},

@@ -249,7 +249,7 @@ void Frame::observe(const Event &Next, const Store *Stored) {
   if (Next.isArgument()) {
     if (!Next.IsRestated ||
         !is_contained(make_first_range(Arguments), Stored->Subject->Name))
-      Arguments.emplace_back(Stored->Subject->Name, Stored->shown());
+      Arguments.emplace_back(Stored->Subject->Name, Stored->shownAtEvent());
     else if (!Next.IsLast)
       return;
   }

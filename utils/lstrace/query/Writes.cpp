@@ -207,8 +207,15 @@ void readWrites(const Traces &Input, const WatchedMemory &Watched,
     if (Named.size() > Stored.Steps.size())
       if (std::optional<Value> Part = partOf(
               Stored.New, PathRef(Named).drop_front(Stored.Steps.size())))
-        Stored = {
-            Stored.Subject, Named, nullptr, std::move(*Part), {}, {}, {}, {}};
+        Stored = {Stored.Subject,
+                  Named,
+                  nullptr,
+                  std::move(*Part),
+                  {},
+                  {},
+                  {},
+                  {},
+                  {}};
     bool IsRepeat = Given == Verdict::Repeats;
     Visitor.OnWrite({Next, Stored, Objects,
                      !IsRepeat && Unsettled && Unsettled != Next.On, IsRepeat});

@@ -144,6 +144,22 @@ Value decodeChangedVariable(const Event &Changed) {
   return decodeCaptured(Changed, *variableOf(Changed).Layout);
 }
 
+/// The capture of a pointer argument may go on with a view of its struct.
+static std::shared_ptr<const Value> decodePointee(const Event &Argument) {
+  const Type &Pointer = *Argument.Where->Layout;
+  const Unpacked *Whole =
+      Argument.Captured ? Argument.Captured->unpacked() : nullptr;
+  if (Pointer.Kind != TypeKind::Pointer || !Pointer.Element || !Whole)
+    return nullptr;
+  std::optional<Elements> Found =
+      Whole->elementsAt(Whole->object().from(Pointer.Size));
+  if (!Found || Found->First.Bytes.empty())
+    return nullptr;
+  return std::make_shared<Value>(
+      ValueDecoder(Argument.Captured, /*MayBeUnset=*/true)
+          .decode(*Pointer.Element, Found->First, Pointer.Element->Size));
+}
+
 Store decodeStore(const Event &Stored) {
   if (Stored.Kind == EventKind::Change)
     return decodeChange(Stored);
@@ -164,6 +180,7 @@ Store decodeStore(const Event &Stored) {
       Decoded.New.Is == Value::Form::Address)
     Decoded.Text =
         decoderFor(Stored).decodeCString(Decoded.New.Number.getLimitedValue());
+  Decoded.Pointee = decodePointee(Stored);
   return Decoded;
 }
 

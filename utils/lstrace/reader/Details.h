@@ -17,6 +17,8 @@ struct Store {
   Value New;
   /// What a `const char *` points at.
   std::optional<Value> Text;
+  /// The small struct that a pointer argument points at, or null.
+  std::shared_ptr<const Value> Pointee;
   /// For a change from elsewhere to a scalar: what it held before.
   std::optional<Value> Old;
   /// For a change from elsewhere to several members: their paths.
@@ -26,6 +28,12 @@ struct Store {
 
   /// What a person would call its value.
   const Value &shown() const { return Text && Text->isKnown() ? *Text : New; }
+  /// With the Pointee, for text that is about this event and no later moment.
+  Value shownAtEvent() const {
+    Value Whole = shown();
+    Whole.Pointee = Pointee;
+    return Whole;
+  }
 };
 
 /// The variable of a Store or a Change, with nothing decoded.

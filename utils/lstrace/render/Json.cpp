@@ -115,6 +115,8 @@ void writeStoreFields(JsonWriter &Json, const Event &Shown,
   writeWithNotes(Json, "value", Stored.New);
   if (Stored.Text)
     writeWithNotes(Json, "text", *Stored.Text);
+  if (Stored.Pointee)
+    writeAttribute(Json, "pointee", *Stored.Pointee);
   if (Stored.Subject->IsParameter)
     Json.attribute("parameter", true);
   if (Stored.Subject->IsGlobal)

@@ -70,6 +70,11 @@ static void appendValue(std::string &Out, const Value &Shown, size_t Limit) {
   }
   if (Shown.hasRemark())
     Out += " (" + printable(Shown.Text) + ')';
+  if (Shown.Pointee) {
+    Out += " (";
+    appendValue(Out, *Shown.Pointee, Limit);
+    Out += ')';
+  }
   if (Shown.IsCut && Shown.Length)
     Out += " (" + grouped(Shown.Length) + " long)";
   if (!Shown.Raw.empty())
@@ -178,7 +183,8 @@ std::string TextStyle::origin(const Event &Stored) const {
 
 std::string TextStyle::describe(const Event &Shown, const Store &Stored,
                                 const std::optional<Value> &Old) const {
-  return assignment(spell(Stored.Steps), Old, Stored.shown()) + origin(Shown);
+  return assignment(spell(Stored.Steps), Old, Stored.shownAtEvent()) +
+         origin(Shown);
 }
 
 std::string TextStyle::describe(const Event &Shown) const {

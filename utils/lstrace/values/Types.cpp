@@ -30,13 +30,15 @@ void findDataKinds(Type &Layout) {
     (Layout.isView() ? Layout.Borrowed : Layout.Owned) |= Part.Owned;
     Layout.Borrowed |= Part.Borrowed;
   };
-  if (Layout.Element)
+  // What a pointer argument shows of its struct is no part of its value.
+  bool HasElement = Layout.Element && Layout.Kind != TypeKind::Pointer;
+  if (HasElement)
     Add(*Layout.Element);
   for (const Member &Each : Layout.Members)
     Add(*Each.Layout);
   bool IsByte = Layout.Kind == TypeKind::Char ||
                 (Layout.Size == 1 && Layout.Kind != TypeKind::Bool);
-  if (!Layout.Element && Layout.Members.empty())
+  if (!HasElement && Layout.Members.empty())
     Layout.Owned = IsByte ? ByteData : WiderData;
 }
 
@@ -86,7 +88,8 @@ struct TypeLinker {
     New.Offset = Raw.Offset;
     New.Extent = Raw.Extent;
     if (is_contained({Enum, Array, Wrapper, Optional}, New.Kind) ||
-        isContainer(New.Kind) || (New.Kind == Variant && Raw.Element))
+        isContainer(New.Kind) ||
+        (is_contained({Variant, Pointer}, New.Kind) && Raw.Element))
       New.Element = partOf(New, Raw.Element);
     if (isContainer(New.Kind))
       checkExtent(New);

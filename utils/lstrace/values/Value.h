@@ -76,6 +76,8 @@ struct Value {
   /// not known; and its last element, or null.
   uint64_t Length = 0;
   std::shared_ptr<const Value> Last;
+  /// What an Address led to when it was passed as an argument, or null.
+  std::shared_ptr<const Value> Pointee;
   /// All of a `char[N]`'s written bytes, if `Text` leaves out some that are not
   /// 0.
   std::string Raw;
