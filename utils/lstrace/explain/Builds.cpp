@@ -4,6 +4,8 @@
 
 #include "llvm/Support/Path.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace lstrace {
@@ -270,6 +272,24 @@ Statements pairStatements(const Execution &Failed, const Execution &Passed) {
   for (const Spot &Each : Passed.spots())
     All[Passing].push_back(Pairs.describe(Passing, Each));
   return All;
+}
+
+/// By the files' names without their folders.
+static StringMap<std::set<StringRef>> checksumsOf(const TraceFile &File) {
+  StringMap<std::set<StringRef>> All;
+  for (const std::shared_ptr<Table> &Each : File.tables())
+    for (const auto &[Name, Checksum] : Each->Checksums)
+      if (!Checksum.empty())
+        All[sys::path::filename(Name)].insert(Checksum);
+  return All;
+}
+
+bool haveEditedSources(const TraceFile &One, const TraceFile &Other) {
+  StringMap<std::set<StringRef>> Theirs = checksumsOf(Other);
+  return any_of(checksumsOf(One), [&](const auto &Ours) {
+    auto Found = Theirs.find(Ours.first());
+    return Found != Theirs.end() && Found->second != Ours.second;
+  });
 }
 
 std::vector<uint32_t> keysOf(const Execution &Run) {

@@ -34,6 +34,10 @@ using Statements = std::array<std::vector<Statement>, 2>;
 
 Statements pairStatements(const Execution &Failed, const Execution &Passed);
 
+/// Whether a source file of one name has other contents in the two builds. That
+/// also shows an edit of what has no line in a function, such as a table.
+bool haveEditedSources(const TraceFile &One, const TraceFile &Other);
+
 /// The keys that the spots have as the failing side.
 std::vector<uint32_t> keysOf(const Execution &Run);
 

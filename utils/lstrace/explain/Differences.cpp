@@ -25,7 +25,7 @@ Differences::Verdict Differences::judge(Side Of, ActId Act) const {
   const Execution &Own = Pairs.run(Of), &Other = Pairs.run(opposite(Of));
   const Spot &Ours = Own.spotOf(Act), &Theirs = Other.spotOf(Partner);
   if (!Ours.IsComparable || !Theirs.IsComparable)
-    return Verdict::Passed;
+    return Verdict::NotComparable;
   // A switch may have gained a case, and then its ways have other numbers.
   auto ValueOf = [](const Spot &There, uint32_t Value) -> uint64_t {
     ArrayRef<uint64_t> Cases = There.Where->Cases;
@@ -47,7 +47,7 @@ Slice::Course Differences::decide(Side Of, ActId Act, Link By) const {
     return {};
   case Verdict::OtherValue:
     return {true, Pairs.partnerOf(Of, Act)};
-  case Verdict::Passed:
+  case Verdict::NotComparable:
     break;
   }
   if (By == Link::Caller)
@@ -67,12 +67,13 @@ bool Differences::isChanged(Slice::Id Member) const {
 }
 
 bool Differences::differs(Slice::Id Member) const {
-  if (Verdicts[Member] == Verdict::Passed)
+  if (Verdicts[Member] == Verdict::NotComparable)
     return isChanged(Member) && Walked[Member].By != Link::Caller;
   return Verdicts[Member] != Verdict::Same;
 }
 
-/// Goes forwards from each difference, through the values that were passed.
+/// Goes forwards from each difference, through the values that cannot be
+/// compared.
 void Differences::findRoots() {
   size_t Count = Verdicts.size();
   std::vector<SmallVector<Slice::Id, 2>> Readers(Count), Partners(Count);
@@ -96,7 +97,7 @@ void Differences::findRoots() {
       continue;
     IsExplained[Next] = true;
     append_range(Work, Partners[Next]);
-    if (Verdicts[Next] == Verdict::Passed)
+    if (Verdicts[Next] == Verdict::NotComparable)
       append_range(Work, Readers[Next]);
   }
 }

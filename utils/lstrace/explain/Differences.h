@@ -18,10 +18,10 @@ namespace lstrace {
 
 class Differences {
 public:
+  /// In the order of how surely an act differs from the other run's.
   enum class Verdict : uint8_t {
     Same,
-    /// Its value cannot be compared.
-    Passed,
+    NotComparable,
     OtherValue,
     OnlyInItsRun,
   };

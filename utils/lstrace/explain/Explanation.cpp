@@ -25,7 +25,8 @@ Explainer::Explainer(const Traces &Failing, ArrayRef<Traces> Passing)
                             Aligned->statements()[lstrace::Passing],
                             [](const Statement &One) { return One.Key; })));
     // Otherwise the run has passed because its input was another.
-    bool IsThisTwin = Aligned->hasChanges() || Failed.Threads > 1;
+    bool IsThisTwin = Aligned->hasChanges() || Failed.Threads > 1 ||
+                      haveEditedSources(Failed.file(), Run->file());
     if (Compared && (IsTwin || !IsThisTwin))
       continue;
     IsTwin = IsThisTwin;
@@ -66,13 +67,18 @@ public:
       return Found.isChanged(Each) && Found.isRoot(Each);
     });
     AddIf([&](Slice::Id Each) { return Found.isChanged(Each); });
-    if (Out.Causes.empty())
+    bool HasMetEdit = !Out.Causes.empty();
+    if (!HasMetEdit)
       addOtherChanges(Found, Plain);
     for (Slice::Id Each : All)
       if (Found.isRoot(Each)) {
         add(Walked, Each, [&] { return reasonFor(Found, Each); });
         addOtherWriters(Found, Each);
       }
+    // An edit may have moved a pointer or a store, which no verdict shows.
+    if (!HasMetEdit)
+      addEditsThatRan(Found, Differences::Verdict::Same,
+                      "this line has changed and ran");
     AddIf([](Slice::Id) { return true; });
     return any_of(All,
                   [&](Slice::Id Each) { return Walked[Each].Reader != Each; });
@@ -109,8 +115,9 @@ private:
                : Reason;
   }
 
-  /// An act of each edited statement that did something else in its run.
-  Slice findActiveChanges(const Differences &Found) const {
+  /// Adds an act of each edited statement whose verdict is at least `Least`.
+  void addEditsThatRan(const Differences &Found, Differences::Verdict Least,
+                       StringRef Reason) {
     constexpr unsigned MostTried = 100;
     Slice Active;
     for (Side Of : {Failing, Passing}) {
@@ -125,24 +132,22 @@ private:
         if (!Left)
           continue;
         --Left;
-        if (Found.judge(Of, Id) >= Differences::Verdict::OtherValue) {
+        if (Found.judge(Of, Id) >= Least) {
           Active.addUnlinked(Of, Id);
           Left = 0;
         }
       }
     }
-    return Active;
+    for (Slice::Id Each = 0; Each < Active.members().size(); ++Each)
+      add(Active, Each,
+          [&] { return Reason.str() + ", though no trail was found from it"; });
   }
 
   /// A label can miss a dependence, as of a string on where its NUL is. Where
   /// the walk has met no edit, the edits that ran are the best guesses.
   void addOtherChanges(const Differences &Found, const LikelyCauses &Plain) {
-    Slice Active = findActiveChanges(Found);
-    for (Slice::Id Each = 0; Each < Active.members().size(); ++Each)
-      add(Active, Each, [] {
-        return "this line has changed and acts differently, though no trail "
-               "leads from it";
-      });
+    addEditsThatRan(Found, Differences::Verdict::OtherValue,
+                    "this line has changed and acts differently");
     for (const Suspicion &Each : Plain.ranked())
       if (Runs.Pairs->statementOf(Failing, Plain.slice()[Each.Member].Act)
               .IsChanged)

@@ -86,13 +86,15 @@ std::vector<Slice::Start> LikelyCauses::findStarts() {
 /// Whether other signs point at an act from which no trail leads.
 bool LikelyCauses::isSuspectWithoutTrail(ActId Id) const {
   // What ran after the wrong part was made came too late, and the user has not
-  // written the calls of destructors.
-  if (Id >= Making.last().second ||
-      Run.run().spotOf(Id).Where->Detail.contains("::~"))
+  // written an unwinding or a destructor's call.
+  const Spot &There = Run.run().spotOf(Id);
+  if (Id >= Making.last().second || There.Kind == EventKind::Unwind ||
+      There.Where->Detail.contains("::~"))
     return false;
   // With few passing runs, most statements are in none of them.
-  constexpr unsigned RareIsOneIn = 4;
-  return (passingRunsWith(Id) + 1) * RareIsOneIn <= Others.runs() ||
+  constexpr unsigned LeastRuns = 4;
+  return (Others.runs() >= LeastRuns &&
+          2 * passingRunsWith(Id) < Others.runs()) ||
          (Found.IsOmission && Making.contains(Id));
 }
 
@@ -128,7 +130,7 @@ double LikelyCauses::scoreByOtherRuns(ActId Id) const {
 double LikelyCauses::scoreByThisRun(const Slice::Member &Own) const {
   Occurrences Seen = Done.lookup(outcomeAt(Own.Act));
   // What ran often, or began to run early, had many chances to show a fault.
-  double Score = -0.45 * std::log(std::max(Seen.Count, 1U));
+  double Score = -0.3 * std::log(std::max(Seen.Count, 1U));
   if (Found.IsObserved && !passingRunsWith(Own.Act))
     Score += 1.8 *
              double(lower_bound(Novelties, Seen.First) - Novelties.begin()) /
@@ -146,7 +148,7 @@ double LikelyCauses::scoreByThisRun(const Slice::Member &Own) const {
 
 double LikelyCauses::scoreByBearing(const Slice::Member &Own) const {
   if (Own.By == Link::Unknown)
-    return -1.5;
+    return -0.5;
   // Any line may have spoilt a result, but a crash is mostly near its cause.
   return (Found.IsObserved ? -0.25 : -0.85) * std::log(2 + Own.Distance);
 }
@@ -182,7 +184,10 @@ double LikelyCauses::scoreByLine(const Slice::Member &Own) const {
   // A test or a driver only shows the fault of the code that it calls.
   if (There.Where->File == Run.run().spotOf(Found.At).Where->File)
     Score -= 1.75;
-  return Score + 1.1 * std::log(1 + operationsAt(There));
+  // A line with no trail only marks the place where a statement may be missing.
+  return Own.By == Link::Unknown
+             ? Score
+             : Score + 1.1 * std::log(1 + operationsAt(There));
 }
 
 static StringRef reasonForLink(Link By) {
