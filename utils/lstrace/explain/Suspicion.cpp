@@ -15,6 +15,14 @@ static TestRun scopeOf(const Execution &Run, ActId Shown) {
   return {"", 0};
 }
 
+/// The file of the test's body, or else of the outermost call above the act.
+static StringRef fileOfDriver(const Execution &Run, const TestRun &Scope,
+                              ActId Shown) {
+  while (Shown != Scope.First && Run[Shown].Call != NoAct)
+    Shown = Run[Shown].Call;
+  return Run.spotOf(Shown).Where->File;
+}
+
 static Slice::Policy allLinksOf(Dependences &Run) {
   return {{&Run, nullptr},
           {Link::Data, Link::Address, Link::Condition, Link::Call, Link::Caller,
@@ -25,6 +33,7 @@ LikelyCauses::LikelyCauses(Dependences &Run, const Symptom &Found,
                            ArrayRef<uint32_t> Keys, const Coverage &Others)
     : Run(Run), Found(Found), Keys(Keys), Others(Others),
       Scope(scopeOf(Run.run(), Found.At)),
+      DriversFile(fileOfDriver(Run.run(), Scope, Found.At)),
       Done(spectrumOf(Run.run(), Keys, Scope.First, Scope.Last)),
       Making(Run, Found), Walked(findStarts(), allLinksOf(Run)),
       Right(startsAt(Found.Before), allLinksOf(Run)) {
@@ -67,8 +76,8 @@ std::vector<Slice::Start> LikelyCauses::findStarts() {
   std::vector<Slice::Start> Starts = startsAt(Found.Wrong);
   if (!Found.IsOmission)
     return Starts;
-  // What is missing should have been done between the parts around it.
-  // So the tests in between that passed over some code are suspect.
+  // What is missing belongs between the parts around it. So the tests in
+  // between that skipped some code are suspect.
   append_range(Starts, startsAt(Found.Before, 1));
   constexpr ActId MostScanned = 1000;
   constexpr float Distance = 3;
@@ -98,7 +107,7 @@ bool LikelyCauses::isSuspectWithoutTrail(ActId Id) const {
          (Found.IsOmission && Making.contains(Id));
 }
 
-/// Of each outcome that the walk has not met, it considers the first act.
+/// Considers the first act of each outcome that the walk has not met.
 void LikelyCauses::addUnlinked() {
   DenseSet<Outcome> Met;
   for (const Slice::Member &Each : Walked.members())
@@ -182,7 +191,7 @@ double LikelyCauses::scoreByLine(const Slice::Member &Own) const {
   if (!Found.IsObserved)
     return Score;
   // A test or a driver only shows the fault of the code that it calls.
-  if (There.Where->File == Run.run().spotOf(Found.At).Where->File)
+  if (There.Where->File == DriversFile)
     Score -= 1.75;
   // A line with no trail only marks the place where a statement may be missing.
   return Own.By == Link::Unknown

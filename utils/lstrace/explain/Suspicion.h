@@ -60,6 +60,8 @@ private:
   const Coverage &Others;
   /// The failing test, or else the whole run.
   TestRun Scope;
+  llvm::StringRef DriversFile;
+  /// What the scope did.
   Spectrum Done;
   /// The first act of each outcome up to the symptom that no passing run had,
   /// in order.
