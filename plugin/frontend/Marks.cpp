@@ -14,13 +14,12 @@
 //
 // It is a library of its own because it needs clang's symbols, which `opt` and
 // linkers lack.
+#include "Action.h"
 #include "MarkNames.h"
 
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Frontend/FrontendPluginRegistry.h"
 
 using namespace clang;
 
@@ -100,7 +99,7 @@ void markDeclarations(Decl &Declared) {
       markDeclarations(*Inner);
 }
 
-class MarkForwarder : public ASTConsumer {
+class MarkForwarder : public DeclarationConsumer<markDeclarations> {
   void HandleTagDeclDefinition(TagDecl *Tag) override {
     auto *Record = dyn_cast<RecordDecl>(Tag);
     if (!Record || Record->isTemplated() || Record->field_empty())
@@ -116,31 +115,9 @@ class MarkForwarder : public ASTConsumer {
           tagInDebugInfo(**Record->field_begin(), Message->getBytes());
     }
   }
-
-  void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
-    markDeclarations(*Function);
-  }
-
-  bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *Declared : Group)
-      markDeclarations(*Declared);
-    return true;
-  }
 };
 
-class ForwardMarks : public PluginASTAction {
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
-                                                 StringRef) override {
-    return std::make_unique<MarkForwarder>();
-  }
-  bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &) override {
-    return true;
-  }
-  ActionType getActionType() override { return AddBeforeMainAction; }
-};
-
-FrontendPluginRegistry::Add<ForwardMarks>
+FrontendPluginRegistry::Add<ConsumerAction<MarkForwarder>>
     Registered("lstrace-marks", "Hands lstrace's marks to its passes");
 
 } // namespace

@@ -7,10 +7,10 @@
 // Clang describes a variable, and passes on its marks, only where it has code
 // to put them in. A label starts such code, so this file puts one, which
 // nothing jumps to, before each of those declarations.
-#include "clang/AST/ASTConsumer.h"
+#include "Action.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Stmt.h"
-#include "clang/Frontend/FrontendPluginRegistry.h"
 
 using namespace clang;
 
@@ -59,31 +59,7 @@ void labelIn(Decl &Declared) {
       labelIn(*Inner);
 }
 
-class Labeller : public ASTConsumer {
-  void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
-    labelIn(*Function);
-  }
-
-  bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *Declared : Group)
-      labelIn(*Declared);
-    return true;
-  }
-};
-
-class LabelDeclarations : public PluginASTAction {
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
-                                                 StringRef) override {
-    return std::make_unique<Labeller>();
-  }
-  bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &) override {
-    return true;
-  }
-  ActionType getActionType() override { return AddBeforeMainAction; }
-};
-
-FrontendPluginRegistry::Add<LabelDeclarations>
+FrontendPluginRegistry::Add<ConsumerAction<DeclarationConsumer<labelIn>>>
     Registered("lstrace-declarations",
                "Gives debug info to variables that are declared between cases");
 
