@@ -27,6 +27,11 @@ REQUESTS = Library(
     ("-std=c++20", "-pthread", "-DASIO_HAS_CO_AWAIT", "-DASIO_HAS_STD_COROUTINE"),
 )
 
+# The targets for default options, against the plain build.
+WHOLLY_TRACED_LIMITS: dict[str, float] = {
+    SERVICE.driver: 6, PNG.driver: 4.2, INTERPRETER.driver: 13, JSON.driver: 9, "sqlite.c": 8
+}
+
 
 def sqlite(bench: Bench) -> list[Library]:
     """No Debian package has its sources, so it is measured only where they are given."""

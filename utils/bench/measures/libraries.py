@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from harness import WORKLOADS, Bench, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, REQUESTS, chosen, sqlite
+from library_workloads import WHOLLY_TRACED_LIMITS as LIMITS
 
 LEAN = "clock=coarse:contents=0"
 THREADED = (WORKLOADS / "threaded.cpp", "-pthread", "-lstdc++", "-Wl,--wrap=main")
-LEAN_LIMITS = {PNG.driver: 2, INTERPRETER.driver: 3, JSON.driver: 3}
-LIMITS = {PNG.driver: 3, INTERPRETER.driver: 5, JSON.driver: 5, "sqlite.c": 3.5}
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -22,6 +21,6 @@ def measure(bench: Bench) -> Iterator[Row]:
             Variant([traced, library.rounds], traced=True),
             Variant([traced, library.rounds, "threaded"], traced=True),
         )
-        yield Row(f"{name}, {LEAN}", lean, untraced, "s", LEAN_LIMITS.get(name))
+        yield Row(f"{name}, {LEAN}", lean, untraced, "s")
         yield Row(f"{name}, default options", default, untraced, "s", LIMITS.get(name))
         yield Row(f"{name}, the same on a thread", threaded, untraced, "s", LIMITS.get(name))

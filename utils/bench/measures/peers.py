@@ -6,9 +6,8 @@ from pathlib import Path
 
 from harness import Bench, Failure, Row, Variant
 from library_workloads import INTERPRETER, JSON, PNG, SERVICE, Library, chosen, sqlite
+from library_workloads import WHOLLY_TRACED_LIMITS as LIMITS
 from tracers import UFTRACE, XRAY_RECORDING
-
-LIMITS = {PNG.driver: 4.2, INTERPRETER.driver: 13, "sqlite.c": 8}
 
 
 def build_empty_hooks(bench: Bench) -> Path:

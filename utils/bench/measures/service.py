@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import Bench, Row, Variant, median
+from library_workloads import WHOLLY_TRACED_LIMITS
 
 ROUNDS = 100
 
@@ -30,22 +31,29 @@ def measure(bench: Bench) -> Iterator[Row]:
     library = bench.build("library.so", "service.cpp", *flags, "-shared", "-fPIC")
     loader = bench.build("loader", "loader.c", "-pthread")
 
-    untraced, on_main, one, early, late, kernel, linked = bench.compare(
+    untraced, on_main, one, early = bench.compare(
         Variant([plain, ROUNDS, 1]),
         Variant([traced, ROUNDS, 0], traced=True),
         Variant([traced, ROUNDS, 1], traced=True),
         Variant([loader, "early", library, ROUNDS, 1], traced=True),
-        Variant([loader, "late", library, ROUNDS, 1], traced=True),
-        Variant([traced, ROUNDS, 1], "reads=kernel", traced=True),
-        Variant([static, ROUNDS, 1], traced=True),
         figure="cpu_seconds",
     )
     yield Row("one worker, against the plain build", one, untraced, "s")
     yield Row("one worker, against no thread", one, on_main, "s", limit=1.15)
     yield Row("by dlopen before any thread, against linked", early, one, "s")
-    yield Row("by dlopen after a thread, against linked", late, one, "s")
-    yield Row("reads=kernel, against default options", kernel, one, "s")
-    yield Row("-static, against dynamic", linked, one, "s")
+
+    # These three read through the kernel, which is so slow that fewer rounds have to do.
+    rounds = ROUNDS // 5
+    direct, late, kernel, linked = bench.compare(
+        Variant([traced, rounds, 1], traced=True),
+        Variant([loader, "late", library, rounds, 1], traced=True),
+        Variant([traced, rounds, 1], "reads=kernel", traced=True),
+        Variant([static, rounds, 1], traced=True),
+        figure="cpu_seconds",
+    )
+    yield Row("by dlopen after a thread, against linked", late, direct, "s", limit=5)
+    yield Row("reads=kernel, against default options", kernel, direct, "s", limit=5)
+    yield Row("-static, against dynamic", linked, direct, "s", limit=5)
 
     # Each worker does all the rounds, so these two make as many events.
     single, pair, plain_pair = bench.interleave(
@@ -54,7 +62,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         lambda: bench.run([plain, ROUNDS, 2]),
     )
     two, alone, base = (median(runs, "cpu_seconds") for runs in (pair, single, plain_pair))
-    yield Row("two workers, against the plain build", two, base, "s", limit=8)
+    yield Row("two workers, against the plain build", two, base, "s",
+              limit=WHOLLY_TRACED_LIMITS["service.cpp"])
     yield Row("two workers, against one", two, alone, "s", limit=1.2)
 
     few, more = 5, 10
