@@ -93,7 +93,8 @@ ObjectEffect effectOnObject(const Callee &Called) {
                      "emplace_front", "pop_front", "push", "pop"}))
     return ObjectEffect::Sets;
   if (isContainerMember(Called) &&
-      isOneOf(Name, {"insert", "emplace", "try_emplace", "erase", "clear"}))
+      isOneOf(Name,
+              {"insert", "emplace", "try_emplace", "erase", "clear", "append"}))
     return ObjectEffect::MayResize;
   return ObjectEffect::Unknown;
 }

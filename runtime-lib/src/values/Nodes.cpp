@@ -17,11 +17,13 @@ Capturer::addNode(Cursor At, const Container &From, uint64_t Index,
                   uintptr_t Node, const uint8_t *Data) {
   const ContainerShape &Shape = From.shape();
   uintptr_t Element = Node + Shape.Element;
-  if (CaptureRoutine *Routine = From.Layout.CaptureElements;
-      Routine && !Labeler)
+  if (size_t Read; Labeler)
+    return addElements(At, From, {Index, Element, 1}, Read);
+  if (CaptureRoutine *Routine = From.Layout.CaptureElements)
     return Routine(this, At, Data + Shape.Element, Element, 1);
-  size_t Read;
-  return addElements(At, From, {Index, Element, 1}, Read);
+  size_t Kept = min(Shape.ElementSize, MaxValueSize);
+  return hide(copy(At, Tag::Bytes, Data + Shape.Element, Kept),
+              Shape.ElementSize - Kept);
 }
 
 /// `Count` may be UnknownCount. It is then set, if the end is found.
