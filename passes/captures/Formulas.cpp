@@ -82,6 +82,7 @@ Value *FormulaCompiler::emit(const Formula &Wanted) {
   case Formula::Address:
     return Builder.offsetBy(From.Address, Wanted.Number);
   case Formula::Slot:
+    assert(From.Slot && "only a slot's own formulas may ask for it");
     return From.Slot;
   case Formula::Load:
     return emitHook(Builder, LSTRACE_DECLARED(pack_load),

@@ -18,6 +18,10 @@ static Constant *arrayOf(Module &M, ArrayRef<Constant *> Elements) {
 }
 
 static Constant *layoutOf(Module &M, const ValueDescription &Described) {
+  assert(Described.Shown.size() <= format::MaxValueSize);
+  assert(is_sorted(map_range(Described.Parts, [](const PartDescription &Part) {
+    return Part.Place.Offset;
+  })));
   SmallVector<Constant *> Parts, Subclasses;
   uint32_t Hashes = 0;
   for (const PartDescription &Part : Described.Parts) {

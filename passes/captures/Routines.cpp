@@ -139,6 +139,7 @@ private:
   /// often just written the members, and a wider load would wait for all.
   void emitMaskedCopy(Value *To, Value *From, ArrayRef<uint8_t> Shown) {
     uint64_t Size = Shown.size();
+    assert(Size && Size <= MaxInlineRun);
     uint64_t Width = std::min<uint64_t>(bit_floor(Size), sizeof(uint64_t));
     for (uint64_t Next = 0; Next < Size; Next += Width) {
       uint64_t Offset = std::min(Next, Size - Width), Mask = 0;

@@ -190,6 +190,7 @@ private:
   }
 
   Lease lease(uint32_t Index, uint32_t Unit, uint32_t Size, uint32_t Thread) {
+    assert(Index < GroupCount && Unit * unitSize() + Size <= GroupSize);
     ChunkHeader *Chunk = unitOf(Groups[Index], Unit);
     if (!Host::reserve(Chunk, Size))
       return {};

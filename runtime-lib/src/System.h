@@ -5,6 +5,7 @@
 
 #include "Machine.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>

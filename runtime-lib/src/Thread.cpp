@@ -171,6 +171,7 @@ Token Thread::append(const void *Head, size_t HeadSize, const void *Body,
     return sizeof(ChunkHeader);
   }
   uint32_t Offset = Chunk->Used;
+  assert(Offset + recordSize(Header) <= Chunk->Block.Size);
   char *Record = reinterpret_cast<char *>(Chunk) + Offset;
   copyBytes(Record, Head, HeadSize);
   copyBytes(Record + HeadSize, Body, BodySize);

@@ -46,6 +46,7 @@ bool ContentsLabeler::open(uintptr_t Address, uint16_t OwnSize,
                            uintptr_t Pointer) {
   if (Containers == ContentsPlace::MostContainers)
     return false;
+  assert(Innermost < Holders + MaxNesting && "the plugin describes no deeper");
   const Holder &Outer = *Innermost++;
   *Innermost = {{++Containers, 0, Outer.Place.Container,
                  uint32_t(Address + Outer.Distance), OwnSize},

@@ -140,6 +140,7 @@ void Spans::read(uintptr_t Address, size_t Size, const uint8_t *Bytes,
 }
 
 Label Spans::appendNode(FlowTag Tag) const {
+  assert(Count <= sizeof Items / sizeof *Items);
   Tag.IsCopy = true;
   return runtime::appendNode(Tag, Items, Count * sizeof *Items);
 }
@@ -208,6 +209,7 @@ void writePartOfWord(uintptr_t Address, size_t Size, const uint8_t *Bytes,
   if (!Word || (!Word->First && !nodeOf(First)))
     return;
   size_t Offset = Address % WordBytes;
+  assert(Offset + Size <= WordBytes);
   bool FollowsOn = labelAfter(Word->First, Offset) == labelAfter(First, 0);
   if (Word->isSplit() || (!FollowsOn && Shadow::split(*Word, Address))) {
     ShadowByte *Each = Shadow::findByte(Address);

@@ -59,6 +59,7 @@ public:
       offerKept(Source.CallsNest ? carryOver(Own) : Found, Own);
     shareOut();
     write(Unfinished);
+    assert(Out <= Start + Room && !CandidateCount);
     return Out;
   }
 

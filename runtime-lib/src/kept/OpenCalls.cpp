@@ -112,6 +112,7 @@ void restateOpenCalls(ChunkHeader &To, uint32_t Budget, const ChunkHeader *From,
   });
   if (Written > Budget)
     Written = copyBothEnds(Out, Budget, Written, From, Current);
+  assert(Written <= Budget);
   To.Current = Current;
   To.Kept = 0;
   To.Start = sizeof To + Written;

@@ -274,6 +274,7 @@ int exchangeCopies(int Signal, struct sigaction *New, struct sigaction &Old) {
 } // namespace
 
 void takeOverHandlers(ActionCall *Libc) {
+  assert(!LibcAction && "the handlers are taken over once");
   LibcAction = Libc;
   SignalsBlocked Blocked;
   for (int Signal = 1; Signal < NSIG; ++Signal) {

@@ -26,6 +26,7 @@ Cursor Capturer::packBytes(Cursor At, const uint8_t *Data, uintptr_t Address,
 Cursor Capturer::packPartCarefully(Cursor At, const ObjectBytes &Object,
                                    const PartLayout &Part) {
   const PartPlace &Place = Part.Place;
+  assert(Place.Offset + Place.Size <= Object.Size && !ReadsDirectly);
   auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Place.Size));
   copyWords(Copy, Object.Data + Place.Offset, Place.Size);
   InlineEnd = nullptr;
@@ -35,6 +36,7 @@ Cursor Capturer::packPartCarefully(Cursor At, const ObjectBytes &Object,
 
 Cursor Capturer::packByParts(Cursor At, ObjectBytes Object,
                              const TypeLayout &Layout) {
+  assert(!Layout.Shown || Object.Size <= Layout.Size);
   size_t Wanted = Object.Size, Done = Object.Start;
   if (!Object.Data) {
     auto *Copy = static_cast<uint8_t *>(__builtin_alloca(Wanted));

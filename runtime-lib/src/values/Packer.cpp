@@ -31,6 +31,7 @@ Cursor Packer::copy(Cursor At, Tag Kind, const uint8_t *From, size_t Size,
 }
 
 [[clang::preserve_most]] Cursor Packer::flush(Cursor End) {
+  assert(End >= Buffer && End <= Buffer + MaxPieceSize);
   if (IsComparing) {
     Hash = hash(End);
   } else if (!IsDiscarded) {
