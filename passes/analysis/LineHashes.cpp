@@ -30,6 +30,16 @@ static void describeGlobal(const GlobalVariable &Global, const DILocation &At,
     Out << Global.getName();
 }
 
+/// A call's Line event names its callee, which lets the reader allow for one
+/// that was renamed. A library's small operator has no such event.
+static void describeCallee(const Function &Callee, raw_ostream &Out) {
+  const DISubprogram *Info = Callee.getSubprogram();
+  // Two characters tell the operators apart, and leave out template arguments.
+  if (StringRef Name = Info ? Info->getName() : "";
+      Name.consume_front("operator"))
+    Out << Name.take_front(2);
+}
+
 static void describeOperand(const Value &Operand, const DILocation &At,
                             raw_ostream &Out) {
   // Clang names the blocks of `&&` and `||` "land" and "lor".
@@ -41,6 +51,8 @@ static void describeOperand(const Value &Operand, const DILocation &At,
     Out << Real->getValue().bitcastToAPInt();
   else if (const auto *Global = dyn_cast<GlobalVariable>(&Operand))
     describeGlobal(*Global, At, Out);
+  else if (const auto *Callee = dyn_cast<Function>(&Operand))
+    describeCallee(*Callee, Out);
   else if (isa<AllocaInst, GetElementPtrInst>(Operand) || IsShortCircuit)
     Out << stemOf(Operand);
   Out << ',';
