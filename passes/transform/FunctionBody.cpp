@@ -1,6 +1,7 @@
 #include "transform/FunctionBody.h"
 
 #include "CalleeName.h"
+#include "format/FlowHooks.h"
 #include "transform/BranchEvents.h"
 #include "transform/CallEvents.h"
 #include "transform/CoroutineEvents.h"
@@ -126,6 +127,17 @@ static void moveToDeclaration(Tracker &Call, const Variable *Local) {
         Call.F.getContext(), Local->Info->getLine(), 0, At->getScope()));
 }
 
+/// Goes before and after an atomic write, such as `hits.fetch_add(1)`, with its
+/// event.
+static void expectAtomicStep(Tracker &Call, const PlannedStep &Each,
+                             bool IsExpected) {
+  if (Call.NotesFlow && any_of(Each.Writes, [&](const NamedWrite &Write) {
+        return Write.By == NamedWrite::Atomic || Each.At->isAtomic();
+      }))
+    emitHook(Call.Builder, LSTRACE_DECLARED(flow_expect_atomic_step),
+             Call.Builder.getInt32(IsExpected));
+}
+
 static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
                      const TracePlan &Plan, const PlannedStep &Each) {
   Instruction &At = *Each.At;
@@ -144,6 +156,7 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
   Instruction *Next = pointAfter(At);
   if (!Next)
     return;
+  expectAtomicStep(Call, Each, true);
   Call.moveTo(Next, At);
   if (Site)
     afterCall(Call, Plan, Each);
@@ -155,6 +168,7 @@ static void carryOut(Tracker &Call, WatchProbes &Watches, Snapshots &Handed,
                        *Each.AliasTargets);
     logWrite(Call, Write, At);
   }
+  expectAtomicStep(Call, Each, false);
   for (const WatchedVariable *Watch : Each.Refreshed)
     Watches.refresh(*Watch, At);
   if (Each.Holder)

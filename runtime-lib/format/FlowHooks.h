@@ -111,6 +111,11 @@ void LSTRACE_HOOK(flow_contents)(const void *Object, uint64_t Size,
 void LSTRACE_HOOK(flow_lock)(const void *Address);
 void LSTRACE_HOOK(flow_unlock)(const void *Address, uint32_t Writes,
                                Label Written);
+/// Selected code passes 1 before it calls a library function that writes an
+/// atomic, and 0 after it has made that write's step. The lock is kept in
+/// between, so that no other thread reads the value before it has the step's
+/// label.
+void LSTRACE_HOOK(flow_expect_atomic_step)(uint32_t IsExpected);
 }
 #pragma GCC visibility pop
 

@@ -183,17 +183,6 @@ void LSTRACE_HOOK(flow_define)(const void *Address, uint64_t Size) {
       Size < WordBytes)
     writeLabels(Address, Size, ConstantLabel);
 }
-
-void LSTRACE_HOOK(flow_lock)(const void *Address) {
-  lockShadow(addressOf(Address));
-}
-
-void LSTRACE_HOOK(flow_unlock)(const void *Address, uint32_t Writes,
-                               Label Written) {
-  if (Writes)
-    noteAtomicWrite(Address, Written);
-  unlockShadow(addressOf(Address));
-}
 }
 
 } // namespace lstrace::runtime

@@ -1,4 +1,5 @@
 list(APPEND runtime_sources
+  src/flow/Atomics.cpp
   src/flow/Contents.cpp
   src/flow/FlowHooks.cpp
   src/flow/HeapHooks.cpp

@@ -4,6 +4,7 @@
 
 #include "SafeRead.h"
 #include "Words.h"
+#include "flow/Atomics.h"
 #include "flow/Changes.h"
 #include "flow/Contents.h"
 
@@ -16,15 +17,6 @@ constinit thread_local PassedLabels LSTRACE_HOOK(flow_passed) = {};
 }
 
 namespace {
-
-/// The step of `hits++` is made after the library's function has returned, when
-/// another thread may have written `hits` again.
-struct AtomicWrite {
-  const void *Address;
-  Label Written;
-};
-[[gnu::tls_model(
-    "initial-exec")]] constinit thread_local AtomicWrite LastAtomic = {};
 
 /// Up to NodeBytes of a step's value.
 struct Slice {
@@ -62,26 +54,6 @@ void appendStep(const void *Object, size_t Size, FlowTag Tag, uint64_t Located,
   } while ((Next.Offset += NodeBytes) < Size);
 }
 
-void appendAtomicStep(const void *Address, size_t Size, FlowTag Tag,
-                      uint64_t Located, uint64_t Chosen) {
-  Spans Parts;
-  Parts.add(LastAtomic.Written, Size);
-  Parts.addOther(Located);
-  Parts.addOther(Chosen);
-  Label Step = Parts.appendNode(Tag);
-  uint8_t Bytes[NodeBytes];
-  uintptr_t Start = addressOf(Address);
-  lockShadow(Start);
-  // Whoever it was released to may have freed it by now.
-  if (copySafely(Start, Size, Bytes) == Size) {
-    Spans Now;
-    Now.read(Start, Size, Bytes);
-    if (Now.join() == LastAtomic.Written)
-      writeLabels(Start, Size, Bytes, Step);
-  }
-  unlockShadow(Start);
-}
-
 /// Claims each number that has a byte which differs from `Before`. The runtime
 /// knows no types, so it takes the bytes of an aligned 8 whose labels follow on
 /// for one number: a single write has made them.
@@ -111,10 +83,6 @@ uint64_t contextSource() {
 
 } // namespace
 
-void noteAtomicWrite(const void *Address, Label Written) {
-  LastAtomic = {Address, Written};
-}
-
 void appendChangeStep(const void *Address, const uint8_t *Before, size_t Size,
                       const TypeLayout *Layout) {
   uint64_t Call = contextSource(), Chosen = LSTRACE_HOOK(flow_passed).Chosen;
@@ -135,10 +103,8 @@ extern "C" {
 void LSTRACE_HOOK(flow_step)(const void *Address, uint64_t Size, uint32_t Site,
                              uint32_t Writes, uint64_t Located,
                              uint64_t Chosen) {
-  if (Writes && Address == LastAtomic.Address && Size <= NodeBytes) {
-    LastAtomic.Address = nullptr;
-    return appendAtomicStep(Address, Size, {Site}, Located, Chosen);
-  }
+  if (Writes && appendAtomicStep(Address, Size, {Site}, Located, Chosen))
+    return;
   appendStep(Address, Size, {Site}, Located, Chosen, [&](const Slice &Shown) {
     if (Writes)
       Shown.claim(0, Shown.Size);

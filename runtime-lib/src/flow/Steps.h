@@ -26,9 +26,6 @@ inline bool isFromLastCall(format::Label Named, format::Label Now) {
   return format::serialOf(Call) && Call < Named && Named < Now;
 }
 
-/// Notes what an atomic update has stored, for the step that may follow.
-void noteAtomicWrite(const void *Address, format::Label Written);
-
 } // namespace lstrace::runtime
 
 #endif
