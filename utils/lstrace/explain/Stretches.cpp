@@ -14,11 +14,13 @@ static std::vector<ActId> actsOnlyIn(const Slice &Own, const Slice &Other) {
 }
 
 Stretches::Stretches(Dependences &Run, const Symptom &Found) : Shown(Found.At) {
-  Slice::Policy Carriers = {{&Run, nullptr}, {Link::Data, Link::Call}};
-  Slice Right(startsAt(Found.Before), Carriers);
-  Slice Wrong(startsAt(Found.Wrong), Carriers);
-  OfRight = actsOnlyIn(Right, Wrong);
-  OfWrong = actsOnlyIn(Wrong, Right);
+  if (!Found.Before.empty()) {
+    Slice::Policy Carriers = {{&Run, nullptr}, {Link::Data, Link::Call}};
+    Slice Right(startsAt(Found.Before), Carriers);
+    Slice Wrong(startsAt(Found.Wrong), Carriers);
+    OfRight = actsOnlyIn(Right, Wrong);
+    OfWrong = actsOnlyIn(Wrong, Right);
+  }
   if (OfWrong.empty())
     OfWrong = {Shown};
 }

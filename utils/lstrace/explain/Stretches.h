@@ -5,6 +5,7 @@
 // carry the last right character come just before those that carry the first
 // wrong one. A stretch runs from an act of the first kind to the next act of
 // the second. Whatever went wrong, or was left out, most likely belongs in one.
+// With no right part to go by, all of the run up to the symptom is one stretch.
 #ifndef LSTRACE_EXPLAIN_STRETCHES_H
 #define LSTRACE_EXPLAIN_STRETCHES_H
 
