@@ -125,7 +125,11 @@ Cursor Capturer::packChain(Cursor At, const Container &From) {
     while (Node)
       if (!Descend(Shape.Previous))
         return soundIf(false, At);
-    if (!Height || !(Data = read(Parent = Pending[--Height], Size, Scratch)))
+    if (!Height)
+      return soundIf(false, At);
+    Parent = Pending[--Height];
+    Data = read(Parent, Size, Scratch);
+    if (!Data)
       return soundIf(false, At);
     Node = Link(Shape.Next);
     At = addNode(At, From, Index, Parent, Data);
