@@ -213,6 +213,20 @@ void FlowGraph::listSteps(Loaded &Chunk) {
   std::ranges::sort(Steps);
 }
 
+/// Most steps have one node, just before their record. Finding that spares the
+/// listing of a whole chunk, which a long walk would need for each of its
+/// steps.
+std::optional<FlowNode> FlowGraph::onlyNodeNear(const Loaded &Chunk,
+                                                EventId Step) {
+  constexpr uint32_t MostPassed = 1024;
+  for (uint32_t Offset = Step.Offset;
+       Offset && Step.Offset - Offset < MostPassed;)
+    if (std::optional<FlowNode> Node = decode(Chunk, Offset -= WordSize);
+        Node && Node->Where && Node->Step == Step)
+      return Node->Tag.Slice ? std::nullopt : std::move(Node);
+  return std::nullopt;
+}
+
 std::vector<FlowNode> FlowGraph::nodesOf(EventId Step) {
   std::vector<FlowNode> Nodes;
   const ChunkSummary *Own = Chunks.find(Step.Chunk);
@@ -224,6 +238,9 @@ std::vector<FlowNode> FlowGraph::nodesOf(EventId Step) {
        Summary = Summary->Previous) {
     boundCache();
     Loaded &Chunk = load(*Summary);
+    if (!Chunk.ByStep && Summary == Own)
+      if (std::optional<FlowNode> Only = onlyNodeNear(Chunk, Step))
+        return {std::move(*Only)};
     if (!Chunk.ByStep)
       listSteps(Chunk);
     for (auto [Same, Offset] : reverse(std::ranges::equal_range(

@@ -54,6 +54,7 @@ private:
   std::optional<FlowNode> decode(const Loaded &Chunk, uint32_t Offset);
   void findStep(FlowNode &Node, const Loaded &Chunk, uint32_t Start,
                 uint32_t Index);
+  std::optional<FlowNode> onlyNodeNear(const Loaded &Chunk, EventId Step);
   void listSteps(Loaded &Chunk);
   llvm::StringRef functionNamedBy(llvm::ArrayRef<uint8_t> Record);
 
