@@ -80,7 +80,7 @@ void Carrier::link(ChunkHeader &Full, ChunkHeader &Next, bool CallsNest) {
 
 /// No later chunk can be reused meanwhile, as each waits for these values.
 const ChunkHeader &Carrier::newestAfter(Link &Oldest) {
-  assert(Oldest.IsTaken && Oldest.Next);
+  assert(loadAcquire(Oldest.IsTaken) && Oldest.Next);
   Link *Newest = Oldest.Later ? Oldest.Later : Oldest.Next;
   while (Link *Next = loadAcquire(Newest->Next))
     Newest = Next;
