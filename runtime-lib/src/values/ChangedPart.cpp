@@ -21,10 +21,19 @@ struct ChangeSearch {
 
   /// `EndBit` or more, if none has changed.
   size_t nextChangedBit(size_t Bit, size_t EndBit) const {
-    for (; Bit < EndBit; Bit = (Bit | 7) + 1)
-      if (unsigned Changed = Difference[Bit / 8] >> Bit % 8)
-        return Bit + __builtin_ctz(Changed);
+    for (; Bit < EndBit; Bit += 64 - Bit % 8)
+      if (uint64_t Changed = load<uint64_t>(Difference + Bit / 8) >> Bit % 8)
+        return Bit + __builtin_ctzll(Changed);
     return EndBit;
+  }
+
+  /// No later bit before `EndBit` has changed. One before it must have.
+  size_t lastChangedBit(size_t EndBit) const {
+    size_t Word = (EndBit - 1) / 64;
+    while (!load<uint64_t>(Difference + 8 * Word))
+      --Word;
+    return 64 * Word + 63 -
+           __builtin_clzll(load<uint64_t>(Difference + 8 * Word));
   }
 
   /// The smallest node that holds all the changes within this one, if it has
@@ -41,8 +50,12 @@ struct ChangeSearch {
     };
     const Outline *Inner = &Node + 1;
     if (Node.Is == Outline::Struct) {
+      // A large struct has many members, of which few have changed.
+      size_t Last = lastChangedBit(End);
       for (; Inner != Node.next(); Inner = Inner->next())
-        Add(find(*Inner, First, End));
+        if (size_t Start = First + Inner->FirstBit;
+            Start <= Last && Start + Inner->Bits > Changed)
+          Add(find(*Inner, First, End));
     } else if (Node.Is == Outline::Array) {
       size_t Step = Inner->FirstBit + Inner->Bits;
       while (Changed < End) {

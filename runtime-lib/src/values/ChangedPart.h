@@ -10,7 +10,7 @@ namespace lstrace::runtime {
 
 /// Cuts `Object` down to the smallest part that holds every set bit of
 /// `Difference`. Unless that part is a scalar, it also leaves only one bit set
-/// for each member that has changed.
+/// for each member that has changed. A word of zeros must follow `Difference`.
 void narrowToChangedPart(const format::Outline &Shape, ObjectBytes &Object,
                          uint8_t *Difference);
 
