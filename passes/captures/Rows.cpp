@@ -78,11 +78,31 @@ static Value *loadVector(RoutineBuilder &Builder, Value *Base, Value *Step,
                         /*IsVolatile=*/true);
 }
 
+/// Whether the word before the elements could be the size of a heap block that
+/// is too small for them. The runtime then looks closer.
+static Value *mayOverrunBlock(RoutineBuilder &Builder, Value *Elements,
+                              Value *Size) {
+  constexpr uint64_t Word = 8, SmallestBlock = 32;
+  Value *InPage = Builder.CreateAnd(
+      Builder.CreatePtrToInt(Elements, Size->getType()), SmallestPage - 1);
+  // The page before may not be there.
+  Value *Back = Builder.CreateBinaryIntrinsic(Intrinsic::umin, InPage,
+                                              Builder.getInt64(Word));
+  Value *Before = Builder.loadAt(
+      Size->getType(), Builder.CreatePtrAdd(Elements, Builder.CreateNeg(Back)),
+      0, /*IsVolatile=*/true);
+  return Builder.CreateAnd(
+      Builder.CreateICmpUGE(Before, Builder.getInt64(SmallestBlock)),
+      Builder.CreateICmpULT(Before, Builder.offsetBy(Size, Word)));
+}
+
 void RowWriter::expectUnchanged(Value *Elements, Value *Copy) {
   BasicBlock *Check = Builder.newBlock(), *Done = Builder.newBlock();
   Builder.CreateCondBr(Builder.isSet(offsetof(PackState, MayRace)), Check,
                        Done);
   Builder.SetInsertPoint(Check);
+  Builder.expect(Builder.CreateNot(mayOverrunBlock(Builder, Elements, Size)),
+                 Otherwise);
   Builder.expect(Formulas.emitIsUnchanged(), Otherwise);
   forEachStep([&](Value *Step) {
     auto AreEqual = [&](uint64_t Offset) {

@@ -47,6 +47,10 @@ static bool fold(const Marker &Old) {
     append_range(Words, drop_begin(Values, ValueOperands));
     Values = std::move(Words);
     Form = ValueForm::Wide;
+  } else if (!isa<ConstantPointerNull>(Old.operand(2))) {
+    // Another thread may be changing a container in it, which the runtime
+    // allows for only in a reference.
+    return false;
   }
   emitMarkerLike(Builder, Old, Old.Event, Form, Values);
   Old.Call->eraseFromParent();

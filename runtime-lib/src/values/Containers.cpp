@@ -6,6 +6,9 @@
 // they are copied, and may get the same block back from malloc at once. That is
 // why the outermost container's elements are read twice, and its own members
 // after each of the two reads. If anything differs, the value is not known.
+// Nor is it if the elements overrun their block: the other thread has then been
+// interrupted between storing a vector's start and its end.
+#include "HeapBlocks.h"
 #include "flow/Contents.h"
 #include "values/Capturer.h"
 
@@ -215,6 +218,13 @@ Capturer::packElements(Cursor At, const Container &From) {
   __builtin_unreachable();
 }
 
+static bool isTorn(const Container &From) {
+  auto [First, Count] = From.Found;
+  return From.shape().Kind == ContainerKind::Row &&
+         First - From.Address >= From.shape().OwnSize &&
+         overrunsBlock(First, Count * From.shape().ElementSize);
+}
+
 Cursor Capturer::packContainer(Cursor At, const uint8_t *Data,
                                uintptr_t Address,
                                const ContainerLayout &Layout) {
@@ -238,7 +248,7 @@ Cursor Capturer::packContainer(Cursor At, const uint8_t *Data,
       Labeler->leave();
   }
   if (From.MayRace && IsSound)
-    IsSound = isUnchanged(From);
+    IsSound = isUnchanged(From) && !isTorn(From);
   if (!IsSound) [[unlikely]] {
     // What was read is no part of the value, and may be anything.
     if (Flushes == FlushesBefore)

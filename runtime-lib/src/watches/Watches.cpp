@@ -1,6 +1,7 @@
 // Finds changes from elsewhere, by comparing a variable with the bytes that
 // were last recorded for it.
 #include "Append.h"
+#include "HeapBlocks.h"
 #include "SafeRead.h"
 #include "Words.h"
 #include "flow/Changes.h"
@@ -8,7 +9,6 @@
 #include "format/WatchHooks.h"
 #include "values/Changes.h"
 #include "values/Repeats.h"
-#include "watches/FreedBlocks.h"
 
 using namespace lstrace::format;
 

@@ -1,28 +1,39 @@
-// A callee may free the object that it is handed. glibc then puts the links of
-// its free lists at the start of the block, and those are no value of the
-// program's.
-#ifndef LSTRACE_RUNTIME_WATCHES_FREEDBLOCKS_H
-#define LSTRACE_RUNTIME_WATCHES_FREEDBLOCKS_H
+// Recognizes the words that glibc's allocator keeps in and between its blocks.
+// They are no value of the program's, and must not be shown as one.
+#ifndef LSTRACE_RUNTIME_HEAPBLOCKS_H
+#define LSTRACE_RUNTIME_HEAPBLOCKS_H
 
 #include "SafeRead.h"
 
 namespace lstrace::runtime {
 
+/// A block follows two words: its neighbour's size, and its own with 3 flags.
+inline bool isBlockSize(uintptr_t Word) {
+  return !(Word & 8) && Word >= 32 && Word <= UINT32_MAX;
+}
+
+/// Whether a block in use starts at `Address`, and `Size` bytes go on past the
+/// next block's header.
+inline bool overrunsBlock(uintptr_t Address, size_t Size) {
+  constexpr uintptr_t FollowsUsed = 1, IsMapped = 2, IsOfThread = 4, Flags = 7;
+  uintptr_t Header = Address - sizeof(uintptr_t), Own, Next;
+  return Size >= 32 && !(Address % 16) && loadSafely(Header, Own) &&
+         isBlockSize(Own) && !(Own & IsMapped) && Own < Size + sizeof Own &&
+         loadSafely(Header + (Own & ~Flags), Next) && isBlockSize(Next) &&
+         (Next & Flags & ~(Own & IsOfThread)) == FollowsUsed;
+}
+
 /// Whether a block that is in one of glibc's free lists starts at `Address`.
 /// Each test confirms a link at both of its ends. A read at a wrong guess takes
 /// microseconds, so the tests that need no distant read come first.
 inline bool isFreedBlock(uintptr_t Address) {
-  // A block follows two words: its neighbour's size, and its own with 3 flags.
   struct Chunk {
     uintptr_t Neighbour, Size, Forward, Back;
   } Own, Next;
-  constexpr uintptr_t Header = 16, Flags = 7, SmallestSize = 32,
-                      LargestSmall = 1040, LinkKeyShift = 12;
-  auto IsSize = [](uintptr_t Word) {
-    return !(Word & 8) && Word >= SmallestSize && Word <= UINT32_MAX;
-  };
+  constexpr uintptr_t Header = 16, Flags = 7, LargestSmall = 1040,
+                      LinkKeyShift = 12;
   if (Address % Header || !loadSafely(Address - Header, Own) ||
-      !IsSize(Own.Size))
+      !isBlockSize(Own.Size))
     return false;
   // The blocks of a list lie within a terabyte of each other, but for its head.
   auto IsNear = [=](uintptr_t Link) {
@@ -36,7 +47,7 @@ inline bool isFreedBlock(uintptr_t Address) {
   uintptr_t Link = Own.Forward ^ Address >> LinkKeyShift;
   if (Own.Size <= (LargestSmall | Flags) && (!Link || IsNear(Link)) &&
       loadSafely(Address - Header + (Own.Size & ~Flags), Next) &&
-      IsSize(Next.Size) && Next.Size & 1) {
+      isBlockSize(Next.Size) && Next.Size & 1) {
     if (!Link)
       return true;
     for (uintptr_t Start : (uintptr_t[]){Link - Header, Link})
