@@ -8,6 +8,9 @@
 namespace lstrace::runtime {
 
 /// A block follows two words: its neighbour's size, and its own with 3 flags.
+inline constexpr uintptr_t FollowsUsed = 1, IsMapped = 2, IsOfThread = 4,
+                           BlockFlags = 7;
+
 inline bool isBlockSize(uintptr_t Word) {
   return !(Word & 8) && Word >= 32 && Word <= UINT32_MAX;
 }
@@ -15,12 +18,11 @@ inline bool isBlockSize(uintptr_t Word) {
 /// Whether a block in use starts at `Address`, and `Size` bytes go on past the
 /// next block's header.
 inline bool overrunsBlock(uintptr_t Address, size_t Size) {
-  constexpr uintptr_t FollowsUsed = 1, IsMapped = 2, IsOfThread = 4, Flags = 7;
   uintptr_t Header = Address - sizeof(uintptr_t), Own, Next;
   return Size >= 32 && !(Address % 16) && loadSafely(Header, Own) &&
          isBlockSize(Own) && !(Own & IsMapped) && Own < Size + sizeof Own &&
-         loadSafely(Header + (Own & ~Flags), Next) && isBlockSize(Next) &&
-         (Next & Flags & ~(Own & IsOfThread)) == FollowsUsed;
+         loadSafely(Header + (Own & ~BlockFlags), Next) && isBlockSize(Next) &&
+         (Next & BlockFlags & ~(Own & IsOfThread)) == FollowsUsed;
 }
 
 /// Whether a block that is in one of glibc's free lists starts at `Address`.
@@ -30,8 +32,7 @@ inline bool isFreedBlock(uintptr_t Address) {
   struct Chunk {
     uintptr_t Neighbour, Size, Forward, Back;
   } Own, Next;
-  constexpr uintptr_t Header = 16, Flags = 7, LargestSmall = 1040,
-                      LinkKeyShift = 12;
+  constexpr uintptr_t Header = 16, LargestSmall = 1040, LinkKeyShift = 12;
   if (Address % Header || !loadSafely(Address - Header, Own) ||
       !isBlockSize(Own.Size))
     return false;
@@ -45,13 +46,14 @@ inline bool isFreedBlock(uintptr_t Address) {
   // The lists of small blocks have one link, which is mixed with its address.
   // All blocks of such a list have one size, and count as being in use.
   uintptr_t Link = Own.Forward ^ Address >> LinkKeyShift;
-  if (Own.Size <= (LargestSmall | Flags) && (!Link || IsNear(Link)) &&
-      loadSafely(Address - Header + (Own.Size & ~Flags), Next) &&
-      isBlockSize(Next.Size) && Next.Size & 1) {
+  if (Own.Size <= (LargestSmall | BlockFlags) && (!Link || IsNear(Link)) &&
+      loadSafely(Address - Header + (Own.Size & ~BlockFlags), Next) &&
+      isBlockSize(Next.Size) && Next.Size & FollowsUsed) {
     if (!Link)
       return true;
     for (uintptr_t Start : (uintptr_t[]){Link - Header, Link})
-      if (loadSafely(Start, Next) && (Next.Size | Flags) == (Own.Size | Flags))
+      if (loadSafely(Start, Next) &&
+          (Next.Size | BlockFlags) == (Own.Size | BlockFlags))
         return true;
   }
   // The other lists are rings, whose links point at headers.
