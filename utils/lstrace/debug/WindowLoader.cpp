@@ -3,11 +3,9 @@
 // 1. The index gives the chunks that hold enough events on each side of the
 //    window's middle. Only those are read whole.
 // 2. A first reading finds where the window starts, and which calls are open
-// there
-//    or end just before.
+//    there or end just before.
 // 3. A second reading decodes the last values of those calls up to the start,
-// and
-//    keeps every event from there on.
+//    and keeps every event from there on.
 #include "debug/Window.h"
 
 #include "format/Records.h"

@@ -2,12 +2,10 @@
 // up to four narrow readings:
 //
 // 1. The first decodes no values. It finds the calls that are open at the end,
-// and
-//    the last ones that ended.
+//    and the last ones that ended.
 // 2. The second decodes the last stores of just those calls.
 // 3. Their frames may show memory that other calls wrote later. If the last
-// chunks
-//    overwrite such a scalar, nothing before that store matters.
+//    chunks overwrite such a scalar, nothing before that store matters.
 // 4. The last reading follows that memory, from the earliest time that matters.
 #include "query/FinalState.h"
 

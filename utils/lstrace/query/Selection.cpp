@@ -4,13 +4,11 @@
 // 1. --where and --ever: a reading tests each candidate, and notes those that
 //    pass.
 // 2. A reading of only entries and returns finds the chunks that hold the
-// chosen
-//    calls. The later readings skip all other chunks.
+//    chosen calls. The later readings skip all other chunks.
 // 3. --callers: a reading notes the calls above each chosen one.
 // 4. --before and --after: a reading notes the ranges of events around matches.
 // 5. --last: a reading counts the events that pass. If no filter chooses calls,
-// it
-//    reads only the trace's end, and reaches further back if that was too
+//    it reads only the trace's end, and reaches further back if that was too
 //    little.
 //
 // A Cursor then decides each event from those notes alone.

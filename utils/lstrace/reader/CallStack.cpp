@@ -3,15 +3,12 @@
 // rule:
 //
 // - A fiber switch or a longjmp. Its record has the token of the call in which
-// the
-//   thread goes on, and CallTable finds that call.
+//   the thread goes on, and CallTable finds that call.
 // - A coroutine. A suspension pops its call but keeps it, and a resumption on
-// any
-//   thread finds it by its instance id.
+//   any thread finds it by its instance id.
 // - A gap. The calls that are open afterwards are restated from the copies at
-// the
-//   start of the next chunk. If an event still does not fit the innermost call,
-//   its entry was lost, and a call is made up for it.
+//   the start of the next chunk. If an event still does not fit the innermost
+//   call, its entry was lost, and a call is made up for it.
 #include "reader/CallStack.h"
 
 #include "reader/Parts.h"
