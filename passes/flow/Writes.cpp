@@ -115,7 +115,11 @@ std::optional<StepNote> labelWrite(Instruction &Write, Registers &Values) {
   unsigned Bits = Values.bitsOf(Stored->getType());
   if (!Bits || Pointer->getType()->getPointerAddressSpace() != 0)
     return std::nullopt;
-  IRBuilder<> Builder(Write.getNextNode());
+  // No other event may come between a step's node and its own event, as a
+  // function's entry comes after the store of its parameter. If a record ended
+  // there, the node would hide the nodes of that record's steps.
+  std::optional<StepNote> Note = noteOf(Write, Pointer, Bits);
+  IRBuilder<> Builder(Note ? Note->Call : Write.getNextNode());
   Builder.SetCurrentDebugLocation(Write.getDebugLoc());
   Value *Size = Builder.getInt64(Bits / 8);
   AllocaInst *Slot = Values.labelSlotOf(Pointer);
@@ -125,8 +129,7 @@ std::optional<StepNote> labelWrite(Instruction &Write, Registers &Values) {
     emitHook(Before, LSTRACE_DECLARED(flow_lock), Pointer);
   }
 
-  WriteLabeller Labeller = {Values, Builder, Pointer,
-                            noteOf(Write, Pointer, Bits),
+  WriteLabeller Labeller = {Values, Builder, Pointer, Note,
                             // A container's pointers are not the user's data.
                             !Values.isSelected() && !Write.isAtomic() &&
                                 !Stored->getType()->isPointerTy() &&
@@ -145,8 +148,8 @@ std::optional<StepNote> labelWrite(Instruction &Write, Registers &Values) {
     emitFlowHook(Builder, LSTRACE_DECLARED(flow_forget), {Pointer, Size});
   if (IsAtomic)
     emitHook(Builder, LSTRACE_DECLARED(flow_unlock),
-             {Pointer, Builder.getInt32(!Labeller.Note), Label});
-  return Labeller.Note;
+             {Pointer, Builder.getInt32(!Note), Label});
+  return Note;
 }
 
 void makeStep(IRBuilderBase &Builder, Registers &Values, uint32_t Site,
