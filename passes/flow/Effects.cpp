@@ -170,7 +170,8 @@ Effect printsBytes(const Target &To, int From, int ItemSize) {
   return [=](LibraryCall &C) {
     C.after(FLOW_HOOK(output),
             {To(C), C[From], C.label(From),
-             ItemSize == None ? C[Result] : C.times(C[Result], C[ItemSize])});
+             ItemSize == None ? C[Result] : C.times(C[Result], C[ItemSize]),
+             C.Unit});
   };
 }
 

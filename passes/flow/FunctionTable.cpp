@@ -326,12 +326,12 @@ std::vector<KnownFunction> listKnownFunctions() {
       {"_ZNSt3__16__sortIRNS_6__lessIe*", ".:pp", {sortsRange(16)}},
 
       // These have their bodies in headers, and call code without flow there.
-      {"_ZNSt15basic_streambufIcSt11char_traitsIcEE5sputnE* "
-       "_ZNSt3__115basic_streambufIcNS_11char_traitsIcEEE5sputn*",
+      {"_ZNSt15basic_streambufI[cw]St11char_traitsI?EE5sputnE* "
+       "_ZNSt3__115basic_streambufI[cw]NS_11char_traitsI?EEE5sputn*",
        "+i:ppi",
        {printsBytes(toStreambuf, 1)}},
-      {"_ZNSt15basic_streambufIcSt11char_traitsIcEE5sputcE* "
-       "_ZNSt3__115basic_streambufIcNS_11char_traitsIcEEE5sputc*",
+      {"_ZNSt15basic_streambufI[cw]St11char_traitsI?EE5sputcE* "
+       "_ZNSt3__115basic_streambufI[cw]NS_11char_traitsI?EEE5sputc*",
        "+i:pi",
        {printsCharacter(toStreambuf, 1)}},
       {"_ZNKSt7num_getIcSt19istreambuf_iteratorIcSt11char_traitsIcEEE3getE*",

@@ -28,7 +28,8 @@ bool isWide(StringRef Name) {
   return (Name.starts_with("wc") && !Name.contains("tomb")) ||
          Name.starts_with("wmem") || Name.ends_with("wprintf") ||
          Name.ends_with("wscanf") || Name.ends_with("ws") ||
-         Name.ends_with("putwc") || Name == "putwchar";
+         Name.ends_with("putwc") || Name == "putwchar" ||
+         Name.contains("basic_streambufIw");
 }
 
 bool fits(Type &Given, char Letter) {

@@ -134,7 +134,7 @@ void LSTRACE_HOOK(flow_scan)(Label Origin, const void *From, int64_t Assigned,
 int32_t LSTRACE_HOOK(flow_file_descriptor)(const void *File);
 int32_t LSTRACE_HOOK(flow_stream_descriptor)(const void *Buffer);
 void LSTRACE_HOOK(flow_output)(int32_t Descriptor, const void *From,
-                               Label FromLabel, int64_t Size);
+                               Label FromLabel, int64_t Length, uint64_t Unit);
 /// These two do nothing if `Status` is negative.
 void LSTRACE_HOOK(flow_output_text)(int32_t Descriptor, const void *From,
                                     Label FromLabel, int32_t Status,

@@ -13,6 +13,8 @@
 // RUN: jq -r 'select(.text == "2.5") | .id' events | xargs %lstrace why trace --at \
 // RUN:   | FileCheck %s --check-prefix=STREAM --implicit-check-not='count ='
 // STREAM: price = 2.5
+// RUN: jq -r 'select(.text == "kept in memory 3") | .id' events | xargs %lstrace why trace --at \
+// RUN:   | FileCheck %s --check-prefix=PRINTF --implicit-check-not='price ='
 #include <cerrno>
 #include <cstdio>
 #include <iomanip>
@@ -33,6 +35,8 @@ int main(int argc, char **) {
             << std::boolalpha << true << std::endl;
   std::ostringstream unseen;
   unseen << "kept in memory " << count;
+  std::istringstream copied(unseen.str());
+  std::cout << copied.rdbuf() << std::flush;
   std::fputs("late\n", stderr);
   std::cerr << 'e' << -1 << '\n';
   errno = ENOENT;

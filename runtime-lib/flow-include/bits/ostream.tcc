@@ -5,4 +5,5 @@
 #include_next <bits/ostream.tcc>
 namespace std {
 template ostream &__ostream_insert(ostream &, const char *, streamsize);
+template wostream &__ostream_insert(wostream &, const wchar_t *, streamsize);
 } // namespace std

@@ -6,7 +6,7 @@
 #pragma GCC system_header
 
 /// The pass knows this function: it makes the copy come from `__source`.
-extern "C" inline void __lstrace_copy_digits(char *__to, const char *__from,
+extern "C" inline void __lstrace_copy_digits(void *__to, const void *__from,
                                              long __size, int __source) {
   __builtin_memcpy(__to, __from, __size);
   (void)__source;
@@ -14,51 +14,55 @@ extern "C" inline void __lstrace_copy_digits(char *__to, const char *__from,
 
 namespace __lstrace_flow {
 
-typedef std::ostreambuf_iterator<char> __iterator;
+template <class _Char> struct __digits : std::basic_streambuf<_Char> {
+  typedef typename std::basic_streambuf<_Char>::int_type int_type;
 
-struct __digits : std::streambuf {
-  __digits(__iterator __out, int __number) : __source(__number) {
+  __digits(std::ostreambuf_iterator<_Char> __out, int __number)
+      : __source(__number) {
     // In both libraries, the iterator starts with its buffer.
     __builtin_memcpy(&__next, &__out, sizeof __next);
   }
 
-  std::streamsize xsputn(const char *__text, std::streamsize __size) {
-    char __copy[128];
+  std::streamsize xsputn(const _Char *__text, std::streamsize __size) {
+    _Char __copy[128];
     std::streamsize __done = 0;
     for (std::streamsize __part; __done < __size; __done += __part) {
       __part = __size - __done < 128 ? __size - __done : 128;
-      __lstrace_copy_digits(__copy, __text + __done, __part, __source);
+      __lstrace_copy_digits(__copy, __text + __done, __part * sizeof(_Char),
+                            __source);
       if (__next->sputn(__copy, __part) != __part)
         break;
     }
     return __done;
   }
 
-  int overflow(int __given) {
-    char __character = char(__given), __copy;
-    __lstrace_copy_digits(&__copy, &__character, 1, __source);
+  int_type overflow(int_type __given) {
+    _Char __character = _Char(__given), __copy;
+    __lstrace_copy_digits(&__copy, &__character, sizeof(_Char), __source);
     return __next->sputc(__copy);
   }
 
-  std::streambuf *__next;
+  std::basic_streambuf<_Char> *__next;
   int __source;
 };
 
 } // namespace __lstrace_flow
 
 // Any value that is computed from the number has it as its source.
-#define LSTRACE_FLOW_PUT(Type)                                                 \
+#define LSTRACE_FLOW_PUT_IN(Char, Type)                                        \
   template <>                                                                  \
-  inline __lstrace_flow::__iterator std::num_put<char>::put(                   \
-      __lstrace_flow::__iterator __out, std::ios_base &__format, char __fill,  \
-      Type __number) const {                                                   \
+  inline std::ostreambuf_iterator<Char> std::num_put<Char>::put(               \
+      iter_type __out, std::ios_base &__format, Char __fill, Type __number)    \
+      const {                                                                  \
     if (__out.failed())                                                        \
       return this->do_put(__out, __format, __fill, __number);                  \
-    __lstrace_flow::__digits __relay(__out, !__number);                        \
+    __lstrace_flow::__digits<Char> __relay(__out, !__number);                  \
     return this->do_put(&__relay, __format, __fill, __number).failed()         \
-               ? __lstrace_flow::__iterator((std::streambuf *)0)               \
+               ? iter_type((std::basic_streambuf<Char> *)0)                    \
                : __out;                                                        \
   }
+#define LSTRACE_FLOW_PUT(Type)                                                 \
+  LSTRACE_FLOW_PUT_IN(char, Type) LSTRACE_FLOW_PUT_IN(wchar_t, Type)
 LSTRACE_FLOW_PUT(bool)
 LSTRACE_FLOW_PUT(long)
 LSTRACE_FLOW_PUT(unsigned long)
@@ -68,5 +72,6 @@ LSTRACE_FLOW_PUT(double)
 LSTRACE_FLOW_PUT(long double)
 LSTRACE_FLOW_PUT(const void *)
 #undef LSTRACE_FLOW_PUT
+#undef LSTRACE_FLOW_PUT_IN
 
 #endif

@@ -17,9 +17,9 @@ int32_t LSTRACE_HOOK(flow_file_descriptor)(const void *File) {
 }
 
 void LSTRACE_HOOK(flow_output)(int32_t Descriptor, const void *From,
-                               Label FromLabel, int64_t Size) {
-  if (isRecorded(Descriptor) && Size > 0)
-    recordOutput(Descriptor, {From, 1}, Size, FromLabel);
+                               Label FromLabel, int64_t Length, uint64_t Unit) {
+  if (isRecorded(Descriptor) && Length > 0)
+    recordOutput(Descriptor, {From, Unit}, Length, FromLabel);
 }
 
 void LSTRACE_HOOK(flow_output_text)(int32_t Descriptor, const void *From,
@@ -48,7 +48,7 @@ void LSTRACE_HOOK(flow_output_parts)(int32_t Descriptor, const void *Parts,
   for (const auto *Next = static_cast<const iovec *>(Parts);
        Size > 0 && Count > 0; Size -= Next++->iov_len, --Count)
     LSTRACE_HOOK(flow_output)(Descriptor, Next->iov_base, ConstantLabel,
-                              min<size_t>(Size, Next->iov_len));
+                              min<size_t>(Size, Next->iov_len), 1);
 }
 
 void LSTRACE_HOOK(flow_output_error)(Label Origin, const void *Prefix,
@@ -62,7 +62,7 @@ void LSTRACE_HOOK(flow_output_error)(Label Origin, const void *Prefix,
       snprintf(Message, sizeof Message, HasPrefix ? ": %m\n" : "%m\n"),
       sizeof Message - 1);
   writeLabels(Message, Length, Origin);
-  LSTRACE_HOOK(flow_output)(stderr->_fileno, Message, ConstantLabel, Length);
+  LSTRACE_HOOK(flow_output)(stderr->_fileno, Message, ConstantLabel, Length, 1);
   forgetLabels(addressOf(Message), Length);
 }
 }

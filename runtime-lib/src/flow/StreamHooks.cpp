@@ -46,10 +46,10 @@ int32_t LSTRACE_HOOK(flow_stream_descriptor)(const void *Buffer) {
     Text Class;
     size_t FileOffset;
   } Known[] = {
-      {"N9__gnu_cxx18stdio_sync_filebufIc", StreambufSize},
+      {"N9__gnu_cxx18stdio_sync_filebufI", StreambufSize},
       // After sync_with_stdio(false).
-      {"N9__gnu_cxx13stdio_filebufIc", StreambufSize + sizeof(pthread_mutex_t)},
-      {"NSt3__111__stdoutbufIc", StreambufSize}};
+      {"N9__gnu_cxx13stdio_filebufI", StreambufSize + sizeof(pthread_mutex_t)},
+      {"NSt3__111__stdoutbufI", StreambufSize}};
   // With -fno-rtti, a class of the user's has no type_info.
   const void *Type =
       pointerIn(pointerIn(Buffer, 0), -ptrdiff_t(sizeof(void *)));
