@@ -40,7 +40,6 @@ set(runtime_sources
   src/values/ChangedPart.cpp
   src/values/Changes.cpp
   src/values/Containers.cpp
-  src/values/Contents.cpp
   src/values/Nodes.cpp
   src/values/Objects.cpp
   src/values/Packer.cpp

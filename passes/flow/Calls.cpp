@@ -55,7 +55,7 @@ public:
 
 private:
   Value *at(size_t Offset) {
-    return Builder.CreatePtrAdd(Start, Builder.getInt64(Offset));
+    return Builder.CreateInBoundsPtrAdd(Start, Builder.getInt64(Offset));
   }
 
   IRBuilderBase &Builder;

@@ -43,7 +43,9 @@ private:
   /// of it.
   bool isNew(const Value *Pointer, const Instruction &Access) {
     const Value *Object = Pointer->stripInBoundsConstantOffsets();
-    if (isa<AllocaInst, GlobalVariable>(Object))
+    const auto *Call = dyn_cast<CallBase>(Object);
+    if (isa<AllocaInst, GlobalVariable>(Object) ||
+        (Call && Call->getIntrinsicID() == Intrinsic::threadlocal_address))
       return false;
     const BasicBlock *&First = FirstUses[Object];
     if (First && Dominators.dominates(First, Access.getParent()))

@@ -5,7 +5,6 @@
 
 #include "Append.h"
 #include "Thread.h"
-#include "values/Contents.h"
 
 using namespace lstrace::format;
 using namespace lstrace::runtime;
@@ -30,6 +29,6 @@ void lstrace_resume() {
 }
 
 void lstrace_mark(const char *Label) {
-  captureText(reinterpret_cast<uintptr_t>(Label));
+  appendText(Builtin::Value, reinterpret_cast<uintptr_t>(Label), MaxValueSize);
   append(moment<Moment>(Builtin::Mark));
 }

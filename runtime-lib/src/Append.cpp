@@ -1,13 +1,28 @@
-// The slow paths of the hooks that append.
+// The appends that are not in line, and the slow paths of the hooks that
+// append.
 #include "Append.h"
 
 #include "Modules.h"
+#include "SafeRead.h"
 #include "Thread.h"
+#include "Words.h"
 #include "format/Flow.h"
 
 using namespace lstrace::format;
 
 namespace lstrace::runtime {
+
+void appendText(Builtin Id, uintptr_t Address, size_t Limit) {
+  // Short steps keep the copy near the text's end.
+  constexpr size_t Step = 128;
+  uint8_t Text[Step];
+  for (size_t Done = 0, Length = Step; Done < Limit && Length == Step;
+       Done += Step) {
+    size_t Read = copySafely(Address + Done, min(Limit - Done, Step), Text);
+    Length = lengthBeforeNul(Text, Read);
+    appendPiece(Done ? Builtin::More : Id, Text, min(Length + 1, Read));
+  }
+}
 
 extern "C" Token lstraceAppendSlowly(uint64_t HeadLow, uint64_t HeadHigh,
                                      size_t HeadSize, const void *Body,

@@ -20,26 +20,20 @@ template <typename Record> void append(const Record &Whole) {
 inline constexpr size_t MaxPieceSize = 512;
 
 /// One piece of a capture, of at most MaxPieceSize bytes.
-inline format::Token appendPiece(format::Builtin Id, uint64_t Where,
-                                 const void *Bytes, size_t Size,
-                                 bool EndsUnreadable = false) {
+inline format::Token appendPiece(format::Builtin Id, const void *Bytes,
+                                 size_t Size, bool EndsUnreadable = false) {
   using namespace format;
-  bool IsPlaced = Id == Builtin::Contents || Id == Builtin::Difference;
-  size_t HeadSize = IsPlaced ? sizeof(PlacedPiece) : sizeof(Piece);
+  size_t HeadSize =
+      Id == Builtin::Contents ? sizeof(PlacedPiece) : sizeof(Piece);
   Piece Head = {recordHeader(uint32_t(Id), alignUp(HeadSize + Size, 4)),
                 uint16_t(Size), EndsUnreadable};
-  return lstraceAppend(__builtin_bit_cast(uint64_t, Head), Where, HeadSize,
-                       Bytes, Size);
+  return lstraceAppend(__builtin_bit_cast(uint64_t, Head), 0, HeadSize, Bytes,
+                       Size);
 }
 
-/// Readable bytes of any length, in as many pieces as they need.
-inline void appendBytes(format::Builtin Id, uint64_t Where,
-                        const uint8_t *Bytes, size_t Size) {
-  appendPiece(Id, Where, Bytes, min(Size, MaxPieceSize));
-  for (size_t Done = MaxPieceSize; Done < Size; Done += MaxPieceSize)
-    appendPiece(format::Builtin::More, 0, Bytes + Done,
-                min(Size - Done, MaxPieceSize));
-}
+/// Appends the text at an address that may be wild, with its NUL if that is
+/// within `Limit`. It is for a label or a message, which is no part of a value.
+void appendText(format::Builtin Id, uintptr_t Address, size_t Limit);
 
 } // namespace lstrace::runtime
 

@@ -20,7 +20,7 @@ namespace lstrace::runtime {
        "; values behind pointers may show as unreadable");
 }
 
-static size_t askKernel(uintptr_t Address, size_t Size, uint8_t *Buffer) {
+size_t copyByKernel(uintptr_t Address, size_t Size, void *Buffer) {
   iovec To = {Buffer, Size};
   iovec From = {reinterpret_cast<void *>(untagged(Address)), Size};
   // By the thread's id, which stays valid after the main thread has exited.
@@ -41,7 +41,7 @@ lstraceCopyCarefully(uintptr_t Address, size_t Size, uint8_t *Buffer) {
   if (beginDirectReads())
     return lstraceCopy(Address, Size, Buffer);
   if (!isSurelyReadable(untagged(Address), Size))
-    return askKernel(Address, Size, Buffer);
+    return copyByKernel(Address, Size, Buffer);
   copyWords(Buffer, reinterpret_cast<const uint8_t *>(Address), Size);
   return Size;
 }

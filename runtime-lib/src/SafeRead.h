@@ -40,6 +40,9 @@ template <typename T> bool loadSafely(uintptr_t Address, T &Value) {
                     reinterpret_cast<uint8_t *>(&Value)) == sizeof Value;
 }
 
+/// As copySafely, but always by a system call.
+size_t copyByKernel(uintptr_t Address, size_t Size, void *Buffer);
+
 /// QEMU's user mode has neither rseq nor a system call that reads memory.
 bool isEmulated();
 

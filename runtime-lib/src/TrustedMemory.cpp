@@ -1,5 +1,6 @@
 #include "TrustedMemory.h"
 
+#include "SafeRead.h"
 #include "SealedMemory.h"
 #include "Thread.h"
 
@@ -27,6 +28,7 @@ struct Range {
 enum class Survey : uint8_t { Pointless, Due, Begun, Done } Surveyed;
 Range Segments[8];
 uintptr_t HeapStart = UINTPTR_MAX;
+bool ArenasKeepPages;
 
 /// The `start_brk` field of /proc/self/stat.
 uintptr_t findHeapStart() {
@@ -63,7 +65,41 @@ void findSegments() {
     return;
   findSegments();
   HeapStart = findHeapStart();
+  // Otherwise glibc makes the unused end of an arena's heap unreadable again.
+  char Overcommit;
+  ArenasKeepPages =
+      !getauxval(AT_SECURE) &&
+      readFile("/proc/sys/vm/overcommit_memory", &Overcommit, 1) &&
+      Overcommit != '2';
   storeRelease(Surveyed, Survey::Done);
+}
+
+/// glibc's malloc serves each thread but the main one from an arena. An arena
+/// lies in the first of its heaps, so that heap is never unmapped.
+bool isInArena(uintptr_t Address, size_t Size) {
+  struct HeapHeader {
+    uintptr_t Arena, EarlierHeap, UsedSize, ReadableSize, PageSize, Padding;
+  } Header;
+  constexpr uintptr_t HeapAlignment = 64 << 20, IsNoHeap = 1;
+  constexpr size_t Remembered = 256;
+  static uintptr_t Asked[Remembered];
+  uintptr_t Start = Address & -HeapAlignment;
+  uintptr_t &Answer = Asked[Address / HeapAlignment % Remembered];
+  if (!ArenasKeepPages || !Start || loadAcquire(Answer) == (Start | IsNoHeap))
+    return false;
+  if (loadAcquire(Answer) != Start) {
+    bool IsFirstHeap =
+        copyByKernel(Start, sizeof Header, &Header) == sizeof Header &&
+        Header.Arena == Start + sizeof Header && !Header.EarlierHeap &&
+        Header.UsedSize <= HeapAlignment &&
+        Header.ReadableSize <= HeapAlignment;
+    storeRelease(Answer, IsFirstHeap ? Start : Start | IsNoHeap);
+    if (!IsFirstHeap)
+      return false;
+  }
+  const auto &Live = *reinterpret_cast<const HeapHeader *>(Start);
+  return Range{Start, Start + loadAcquire(Live.ReadableSize)}.holds(Address,
+                                                                    Size);
 }
 
 uintptr_t stackTop() {
@@ -112,7 +148,7 @@ static bool isInProgramMemory(uintptr_t Address, size_t Size) {
   for (const Range &Segment : Segments)
     if (Segment.holds(Address, Size))
       return true;
-  return false;
+  return isInArena(Address, Size);
 }
 
 bool isSurelyReadable(uintptr_t Address, size_t Size) {

@@ -12,7 +12,8 @@ namespace lstrace::runtime {
 void trustProgramMemory();
 
 /// Whether the range is in memory that cannot go away during the read: the
-/// thread's live stack, the executable, or the heap of a single thread.
+/// thread's live stack, the executable, the heap of a single thread, or an
+/// arena of glibc's malloc.
 bool isSurelyReadable(uintptr_t Address, size_t Size);
 
 } // namespace lstrace::runtime

@@ -72,22 +72,6 @@ uintptr_t messageOf(uintptr_t Object) {
   return 0;
 }
 
-/// Appends text that ends at a NUL, with that NUL if it is within `Limit`.
-void appendText(Builtin Kind, uintptr_t Address, size_t Limit) {
-  // Short steps keep the copy near the text's end.
-  constexpr size_t Step = 128;
-  uint8_t Text[Step];
-  for (size_t Done = 0; Done < Limit; Done += Step) {
-    size_t Read = copySafely(Address + Done, min(Limit - Done, Step), Text);
-    size_t Length = 0;
-    while (Length < Read && Text[Length])
-      ++Length;
-    appendPiece(Done ? Builtin::More : Kind, 0, Text, min(Length + 1, Read));
-    if (Length < Step)
-      return;
-  }
-}
-
 } // namespace
 
 extern "C" void LSTRACE_HOOK(capture_exception)(const void *Pointer,
@@ -102,7 +86,7 @@ extern "C" void LSTRACE_HOOK(capture_exception)(const void *Pointer,
     uintptr_t Type = wordAt(Object - UnwindHeaderSize - TypeDistance);
     appendText(Builtin::Value, wordAt(Type + Word), MaxValueSize);
   } else {
-    appendPiece(Builtin::Value, 0, "", 0);
+    appendPiece(Builtin::Value, "", 0);
   }
   size_t Limit = TheProcess.Settings.Contents;
   if (uintptr_t Message = Object && Limit ? messageOf(Object) : 0)

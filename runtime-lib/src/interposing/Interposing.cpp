@@ -8,7 +8,6 @@
 
 #include <pthread.h>
 #include <sys/rseq.h>
-#include <sys/single_threaded.h>
 
 /// See StaticLink.cpp.
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] int
@@ -41,11 +40,9 @@ bool isBoundToLibc(const Interposer &Calls, Function *Bound) {
 
 /// Whether the runtime would see every change of a handler or a mask.
 bool canOwnFaults(const Interposer &Calls) {
-  // Another thread could be in a handler, or be setting one. What stands in
-  // front of libc already, such as a sanitizer, calls past the runtime. With no
-  // rseq, this may be valgrind, which watches memory itself.
-  return __libc_single_threaded && isBoundToLibc(Calls, sigaction) &&
-         isBoundToLibc(Calls, sigprocmask) &&
+  // What stands in front of libc already, such as a sanitizer, calls past the
+  // runtime. With no rseq, this may be valgrind, which watches memory itself.
+  return isBoundToLibc(Calls, sigaction) && isBoundToLibc(Calls, sigprocmask) &&
          isBoundToLibc(Calls, pthread_sigmask) &&
          (__rseq_size || isEmulated()) && !isBeingDebugged();
 }
@@ -66,10 +63,13 @@ void interposeOnLibc() {
   replaceNamingCalls(Calls);
   replaceAllocationCalls(Calls);
   if (OwnsFaults)
-    takeOverHandlers(reinterpret_cast<ActionCall *>(replaceSignalCalls(Calls)));
+    replaceSignalCalls(Calls);
   if (!Calls.apply())
-    stopHandlingFaults();
-  else if (SeesProtection)
+    return stopHandlingFaults();
+  // Only now, so that no other thread can start to set a handler unseen.
+  if (OwnsFaults)
+    takeOverHandlers();
+  if (SeesProtection)
     trustProgramMemory();
 }
 

@@ -101,8 +101,8 @@ private:
   uintptr_t Lowest = UINTPTR_MAX, Highest = 0;
 };
 
-/// The calls that set or show handlers and masks. Returns libc's sigaction.
-void *replaceSignalCalls(Interposer &Calls);
+/// The calls that set or show handlers and masks.
+void replaceSignalCalls(Interposer &Calls);
 /// Those that fork, exit, close descriptors or protect memory.
 void replaceProcessCalls(Interposer &Calls);
 /// Those that name an address.

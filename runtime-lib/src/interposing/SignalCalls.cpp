@@ -128,7 +128,7 @@ template <SymbolName... Names> void revealMaskBefore(Interposer &Calls) {
 
 } // namespace
 
-void *replaceSignalCalls(Interposer &Calls) {
+void replaceSignalCalls(Interposer &Calls) {
   Calls.replace<"sigaction">(exchangeAction);
   Calls.replace<"__sigaction">(exchangeAction);
   Calls.replace<"signal">(bsdSignal);
@@ -160,7 +160,7 @@ void *replaceSignalCalls(Interposer &Calls) {
   Calls.precede<"getcontext", beforeGetContext>();
   Calls.precede<"setcontext", beforeSetContext>();
   Calls.precede<"swapcontext", beforeSwapContext>();
-  return OriginalOf<"sigaction">;
+  LibcAction = original<"sigaction", ActionCall>();
 }
 
 } // namespace lstrace::runtime

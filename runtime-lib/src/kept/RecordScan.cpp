@@ -13,7 +13,6 @@ constexpr uint8_t builtinRole(Builtin Id) {
   case Builtin::Value:
   case Builtin::More:
   case Builtin::Contents:
-  case Builtin::Difference:
   case Builtin::Repeat:
   case Builtin::Flow:
     return RunIsPiece;
@@ -46,6 +45,9 @@ FoundRecord *findRecords(const ChunkHeader &Chunk, uint32_t &FirstPiece,
   *Innermost = Out;
   size_t Offset = Chunk.Start, Pieces = FirstPiece, End = Chunk.Used;
   while (Offset < End) {
+    // The chunk was written a whole ring ago, and has left the cache.
+    constexpr size_t ReadAhead = 2048;
+    __builtin_prefetch(&partOf<char>(Chunk, Offset + ReadAhead));
     uint8_t Role = roleOf(partOf<uint32_t>(Chunk, Offset));
     // Each step waits for this size, and a load of its own gives it soonest.
     size_t Words = partOf<volatile uint8_t>(Chunk, Offset);

@@ -22,7 +22,7 @@ function lstraceCopy
   test %al, LstraceHandlesFaults(%rip)
   jz lstraceCopyCarefully
   cmp $16, %rsi
-  ja .Lcopy_over_16
+  jae .Lcopy_at_least_16
   cmp $8, %rsi
   jb .Lcopy_under_8
   copy_both_ends 8, mov, %rax, %r11
@@ -38,7 +38,7 @@ function lstraceCopy
   movzbl (%rdi,%rax), %r11d
   mov %r11b, (%rdx,%rax)
   copy_both_ends 1, mov, %al, %r11b
-.Lcopy_over_16:
+.Lcopy_at_least_16:
   lea -32(%rsi), %rax
   xor %r11d, %r11d
   cmp $32, %rsi

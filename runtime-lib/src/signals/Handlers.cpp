@@ -12,6 +12,7 @@
 namespace lstrace::runtime {
 
 constinit bool LstraceHandlesFaults = false;
+constinit ActionCall *LibcAction = nullptr;
 
 namespace {
 
@@ -31,7 +32,6 @@ constexpr int OverriddenFlags = SA_SIGINFO | SA_RESETHAND | SA_RESTART;
 
 /// The action that each signal was last given through libc.
 ProgramAction ProgramActions[NSIG];
-ActionCall *LibcAction;
 bool HasStoppedHandling = false;
 
 bool isFault(int Signal) { return Signal == SIGSEGV || Signal == SIGBUS; }
@@ -271,20 +271,32 @@ int exchangeCopies(int Signal, struct sigaction *New, struct sigaction &Old) {
   return 0;
 }
 
+/// Another thread may be in the middle of libc's own sigaction. If its action
+/// lands between the read and the write here, that one is adopted instead.
+void takeOverHandler(int Signal) {
+  struct sigaction Action, Replaced;
+  if (LibcAction(Signal, nullptr, &Action))
+    return;
+  for (sighandler_t InPlace = Action.sa_handler;;) {
+    adopt(Signal, Action, /*WasFound=*/true);
+    if (Action.sa_handler == InPlace)
+      return;
+    if (LibcAction(Signal, &Action, &Replaced))
+      return stopHandlingFaults();
+    if (Replaced.sa_handler == InPlace)
+      return;
+    InPlace = Action.sa_handler;
+    copyBytes(&Action, &Replaced, sizeof Action);
+  }
+}
+
 } // namespace
 
-void takeOverHandlers(ActionCall *Libc) {
-  assert(!LibcAction && "the handlers are taken over once");
-  LibcAction = Libc;
+void takeOverHandlers() {
   SignalsBlocked Blocked;
-  for (int Signal = 1; Signal < NSIG; ++Signal) {
-    struct sigaction Action;
-    if (Libc(Signal, nullptr, &Action))
-      continue;
-    adopt(Signal, Action, /*WasFound=*/true);
-    if (isOurHandler(Action) && Libc(Signal, &Action, nullptr))
-      stopHandlingFaults();
-  }
+  Locked Actions(Lock::Actions);
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    takeOverHandler(Signal);
   updateHandlesFaults();
 }
 

@@ -13,8 +13,11 @@ extern "C" [[gnu::visibility("hidden")]] constinit bool LstraceHandlesFaults;
 using ActionCall = int(int Signal, const struct sigaction *New,
                        struct sigaction *Old);
 
-/// Call it once, while there is one thread. `Libc` is libc's own sigaction.
-void takeOverHandlers(ActionCall *Libc);
+/// libc's own sigaction.
+[[gnu::visibility("hidden")]] extern constinit ActionCall *LibcAction;
+
+/// Call it once, when the program's calls of sigaction come to exchangeAction.
+void takeOverHandlers();
 
 /// sigaction, as the program sees it.
 int exchangeAction(int Signal, const struct sigaction *New,

@@ -44,17 +44,21 @@ Token LSTRACE_HOOK(capture)(const void *Object, uint64_t Size,
                             const TypeLayout *Layout) {
   // The usual value is one piece, and needs no frame here.
   if (Size <= MaxPieceSize && !Layout)
-    return appendPiece(Builtin::Value, 0, Object, Size);
+    return appendPiece(Builtin::Value, Object, Size);
   return capturePacked<true>(Object, Size, Layout ? Layout : &PlainLayout);
 }
 
 Token LSTRACE_HOOK(capture_unsure)(const void *Object, uint64_t Size,
                                    const TypeLayout *Layout) {
-  if (Size > MaxPieceSize || Layout)
+  // A small object with only padding to clear is quicker without its routine.
+  if (Layout ? Size > Stride || Layout->PartCount || Layout->SubclassCount
+             : Size > MaxPieceSize)
     return capturePacked<false>(Object, Size, Layout ? Layout : &PlainLayout);
   uint8_t Copy[MaxPieceSize];
   size_t Read = copySafely(reinterpret_cast<uintptr_t>(Object), Size, Copy);
-  return appendPiece(Builtin::Value, 0, Copy, Read, Read < Size);
+  if (Layout)
+    copyShown(Copy, Copy, Layout->Shown, Read);
+  return appendPiece(Builtin::Value, Copy, Read, Read < Size);
 }
 
 void LSTRACE_HOOK(capture_again)(const void *Object, uint64_t Size,

@@ -110,7 +110,7 @@ private:
   size_t scratchFor(size_t Size) const { return ReadsDirectly ? 0 : Size; }
 
   // In Objects.cpp.
-  Cursor packByParts(Cursor At, ObjectBytes Object,
+  Cursor packByParts(Cursor At, const ObjectBytes &Given,
                      const format::TypeLayout &Layout);
   Cursor packPartCarefully(Cursor At, const ObjectBytes &Object,
                            const format::PartLayout &Part);

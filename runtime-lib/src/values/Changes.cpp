@@ -38,12 +38,15 @@ bool isConstructed(const ObjectBytes &Object, const PartPlace &Part) {
 Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
                        size_t Size) {
   constexpr size_t Word = sizeof(uint64_t), Longest = 32 * Word;
-  for (size_t Start = 0, End; Start < Size; Start = max(End, Start + Word)) {
-    for (End = Start;
+  for (size_t Start = 0, End; Start < Size; Start = End) {
+    while (Size - Start > Stride && isZero(Bits + Start, Stride))
+      Start += Stride;
+    while (!load<uint64_t>(Bits + Start))
+      if ((Start += Word) >= Size)
+        return At;
+    for (End = Start + Word;
          End < Size && End - Start < Longest && load<uint64_t>(Bits + End);)
       End += Word;
-    if (End == Start)
-      continue;
     size_t Length = min(End, Size) - Start;
     At = Out.reserve(At, sizeof(uint16_t) + Length);
     store(At + Packer::TokenSize, uint16_t(Start));
@@ -97,10 +100,10 @@ Change noneOrUnseen(const Capturer &Out) {
   copyWords(Now, Live.Data, Size);
   ObjectBytes Object = {Now, Size, Live.Address};
   Capturer Out;
-  if (Change Seen = compare(Object, Layout, Shadow, Bits, Out);
-      Seen != Change::Found)
-    return Seen;
+  Change Seen = compare(Object, Layout, Shadow, Bits, Out);
   copyWords(Shadow, Now, Size);
+  if (Seen != Change::Found)
+    return Seen;
   if (Shape)
     narrowToChangedPart(*Shape, Object, Bits);
   Out.finish(packDifferences(Out, Out.packObject(Object, Layout), Bits, Size),
@@ -108,10 +111,41 @@ Change noneOrUnseen(const Capturer &Out) {
   return Change::Found;
 }
 
+/// The usual change, which is to a small variable, takes one pass.
+[[gnu::noinline]] Change captureSmallChange(const ObjectBytes &Object,
+                                            const uint8_t *Shown,
+                                            uint8_t *Shadow) {
+  constexpr size_t Word = sizeof(uint16_t);
+  size_t Size = Object.Size;
+  uint8_t Record[sizeof(uint32_t) + 2 * Stride + 5 * Word], Now[Stride];
+  uint8_t *Value = Record + sizeof(uint32_t) + Word,
+          *Bits = Value + Size + 2 * Word;
+  copyWords(Now, Object.Data, Size);
+  bool Differs = hasAnyBit(Size, [&]<typename T>(size_t Offset, T) {
+    T Fresh = load<T>(Now + Offset),
+      Mask = Shown ? load<T>(Shown + Offset) : ~T();
+    T Difference = (Fresh ^ load<T>(Shadow + Offset)) & Mask;
+    store(Value + Offset, masked(Fresh, Mask));
+    store(Bits + Offset, Difference);
+    return Difference;
+  });
+  copyWords(Shadow, Now, Size);
+  if (!Differs)
+    return Change::None;
+  size_t Whole = alignUp(Bits + Size - Record, sizeof(uint32_t));
+  store(Value - Word, token(Tag::Bytes, Size));
+  // The difference starts at offset 0.
+  store<uint32_t>(Value + Size, token(Tag::Difference, Size));
+  store(Bits + Size, uint32_t());
+  store(Record, recordHeader(uint32_t(Builtin::Value), Whole));
+  appendRecord(Record, Whole);
+  return Change::Found;
+}
+
 /// A lone container has no bytes to differ, and is recorded as it was hashed.
-[[gnu::always_inline]] inline Change captureLonePart(const ObjectBytes &Object,
-                                                     const PartLayout &Part,
-                                                     uint8_t *Shadow) {
+[[gnu::noinline]] Change captureLonePart(const ObjectBytes &Object,
+                                         const PartLayout &Part,
+                                         uint8_t *Shadow) {
   Capturer Out;
   Cursor End;
   uint64_t Now = hashOf(Object, Part, Out, End);
@@ -159,6 +193,8 @@ void captureDoubt(const ObjectBytes &Object, const TypeLayout &Layout) {
 Change captureChange(const ObjectBytes &Object, const TypeLayout &Layout,
                      uint8_t *Shadow, const Outline *Shape) {
   const PartLayout *First = Layout.Parts;
+  if (!First && !Shape && Object.Size <= Stride)
+    return captureSmallChange(Object, Layout.Shown, Shadow);
   return First && First->Capture && First->Place.Size == Object.Size &&
                  !First->Place.Offset
              ? captureLonePart(Object, *First, Shadow)

@@ -49,8 +49,8 @@ void captureDoubt(const ObjectBytes &Object, const format::TypeLayout &Layout);
 
 /// If the value is not the shadow's, appends a capture of it that has the
 /// difference, and returns Found: the caller then appends the event. Either way
-/// the shadow is brought up to date. With a `Shape`, the
-/// capture has only what a reader will show; see ChangedPart.h.
+/// the shadow is brought up to date. With a `Shape`, the capture has only what
+/// a reader will show; see ChangedPart.h.
 Change captureChange(const ObjectBytes &Object,
                      const format::TypeLayout &Layout, uint8_t *Shadow,
                      const format::Outline *Shape);

@@ -34,8 +34,9 @@ Cursor Capturer::packPartCarefully(Cursor At, const ObjectBytes &Object,
   return Part.Capture(this, At, Copy, Object.Address + Place.Offset, 1);
 }
 
-Cursor Capturer::packByParts(Cursor At, ObjectBytes Object,
+Cursor Capturer::packByParts(Cursor At, const ObjectBytes &Given,
                              const TypeLayout &Layout) {
+  ObjectBytes Object = Given;
   assert(!Layout.Shown || Object.Size <= Layout.Size);
   size_t Wanted = Object.Size, Done = Object.Start;
   if (!Object.Data) {

@@ -10,6 +10,23 @@ namespace lstrace::runtime {
 
 using Cursor = format::PackCursor;
 
+/// The bits of a word that are shown. A byte that holds the fill for unset
+/// memory stays whole if any of its bits is, so that the reader still knows it.
+template <typename T> T masked(T Word, T Shown) {
+  using Lanes [[gnu::vector_size(sizeof(T))]] = uint8_t;
+  auto Value = __builtin_bit_cast(Lanes, Word),
+       Mask = __builtin_bit_cast(Lanes, Shown);
+  auto IsFill = Lanes((Value == format::UnsetByte) & (Mask != 0));
+  return __builtin_bit_cast(T, Value & (Mask | IsFill));
+}
+
+[[gnu::always_inline]] inline void
+copyShown(uint8_t *To, const uint8_t *From, const uint8_t *Shown, size_t Size) {
+  forEachWord(Size, [=]<typename T>(size_t Offset, T) {
+    store(To + Offset, masked(load<T>(From + Offset), load<T>(Shown + Offset)));
+  });
+}
+
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): it is large.
 class Packer : public format::PackState {
 public:
