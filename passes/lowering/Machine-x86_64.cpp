@@ -72,6 +72,7 @@ std::string assemblyFor(const RecordShape &Run, ArrayRef<Value *> Values,
   if (Run.ChecksClock)
     Line(LSTRACE_QUOTED(LSTRACE_APPEND_CHECK_CLOCK({0}, {1}, {2}, 13f)), Thread, Chunk, Used32);
   Line(LSTRACE_QUOTED(LSTRACE_APPEND_RESERVE({0}, {1}, {2})), "$$" + std::to_string(Size), Chunk, Used32);
+  Line(LSTRACE_QUOTED(LSTRACE_FETCH_AHEAD({0}, {1})), Chunk, Used);
   int Offset = -Size;
   auto Put = [&](const Twine &Register, int Bytes) {
     Line("mov {0}, {1}({2},{3})", Register.str(), Offset, Chunk, Used);

@@ -49,6 +49,10 @@
   movl LSTRACE_CHUNK_USED(Chunk), Used; addl Size, Used;                       \
   cmpl LSTRACE_CHUNK_SIZE(Chunk), Used; ja 13f
 
+// The ring is larger than the cache, and stores finish in order. So a record
+// that had to wait for its cache line would hold up the program's own stores.
+#define LSTRACE_FETCH_AHEAD(Base, Offset) prefetchw 2048(Base,Offset)
+
 #define LSTRACE_APPEND_COMMIT(Chunk, Used)                                     \
   movl Used, LSTRACE_CHUNK_USED(Chunk); 12:
 

@@ -29,12 +29,6 @@
 13:
 .endm
 
-// The ring is larger than the cache, and stores finish in order. So one that has
-// to wait for its line of the ring holds up all of the program's own.
-.macro fetch_ahead base, offset
-  prefetchw 2048(\base,\offset)
-.endm
-
 // Stores argument number `.Lvalue` at `.Loffset` from the record's end.
 .macro store_value wide, narrow, register64, register32
   .if .Lvalue >= 0 && .Lvalue < \wide
@@ -67,7 +61,7 @@
     .endif
   .endif
   LSTRACE_APPEND_RESERVE($.Llength, %r11, %eax)
-  fetch_ahead %r11, %rax
+  LSTRACE_FETCH_AHEAD(%r11, %rax)
   .set .Loffset, 4 - .Llength
   .if \kind == enter
     mov LSTRACE_CURRENT_CALL(%rdx), %rdx
@@ -219,7 +213,7 @@ function LSTRACE_HOOK(nodes_)\count
   mov LstraceRseqOffset(%rip), %rax
   begin_sequence
   LSTRACE_APPEND_RESERVE(%edx, %r11, %eax)
-  fetch_ahead %r11, %rax
+  LSTRACE_FETCH_AHEAD(%r11, %rax)
   neg %edx
   add %eax, %edx
   .set .Loffset, 4
@@ -316,7 +310,7 @@ function lstraceAppend
   shl $2, %r10d
   lea 16(%r10), %r9d
   LSTRACE_APPEND_RESERVE(%r9d, %r11, %eax)
-  fetch_ahead %r11, %rax
+  LSTRACE_FETCH_AHEAD(%r11, %rax)
   sub %r9d, %eax
   lea (%r11,%rax), %r9
   add %eax, %r10d
@@ -348,7 +342,7 @@ function lstraceAppend
   jmp .Lappend_by_bytes
 .Lappend_by_64:
   sub $64, %r8
-  fetch_ahead %r9, %r8
+  LSTRACE_FETCH_AHEAD(%r9, %r8)
   .irp offset, 48, 32, 16, 0
     movups \offset(%rcx,%r8), %xmm0
     movups %xmm0, \offset(%r9,%r8)

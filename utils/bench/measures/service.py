@@ -31,29 +31,31 @@ def measure(bench: Bench) -> Iterator[Row]:
     library = bench.build("library.so", "service.cpp", *flags, "-shared", "-fPIC")
     loader = bench.build("loader", "loader.c", "-pthread")
 
-    untraced, on_main, one, early = bench.compare(
+    untraced, on_main, one, early, late, kernel, linked = bench.compare(
         Variant([plain, ROUNDS, 1]),
         Variant([traced, ROUNDS, 0], traced=True),
         Variant([traced, ROUNDS, 1], traced=True),
         Variant([loader, "early", library, ROUNDS, 1], traced=True),
+        Variant([loader, "late", library, ROUNDS, 1], traced=True),
+        Variant([traced, ROUNDS, 1], "reads=kernel", traced=True),
+        Variant([static, ROUNDS, 1], traced=True),
         figure="cpu_seconds",
     )
     yield Row("one worker, against the plain build", one, untraced, "s")
     yield Row("one worker, against no thread", one, on_main, "s", limit=1.15)
     yield Row("by dlopen before any thread, against linked", early, one, "s")
+    yield Row("by dlopen after a thread, against linked", late, one, "s", limit=5)
+    yield Row("reads=kernel, against default options", kernel, one, "s", limit=5)
+    yield Row("-static, against dynamic", linked, one, "s", limit=5)
 
-    # These three read through the kernel, which is so slow that fewer rounds have to do.
-    rounds = ROUNDS // 5
-    direct, late, kernel, linked = bench.compare(
-        Variant([traced, rounds, 1], traced=True),
-        Variant([loader, "late", library, rounds, 1], traced=True),
-        Variant([traced, rounds, 1], "reads=kernel", traced=True),
-        Variant([static, rounds, 1], traced=True),
+    # The kernel reads all of a sanitizer's heap, which is so slow that fewer rounds have to do.
+    direct, sanitized = bench.compare(
+        Variant([traced, ROUNDS // 10, 1], traced=True),
+        Variant([bench.build("sanitized", "service.cpp", *flags, "-fsanitize=address"),
+                 ROUNDS // 10, 1], traced=True),
         figure="cpu_seconds",
     )
-    yield Row("by dlopen after a thread, against linked", late, direct, "s", limit=5)
-    yield Row("reads=kernel, against default options", kernel, direct, "s", limit=5)
-    yield Row("-static, against dynamic", linked, direct, "s", limit=5)
+    yield Row("-fsanitize=address, against none", sanitized, direct, "s", limit=5)
 
     # Each worker does all the rounds, so these two make as many events.
     single, pair, plain_pair = bench.interleave(

@@ -12,6 +12,7 @@ add_library(lstrace-reader STATIC
   Parts.cpp
   Path.cpp
   Reader.cpp
+  Restating.cpp
   RunShape.cpp
   Sieve.cpp
   Symbols.cpp

@@ -87,10 +87,9 @@ private:
   void apply(const RunEvent &Next, const Record &From, format::Token Token,
              const Capture *Captured, uint16_t StoresAfter);
   void reportSkip(Call &Open);
-  Call &createRestated(const Function &Callee);
   bool isEvent(const RunEvent &Next, const Record &From,
                const Capture *Captured);
-  Call &restateLost(const RunEvent &Next);
+  static uint64_t thisOf(const RunEvent &Opening, const Record &From);
   Call &enter(const RunEvent &Next, const Record &From, format::Token Token);
   Call &resume(const RunEvent &Next, const Record &From, format::Token Token);
   Call &findCoroutine(const RunEvent &Next, Hop Arriving);
@@ -101,6 +100,9 @@ private:
   void forget(Call &Lost);
   bool isOnStack(const Call *Candidate) const;
 
+  // In Restating.cpp.
+  Call &createRestated(const Function &Callee);
+  Call &restateLost(const RunEvent &Next);
   void continueIn(format::Token Target);
   std::vector<RestatedEntry> takeEntries(format::Token &Innermost);
   void restate(llvm::ArrayRef<RestatedEntry> Chain, format::Token Beneath);
