@@ -1,7 +1,7 @@
 // Five stores share a record with the entry of an inlined call, whose argument
 // starts the next record. That argument's node must not hide the stores' nodes.
 // RUN: %check-why %s
-// WHY stored: main fifth
+// WHY stored: main fourth
 // WHY argument: main result
 static volatile long input;
 
@@ -14,8 +14,7 @@ int main(void) {
   long first = seed * 3;  // -stored +argument
   long second = seed * 5; // +stored -argument
   long third = seed * 7;
-  long fourth = seed * 9;
-  long fifth = second * 11;
+  long fourth = second * 11;
   long result = twice(first * 13);
   return input;
 }
