@@ -80,9 +80,9 @@ void TracePlan::chooseWatched(ArrayRef<Instruction *> Body,
         (!isAddressTaken(Local) && !isExposedByCaller(Local)))
       continue;
     bool Owns = ownsContents(Local.type());
-    bool Escapes = !Prune || Owns || isExposedByCaller(Local) ||
+    bool Escapes = Owns || isExposedByCaller(Local) ||
                    Effects.origins().escapes(Local.Storage);
-    if (Escapes || Reached.contains(Local.Storage))
+    if (!Prune || Escapes || Reached.contains(Local.Storage))
       Watches[&Local] =
           &Watched.emplace_back(WatchedVariable{&Local, Escapes, Owns});
   }
@@ -193,6 +193,8 @@ bool Checks::includes(const WatchedVariable &Watch) const {
          (Position >= 64 || !(Skipped >> Position & 1));
 }
 
+/// These are pruned even without `Prune`, since a needless comparison of a long
+/// array would be recorded as a "perhaps".
 void TracePlan::handLargeParts(PlannedStep &Each, const WatchedVariable *Alive,
                                const Regions &Written) const {
   for (const auto &[Watch, Parts] : LargeParts) {
@@ -296,8 +298,7 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
       findSelfTailCalls(F, Variables, Effects.origins(), ReturnStatements);
   chooseWatched(Body, Effects);
   // A longjmp goes back by no edge.
-  bool FollowsEdges =
-      Prune && !Watched.empty() && !F.callsFunctionThatReturnsTwice();
+  bool FollowsEdges = !Watched.empty() && !F.callsFunctionThatReturnsTwice();
   if (FollowsEdges)
     rankEscapes(Effects.origins());
   Lifetimes Alive(Watched, *Entry, Dominators);
@@ -343,7 +344,7 @@ TracePlan::TracePlan(Function &F, CalleeSummaries &Callees, ModuleIndex &Index,
       Steps.push_back(std::move(Next));
   }
   planSettling();
-  if (FollowsEdges && !Coroutine)
+  if (Prune && FollowsEdges && !Coroutine)
     hoistRefreshes(*this, Effects);
   if (Coroutine)
     for (const CoroutineShape::Await &Await : Coroutine->Awaits)
