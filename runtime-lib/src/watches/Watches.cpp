@@ -1,5 +1,6 @@
 // Finds changes from elsewhere, by comparing a variable with the bytes that
 // were last recorded for it.
+#include "Append.h"
 #include "HeapBlocks.h"
 #include "SafeRead.h"
 #include "Words.h"
@@ -191,8 +192,17 @@ uint32_t LSTRACE_HOOK(capture_change)(Watch *Entry) {
   if (!Size || copySafely(Address, Size, Now) < Size)
     return false;
   uint8_t *Shadow = shadowOf(*Entry);
-  if (differ(Now, Shadow, min(Size, sizeof Address)) && isFreedBlock(Address))
-    return false;
+  if (size_t Link = min(Size, sizeof Address); differ(Now, Shadow, Link))
+    if (FreeSigns Signs = findFreeSigns(Address); Signs != FreeSigns::None) {
+      // A write to a small first member can complete an old link by chance.
+      constexpr size_t Small = 2;
+      if (Signs == FreeSigns::Sure ||
+          (Link > Small && differ(Now + Small, Shadow + Small, Link - Small)))
+        return false;
+      noteChangeForFlow(Entry->Address, Now, Size);
+      appendPiece(Builtin::Value, Now, 0, /*EndsUnreadable=*/true);
+      return true;
+    }
 
   Comparison How = Entry->Compares;
   ObjectBytes Object = bytesOf(*Entry, Now);
