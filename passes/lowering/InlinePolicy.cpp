@@ -37,8 +37,9 @@ DenseSet<const BasicBlock *> chooseInlineNodeBlocks(Function &F) {
   return tightBlocksOf(LoopInfo(DominatorTree(F)));
 }
 
-DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
-                                              ArrayRef<PlannedRun> Runs) {
+DenseSet<const PlannedRun *>
+chooseInlineRuns(Function &F, ArrayRef<PlannedRun> Runs,
+                 const DenseSet<const Instruction *> &Unordered) {
   DenseSet<const PlannedRun *> Chosen;
   if (!mayAppendInline(F))
     return Chosen;
@@ -67,6 +68,8 @@ DenseSet<const PlannedRun *> chooseInlineRuns(Function &F,
     // and a run in line ends its block.
     constexpr unsigned MostRunsInBlock = 32;
     bool EndsLongBlock = ++RunsInBlock[Block] % MostRunsInBlock == 0;
+    if (Unordered.contains(Run.last()) && !EndsLongBlock)
+      continue;
     if (Tight.contains(Block) || EndsLongBlock ||
         (IsWarm && Run.Events.back().isAnnotated()))
       Chosen.insert(&Run);

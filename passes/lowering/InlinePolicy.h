@@ -7,8 +7,10 @@
 namespace lstrace {
 
 /// Decides for all at once, as appending in line changes the blocks.
+/// `Unordered` is from ThreadOrder.
 llvm::DenseSet<const PlannedRun *>
-chooseInlineRuns(llvm::Function &F, llvm::ArrayRef<PlannedRun> Runs);
+chooseInlineRuns(llvm::Function &F, llvm::ArrayRef<PlannedRun> Runs,
+                 const llvm::DenseSet<const llvm::Instruction *> &Unordered);
 /// The blocks whose runs of flow nodes are.
 llvm::DenseSet<const llvm::BasicBlock *>
 chooseInlineNodeBlocks(llvm::Function &F);

@@ -51,9 +51,9 @@ void packInto(size_t Registers, SmallVectorImpl<Value *> &Values,
 Value *orderedCell(IRBuilderBase &Builder, RunTable &Table,
                    const format::Run &Described, uint8_t Role) {
   Constant *Untimed = Table.add(Described, Timing::Never, Role).Cell;
-  return ThreadOrder::chooseCell(
-      Builder, Table.add(Described, Timing::WithClockCalls, Role).Cell,
-      Untimed);
+  Constant *Timed = Table.add(Described, Timing::WithClockCalls, Role).Cell;
+  return Builder.CreateSelect(ThreadOrder::emitHasThreads(Builder), Timed,
+                              Untimed);
 }
 
 void emitRun(const PlannedRun &Run, RunTable &Table, bool IsInline,
@@ -73,7 +73,24 @@ void emitRun(const PlannedRun &Run, RunTable &Table, bool IsInline,
   for (const Operand &Held : Run.Values.Narrow)
     Add(Held.Source, Builder.getInt32Ty());
 
-  if (IsInline && !IsUnordered) {
+  auto CallHook = [&](Value *Cell) {
+    SmallVector<Value *> Packed = Values;
+    packInto(format::maxRunValues(Run.Kind), Packed, Builder);
+    emitRunHook(Builder, Run.hookKind(), Run.Tracker, Cell, Packed);
+  };
+  if (IsUnordered && !IsInline)
+    return CallHook(orderedCell(Builder, Table, Run.describe(), Run.role()));
+  if (IsUnordered) {
+    // Only the hook can read the clock.
+    Instruction *WithThreads, *Alone;
+    SplitBlockAndInsertIfThenElse(ThreadOrder::emitHasThreads(Builder), Last,
+                                  &WithThreads, &Alone);
+    Builder.SetInsertPoint(WithThreads);
+    CallHook(
+        Table.add(Run.describe(), Timing::WithClockCalls, Run.role()).Cell);
+    Builder.SetInsertPoint(Alone);
+  }
+  if (IsInline) {
     const Machine &Target = Machine::of(*Last->getModule());
     packInto(Target.maxInlineValues(Run.Kind), Values, Builder);
     Value *Failed = Target
@@ -86,12 +103,7 @@ void emitRun(const PlannedRun &Run, RunTable &Table, bool IsInline,
         Failed, Builder.GetInsertPoint(), /*Unreachable=*/false,
         MDBuilder(Builder.getContext()).createUnlikelyBranchWeights()));
   }
-  packInto(format::maxRunValues(Run.Kind), Values, Builder);
-  emitRunHook(Builder, Run.hookKind(), Run.Tracker,
-              IsUnordered
-                  ? orderedCell(Builder, Table, Run.describe(), Run.role())
-                  : Place.Cell,
-              Values);
+  CallHook(Place.Cell);
 }
 
 void emitOwnHook(const Marker &Each, CallLinking &Links, RunTable &Table,
@@ -209,7 +221,7 @@ void lowerFunction(Function &F, FunctionAnalysisManager &Analyses,
   Markers = markersOf(F);
   std::vector<ClockReads::Note> Notes = Clock.plan(F, Runs);
   DenseSet<const Instruction *> Unordered = Order.findUnordered(F, Runs);
-  DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs);
+  DenseSet<const PlannedRun *> Inline = chooseInlineRuns(F, Runs, Unordered);
   emitCaptures(F);
   for (auto [Next, What] : Notes) {
     IRBuilder<> Builder(Next);

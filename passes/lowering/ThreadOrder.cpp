@@ -94,13 +94,12 @@ ThreadOrder::findUnordered(const Function &F, ArrayRef<PlannedRun> Runs) const {
   return Unordered;
 }
 
-Value *ThreadOrder::chooseCell(IRBuilderBase &Builder, Value *Timed,
-                               Value *Untimed) {
+Value *ThreadOrder::emitHasThreads(IRBuilderBase &Builder) {
   Value *IsAlone = unsanitized(Builder.CreateLoad(
       Builder.getInt8Ty(),
       Builder.GetInsertBlock()->getModule()->getOrInsertGlobal(
           "__libc_single_threaded", Builder.getInt8Ty())));
-  return Builder.CreateSelect(Builder.CreateIsNull(IsAlone), Timed, Untimed);
+  return Builder.CreateIsNull(IsAlone);
 }
 
 } // namespace lstrace

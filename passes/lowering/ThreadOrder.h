@@ -26,8 +26,7 @@ public:
   llvm::DenseSet<const llvm::Instruction *>
   findUnordered(const llvm::Function &F, llvm::ArrayRef<PlannedRun> Runs) const;
 
-  static llvm::Value *chooseCell(llvm::IRBuilderBase &Builder,
-                                 llvm::Value *Timed, llvm::Value *Untimed);
+  static llvm::Value *emitHasThreads(llvm::IRBuilderBase &Builder);
 
 private:
   bool maySynchronize(const llvm::Instruction &I) const;
