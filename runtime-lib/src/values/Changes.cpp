@@ -41,9 +41,10 @@ Cursor packDifferences(Packer &Out, Cursor At, const uint8_t *Bits,
   for (size_t Start = 0, End; Start < Size; Start = End) {
     while (Size - Start > Stride && isZero(Bits + Start, Stride))
       Start += Stride;
-    while (!load<uint64_t>(Bits + Start))
-      if ((Start += Word) >= Size)
-        return At;
+    while (Start < Size && !load<uint64_t>(Bits + Start))
+      Start += Word;
+    if (Start >= Size)
+      break;
     for (End = Start + Word;
          End < Size && End - Start < Longest && load<uint64_t>(Bits + End);)
       End += Word;
