@@ -165,7 +165,7 @@ test("a history stays in another function, and the address keeps it with all cal
   assert.match(await text("#event"), /enter weigh/);
   assert.equal((await texts("#history .row")).length, 3);
   await page.click("#all-calls");
-  await page.waitForFunction(() => location.hash.includes("all"));
+  await page.waitForFunction(() => new URLSearchParams(location.hash).has("all"));
   const rows = await texts("#history .row");
   await page.reload();
   assert(await page.$eval("#all-calls", (box) => box.checked));
