@@ -72,17 +72,20 @@ int64_t PageStates::rowOf(const Locals::Entry &Own) {
 /// Adds a row for each of the call's entries that has changed.
 void PageStates::list(const Call &Open, int64_t Row, const Event &Now) {
   const Frame &Own = State.ownFrame(Open);
-  std::vector<Listed> Before = std::exchange(Lists[Open], {});
+  std::vector<Listed> &All = Lists[Open];
+  // The list is put in the entries' order, so what is left after them has gone.
+  auto Unmatched = All.begin();
   for (const Locals::Entry &Each : Own.Variables.entries()) {
-    auto Same = find_if(Before, [&](const Listed &Old) {
+    auto Same = std::find_if(Unmatched, All.end(), [&](const Listed &Old) {
       return Old.Subject == Each.Subject && Old.Steps == Each.Steps;
     });
-    bool IsNew = Same == Before.end(), IsStored = IsNew || Same->At != Each.At;
-    Listed &Shown = Lists[Open].emplace_back(
-        IsNew ? Listed{Each.Subject, Each.Steps, rowOf(Each)}
-              : std::move(*Same));
-    if (!IsNew)
-      Before.erase(Same);
+    bool IsNew = Same == All.end(), IsStored = IsNew || Same->At != Each.At;
+    if (IsNew)
+      Unmatched =
+          All.insert(Unmatched, {Each.Subject, Each.Steps, rowOf(Each)});
+    else
+      std::rotate(Unmatched, Same, Same + 1);
+    Listed &Shown = *Unmatched++;
     Shown.At = Each.At;
     if (Each.At == Moment::before(Now))
       Shown.Store = Index;
@@ -107,8 +110,9 @@ void PageStates::list(const Call &Open, int64_t Row, const Event &Now) {
                       Tables.changedValue(Shown.Held, Held), Stale, Shown.Store,
                       rowOf(Each.extentIn(Open), *Now.On)});
   }
-  for (const Listed &Gone : Before)
+  for (const Listed &Gone : make_range(Unmatched, All.end()))
     States.push_back({Index, Row, Gone.Variable});
+  All.erase(Unmatched, All.end());
 }
 
 PageRow PageStates::advanceTo(const Event &Shown, int64_t NewIndex, int64_t Row,
