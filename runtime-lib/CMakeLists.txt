@@ -18,6 +18,7 @@ set(runtime_sources
   src/Process.cpp
   src/RingMemory.cpp
   src/SafeRead.cpp
+  src/SanitizerHeap.cpp
   src/SealedMemory.cpp
   src/Snapshot.cpp
   src/Switching.cpp

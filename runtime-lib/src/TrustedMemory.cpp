@@ -1,6 +1,7 @@
 #include "TrustedMemory.h"
 
 #include "SafeRead.h"
+#include "SanitizerHeap.h"
 #include "SealedMemory.h"
 #include "Thread.h"
 
@@ -158,7 +159,7 @@ bool isSurelyReadable(uintptr_t Address, size_t Size) {
   auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   bool KnowsStack = Self.StackLow && Here >= Self.StackLow;
   return (KnowsStack && Range{Here, Self.StackTop}.holds(Address, Size)) ||
-         isInProgramMemory(Address, Size) ||
+         isInProgramMemory(Address, Size) || isInSanitizerHeap(Address, Size) ||
          (!KnowsStack && Address >= Here && extendStack(Self, Here) &&
           Range{Here, Self.StackTop}.holds(Address, Size));
 }

@@ -12,8 +12,8 @@ namespace lstrace::runtime {
 void trustProgramMemory();
 
 /// Whether the range is in memory that cannot go away during the read: the
-/// thread's live stack, the executable, the heap of a single thread, or an
-/// arena of glibc's malloc.
+/// thread's live stack, the executable, the heap of a single thread, an arena
+/// of glibc's malloc, or a sanitizer's small blocks.
 bool isSurelyReadable(uintptr_t Address, size_t Size);
 
 } // namespace lstrace::runtime

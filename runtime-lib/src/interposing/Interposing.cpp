@@ -2,6 +2,7 @@
 
 #include "Process.h"
 #include "SafeRead.h"
+#include "SanitizerHeap.h"
 #include "TrustedMemory.h"
 #include "interposing/Libc.h"
 #include "signals/Handlers.h"
@@ -50,6 +51,7 @@ bool canOwnFaults(const Interposer &Calls) {
 } // namespace
 
 void interposeOnLibc() {
+  watchSanitizerHeap();
   Interposer Calls;
   auto *volatile Protect = mprotect;
   if (Protect == lstraceProtect)

@@ -28,10 +28,11 @@ def measure(bench: Bench) -> Iterator[Row]:
     plain = bench.build("plain", "service.cpp", "-pthread")
     traced = bench.build("traced", "service.cpp", *flags)
     static = bench.build("static", "service.cpp", *flags, "-static")
+    sanitized = bench.build("sanitized", "service.cpp", *flags, "-fsanitize=address")
     library = bench.build("library.so", "service.cpp", *flags, "-shared", "-fPIC")
     loader = bench.build("loader", "loader.c", "-pthread")
 
-    untraced, on_main, one, early, late, kernel, linked = bench.compare(
+    untraced, on_main, one, early, late, kernel, linked, checked = bench.compare(
         Variant([plain, ROUNDS, 1]),
         Variant([traced, ROUNDS, 0], traced=True),
         Variant([traced, ROUNDS, 1], traced=True),
@@ -39,6 +40,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         Variant([loader, "late", library, ROUNDS, 1], traced=True),
         Variant([traced, ROUNDS, 1], "reads=kernel", traced=True),
         Variant([static, ROUNDS, 1], traced=True),
+        Variant([sanitized, ROUNDS, 1], traced=True),
         figure="cpu_seconds",
     )
     yield Row("one worker, against the plain build", one, untraced, "s")
@@ -47,15 +49,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("by dlopen after a thread, against linked", late, one, "s", limit=5)
     yield Row("reads=kernel, against default options", kernel, one, "s", limit=5)
     yield Row("-static, against dynamic", linked, one, "s", limit=5)
-
-    # The kernel reads all of a sanitizer's heap, which is so slow that fewer rounds have to do.
-    direct, sanitized = bench.compare(
-        Variant([traced, ROUNDS // 10, 1], traced=True),
-        Variant([bench.build("sanitized", "service.cpp", *flags, "-fsanitize=address"),
-                 ROUNDS // 10, 1], traced=True),
-        figure="cpu_seconds",
-    )
-    yield Row("-fsanitize=address, against none", sanitized, direct, "s", limit=5)
+    yield Row("-fsanitize=address, against none", checked, one, "s", limit=5)
 
     # Each worker does all the rounds, so these two make as many events.
     single, pair, plain_pair = bench.interleave(
