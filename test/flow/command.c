@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
 // RUN: %lstrace why whole command.c:16 --steps=1 --json | FileCheck %s --check-prefix=LINE
 // LINE: "path":"small",{{.*}}"value":42,"sources":["{{[0-9.]+}}"]}
 // RUN: %lstrace why whole sum_to return --call=2 | FileCheck %s --check-prefix=CALL
-// RUN: %lstrace show --json whole | grep '"return".*:42' | cut -d'"' -f8 > id
+// RUN: %lstrace show --json whole | grep '"return".*"value":42}' | cut -d'"' -f8 > id
 // RUN: xargs %lstrace why whole --at < id | FileCheck %s --check-prefix=CALL
 // CALL: {{^}}returned 42
 // CALL: start = 40 {{.*}} a constant

@@ -26,7 +26,7 @@
 
 struct Session {
   LSTRACE void promote() { admin = true; }
-  LSTRACE [[gnu::noinline]] void handle(int request) {
+  [[gnu::noinline]] LSTRACE void handle(int request) {
     asm("" : : "r"(this) : "memory");
   }
 
