@@ -30,13 +30,12 @@ public:
       Followed.insert(stripped(Type));
   }
 
-  /// A local that others may write has a Locate event instead.
-  void markLocals(const TracePlan &Plan) {
-    for (const Variable &Local : Plan.Variables.all())
-      if (Local.Declaration && !Local.Offset && !Local.Bits &&
-          !Local.IsBoundThroughPointer && !Plan.watchOf(Local) &&
-          isFollowed(Local.type()) && isAddressTaken(Local))
-        markObject(*Local.Declaration, Local.Storage, Local.type());
+  void markLocal(const DeclaredLocal &Declared) {
+    const Variable &Local = *Declared.Local;
+    // A tail call that has become a jump is no longer there.
+    if (auto *Next = dyn_cast_or_null<Instruction>(Declared.Declaration);
+        Next && isFollowed(Local.type()) && isAddressTaken(Local))
+      markObject(*Next, Local.Storage, Local.type());
   }
 
   void markFunction(Function &F, bool IsTraced) {
@@ -122,15 +121,28 @@ private:
 
 } // namespace
 
-void markAllocations(const std::deque<TracePlan> &Plans, SymbolTable &Symbols,
+std::vector<DeclaredLocal>
+findDeclaredLocals(const std::deque<TracePlan> &Plans) {
+  std::vector<DeclaredLocal> Found;
+  for (const TracePlan &Plan : Plans)
+    for (const Variable &Local : Plan.Variables.all())
+      // A local that others may write has a Locate event instead.
+      if (Local.Declaration && !Local.Offset && !Local.Bits &&
+          !Local.IsBoundThroughPointer && !Plan.watchOf(Local))
+        Found.push_back({&Local, Local.Declaration});
+  return Found;
+}
+
+void markAllocations(const std::deque<TracePlan> &Plans,
+                     ArrayRef<DeclaredLocal> Locals, SymbolTable &Symbols,
                      ModuleIndex &Index, bool InUntracedCode) {
   AllocationMarker Marks(Symbols, Index);
   for (const TracePlan &Plan : Plans)
     for (const Variable &Local : Plan.Variables.all())
       if (!isRecord(Local.type()) || asLibraryType(Local.type()))
         Marks.follow(Local.type());
-  for (const TracePlan &Plan : Plans)
-    Marks.markLocals(Plan);
+  for (const DeclaredLocal &Each : Locals)
+    Marks.markLocal(Each);
   for (Function &F : *Plans.front().F.getParent())
     if (bool IsTraced = F.hasFnAttribute(TracedAttribute);
         IsTraced || (InUntracedCode && !F.isDeclaration() &&

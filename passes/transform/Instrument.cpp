@@ -170,6 +170,7 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   if (Settings.Dormant)
     Versions.emplace(Selected);
   SymbolTable Symbols(M, *Plans.front().F.getSubprogram()->getUnit());
+  std::vector<DeclaredLocal> Locals = findDeclaredLocals(Plans);
   for (const TracePlan &Plan : Plans) {
     bool IsAnnotated = Selected.Annotated.contains(&Plan.F);
     instrumentBody(Plan, Symbols, Index, Settings.Flow, IsAnnotated);
@@ -189,7 +190,8 @@ PreservedAnalyses InstrumentPass::run(Module &M,
   if (Settings.Flow)
     addTestEvidence(M, Symbols, Index);
   Hot.mark(Symbols);
-  markAllocations(Plans, Symbols, Index, /*InUntracedCode=*/!Settings.Dormant);
+  markAllocations(Plans, Locals, Symbols, Index,
+                  /*InUntracedCode=*/!Settings.Dormant);
   if (Stack)
     Stack->zeroObjects();
   chargeForMarkers(M, Selected, Index);
