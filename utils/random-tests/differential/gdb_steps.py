@@ -12,7 +12,7 @@ MAX_VALUE_BYTES = 1024
 
 
 def integers_in(path: str, value: gdb.Value) -> Iterator[tuple[str, int]]:
-    """Leaves out pointers, and unions, whose other members mean nothing."""
+    """Leaves out pointers, what gdb cannot read, and unions, whose other members mean nothing."""
     kind = value.type.strip_typedefs()
     if kind.code == gdb.TYPE_CODE_ARRAY:
         for index in range(kind.range()[1] + 1):
@@ -21,7 +21,7 @@ def integers_in(path: str, value: gdb.Value) -> Iterator[tuple[str, int]]:
         for field in kind.fields():
             if field.name:
                 yield from integers_in(f"{path}.{field.name}", value[field])
-    elif kind.code == gdb.TYPE_CODE_INT:
+    elif kind.code == gdb.TYPE_CODE_INT and not value.is_optimized_out:
         yield path, int(value)
 
 
