@@ -43,7 +43,7 @@ class Call:
         self.variables: dict[tuple[str, int], dict[str, int]] = {}
 
     def changes(self, frame: gdb.Frame) -> dict[str, int]:
-        """A local holds garbage when it comes into scope, but a parameter does not."""
+        """A local holds garbage when gdb can first read it, but a parameter does not."""
         changed: dict[str, int] = {}
         seen, self.variables = self.variables, {}
         for symbol in variables_of(frame):
@@ -51,7 +51,7 @@ class Call:
                 continue
             now = dict(integers_in(symbol.name, symbol.value(frame)))
             key = symbol.name, symbol.line
-            before = seen.get(key, {} if symbol.is_argument else now)
+            before = ({} if symbol.is_argument else now) | seen.get(key, {})
             changed.update(now.items() - before.items())
             self.variables[key] = now
         return changed
